@@ -1,0 +1,65 @@
+"""A corpus: dialogues that are read on demand, with the schema and database that go with them."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from reparley.dialogue.model import Dialogue, Extra, Record, Row
+
+
+class Slot(Record, frozen=True):
+    """What a schema says of one slot."""
+
+    categorical: bool = False
+    values: tuple[str, ...] = ()
+    description: str = ""
+    extra: Extra = None
+
+
+class Service(Record, frozen=True):
+    """What a schema says of one domain."""
+
+    slots: dict[str, Slot] = {}
+    description: str = ""
+    extra: Extra = None
+
+
+Schema = Mapping[str, Service]
+"""By domain. Empty when the corpus declares none."""
+
+Database = Mapping[str, Sequence[Row]]
+"""Every entity that exists, by domain, with columns named as slots. Empty when the corpus has none."""
+
+
+class Part(Record, frozen=True):
+    """The dialogues of one file, which can be iterated once."""
+
+    file: str
+    """The path to name in messages; empty for dialogues made in memory."""
+    dialogues: Iterable[Dialogue]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Corpus:
+    """Dialogues that can be iterated any number of times, each time afresh from their files."""
+
+    parts: Callable[[], Iterable[Part]]
+    schema: Schema = field(default_factory=dict)
+    database: Database = field(default_factory=dict)
+    format: str = "reparley"
+    """The format that it is written in unless another is asked for."""
+    inputs: tuple[Path, ...] = ()
+    """Every file that it is read from, which no output may replace."""
+    extra: Extra = None
+
+    @staticmethod
+    def of(
+        dialogues: Iterable[Dialogue], schema: Schema | None = None, database: Database | None = None
+    ) -> "Corpus":
+        """A corpus of dialogues that are already in memory."""
+        held = [Part("", tuple(dialogues))]
+        return Corpus(parts=lambda: held, schema=schema or {}, database=database or {})
+
+    def __iter__(self) -> Iterator[Dialogue]:
+        for part in self.parts():
+            yield from part.dialogues

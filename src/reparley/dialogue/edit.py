@@ -1,0 +1,58 @@
+"""The one place where text changes and offsets move."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from reparley.dialogue.model import Turn
+
+
+class Edit(NamedTuple):
+    """Put `text` in place of the characters from `start` to `end`. Equal offsets insert; no text deletes."""
+
+    start: int
+    end: int
+    text: str
+
+
+class EditConflictError(ValueError):
+    """Edits overlap each other, leave the text, or cut across the edge of a span."""
+
+
+def edit_turn(turn: Turn, edits: Sequence[Edit]) -> Turn:
+    """Apply edits, given in the offsets of `turn`, and move every span with its words."""
+    edits = sorted(edits)
+    spans = []
+    for span in turn.spans:
+        start, end = move(span.start, span.end, edits)
+        unmoved = start == span.start and end == span.end
+        spans.append(span if unmoved else replace(span, start=start, end=end))
+    return replace(turn, text=edit_text(turn.text, edits), spans=tuple(spans))
+
+
+def edit_text(text: str, edits: Sequence[Edit]) -> str:
+    """Apply sorted edits to a text that has no spans."""
+    pieces, done = [], 0
+    for start, end, new in edits:
+        if not done <= start <= end <= len(text):
+            raise EditConflictError(f"the edit at [{start}, {end}) overlaps another or leaves {text!r}")
+        pieces += (text[done:start], new)
+        done = end
+    pieces.append(text[done:])
+    return "".join(pieces)
+
+
+def move(start: int, end: int, edits: Sequence[Edit]) -> tuple[int, int]:
+    """Where a range lies after sorted edits. It grows with edits inside it, not with insertions at its edges."""
+    before = inside = 0
+    for low, high, new in edits:
+        if high <= start:
+            before += len(new) - (high - low)
+        elif low >= end:
+            break
+        elif start <= low and high <= end:
+            inside += len(new) - (high - low)
+        else:
+            raise EditConflictError(f"the edit at [{low}, {high}) cuts across [{start}, {end})")
+    return start + before, end + before + inside

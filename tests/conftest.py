@@ -1,0 +1,22 @@
+import subprocess
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=60, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+SHARED = Path(__file__).parents[2] / "shared" / "data"
+
+
+@pytest.fixture(scope="session")
+def corpora(pytestconfig):
+    """The real corpora, unpacked once into pytest's cache. Tests that need them skip when they are absent."""
+    if not (SHARED / "unpack").exists():
+        pytest.skip("the real corpora are not beside this checkout")
+    folder = pytestconfig.cache.mkdir("corpora")
+    subprocess.run(["bash", SHARED / "unpack", folder], check=True)
+    return folder
