@@ -33,7 +33,8 @@ def edit_turn(turn: Turn, edits: Sequence[Edit]) -> Turn:
 
 def edit_text(text: str, edits: Sequence[Edit]) -> str:
     """Apply sorted edits to a text that has no spans."""
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for start, end, new in edits:
         if not done <= start <= end <= len(text):
             raise EditConflictError(f"the edit at [{start}, {end}) overlaps another or leaves {text!r}")

@@ -1,0 +1,121 @@
+"""What can be wrong with a dialogue's labels, as far as the dialogue and its schema show."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reparley.dialogue.corpus import Schema
+from reparley.dialogue.kinds import PROPER, Kind, kind_of
+from reparley.dialogue.labels import PSEUDO_SLOTS, Label, text_cells
+from reparley.dialogue.mentions import find_mentions
+from reparley.dialogue.model import DONTCARE, Dialogue, Turn
+from reparley.dialogue.words import fold
+from reparley.errors import unknown
+
+MALFORMED = frozenset({"span-out-of-range", "unknown-slot", "unknown-domain"})
+"""Kinds that break the file's own format, where the others are labels that disagree with the text."""
+
+
+class Fault(NamedTuple):
+    """One wrong label."""
+
+    turn: int | None
+    """Counted from 0; None when it is about the whole dialogue."""
+    kind: str
+    message: str
+
+
+def find_faults(dialogue: Dialogue, labels: list[Label], schema: Schema) -> list[Fault]:
+    """Every fault of a dialogue, in the order of its turns."""
+    faults = [*_misplaced_spans(dialogue), *_unheeded_informs(dialogue), *_unspoken(dialogue, labels, schema)]
+    if schema:
+        faults += _outside_schema(labels, schema)
+    return sorted(faults, key=lambda fault: fault.turn or 0)
+
+
+def same_value(one: str, other: str) -> bool:
+    """Whether two forms say the same: "Four" and "4", "5 pm" and "17:00", "guest house" and "guesthouse"."""
+    return fold(one) == fold(other) or (0, len(one)) in find_mentions(one, other)
+
+
+def _misplaced_spans(dialogue: Dialogue) -> Iterator[Fault]:
+    for at, turn in enumerate(dialogue.turns):
+        for span in turn.spans:
+            where = f"the span of {span.slot} at [{span.start}, {span.end})"
+            if not 0 <= span.start <= span.end <= len(turn.text):
+                yield Fault(at, "span-out-of-range", f"{where} does not fit a text of {len(turn.text)} characters")
+                continue
+            said = turn.text[span.start : span.end]
+            if span.value is not None:
+                expected, right = [span.value], same_value(said, span.value)
+            else:
+                acts = [act for act in turn.acts if act.slot == span.slot and act.domain == span.domain]
+                expected = [value for act in acts for value in act.values]
+                expected = expected or list(_held(turn, span.domain, span.slot) or ())
+                right = said in expected or bool(said and not expected)
+            if not right:
+                instead = f", not {' or '.join(map(repr, expected))}" if expected else ""
+                yield Fault(at, "span-mismatch", f"{where} covers {said!r}{instead}")
+
+
+def _held(turn: Turn, domain: str, slot: str) -> tuple[str, ...] | None:
+    """A slot's forms in a turn's state; None when the turn has no state for the domain."""
+    return next((state.values.get(slot, ()) for state in turn.states if state.domain == domain), None)
+
+
+def _unheeded_informs(dialogue: Dialogue) -> Iterator[Fault]:
+    for at, turn in enumerate(dialogue.turns):
+        informed: dict[tuple[str, str], list[str]] = {}
+        for act in turn.acts if turn.states else ():
+            if act.name == "inform" and act.values and act.slot not in PSEUDO_SLOTS:
+                informed.setdefault((act.domain, act.slot), []).extend((*act.values, *(act.canonical or ())))
+        for (domain, slot), values in informed.items():
+            held = _held(turn, domain, slot)
+            if held is None or any(value in held for value in values):
+                continue
+            told = f"the user informs {slot}={values[0]!r}"
+            if not held:
+                yield Fault(at, "state-lacks-value", f"{told}, and the state of {domain} has no {slot}")
+            elif not any(same_value(value, form) for value in values for form in held):
+                yield Fault(at, "state-disagrees", f"{told}, and the state of {domain} has {held[0]!r}")
+
+
+def _unspoken(dialogue: Dialogue, labels: list[Label], schema: Schema) -> Iterator[Fault]:
+    """Names and times in a state that nobody has said, and no service has returned, by then."""
+    turns, accounted = dialogue.turns, set[str]()
+    for at, holder, domain, slot, value, _ in labels:
+        if holder == "span" and any(turns[at].text[span.start : span.end] == value for span in turns[at].spans):
+            accounted.add(value)
+        if holder != "state" or value in accounted:
+            continue
+        accounted.add(value)
+        declared = schema[domain].slots.get(slot) if domain in schema else None
+        if declared.categorical if declared else kind_of(slot, [value]) not in PROPER | {Kind.TIME}:
+            continue
+        forms = _held(turns[at], domain, slot) or ()
+        if not any(_gives(turn, form) for turn in reversed(turns[: at + 1]) for form in forms):
+            yield Fault(at, "value-not-spoken", f"the state has {slot}={value!r}, which nobody has said")
+
+
+def _gives(turn: Turn, value: str) -> bool:
+    rows = (row for call in turn.calls for row in (call.arguments, *(call.results or ())))
+    return bool(find_mentions(turn.text, value)) or any(value == c for row in rows for _, c in text_cells(row))
+
+
+def _outside_schema(labels: list[Label], schema: Schema) -> Iterator[Fault]:
+    seen: set[tuple[str, ...]] = set()
+    for at, holder, domain, slot, value, _ in labels:
+        if holder not in ("span", "state"):
+            continue
+        if domain not in schema:
+            about, kind, message = [domain], "unknown-domain", unknown("service", domain, schema)
+        elif (declared := schema[domain].slots.get(slot)) is None:
+            about, kind = [domain, slot], "unknown-slot"
+            message = unknown(f"slot of {domain}", slot, schema[domain].slots)
+        elif holder == "state" and declared.categorical and value not in (*declared.values, DONTCARE):
+            about, kind = [domain, slot, value], "value-outside-schema"
+            message = unknown(f"value of {slot}", value, declared.values)
+        else:
+            continue
+        if tuple(about) not in seen:
+            seen.add(tuple(about))
+            yield Fault(at, kind, message)

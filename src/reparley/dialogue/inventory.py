@@ -1,0 +1,94 @@
+"""What a corpus knows as a whole, gathered in one pass and bounded in size."""
+
+from collections import Counter, defaultdict
+from datetime import date, timedelta
+from functools import cached_property
+from itertools import islice
+
+from reparley.dialogue.corpus import Database, Schema, Slot
+from reparley.dialogue.kinds import NUMERIC, Kind, kind_of
+from reparley.dialogue.labels import labels, text_cells
+from reparley.dialogue.lexicon import PLAIN
+from reparley.dialogue.model import Dialogue, Row
+from reparley.dialogue.spoken.dates import DAYS_AHEAD, read_date
+from reparley.dialogue.words import fold, parts
+
+MAX_VALUES = 2000
+"""For each slot."""
+MAX_ROWS = 5000
+"""For each domain."""
+_MAX_ALIASES = 4
+_ENOUGH_TO_TELL = 60
+
+
+class Inventory:
+    """The values, spoken forms and entities of the dialogues added so far. Add them all before asking."""
+
+    def __init__(self, schema: Schema | None = None, database: Database | None = None) -> None:
+        self.schema, self.database = schema or {}, database or {}
+        self.values: defaultdict[tuple[str, str], dict[str, list[str]]] = defaultdict(dict)
+        """(domain, slot) → canonical value → other names that speakers gave it."""
+        self.rows: defaultdict[str, dict[tuple[tuple[str, str], ...], Row]] = defaultdict(dict)
+        """By domain, the distinct rows that services returned."""
+        self._todays: Counter[date] = Counter()
+        self._kinds: dict[tuple[str, str], Kind] = {}
+
+    def add(self, dialogue: Dialogue) -> None:
+        """Take in one dialogue, unless it is held out."""
+        if dialogue.held_out:
+            return
+        found = labels(dialogue)
+        forms = {label.value for label in found if label.canonical}
+        for _, holder, domain, slot, value, canonical in found:
+            if not canonical and (value in forms or holder == "goal"):
+                continue
+            pool, name = self.values[domain, slot], canonical or value
+            if name in pool or len(pool) < MAX_VALUES:
+                aliases = pool.setdefault(name, [])
+                if len(aliases) < _MAX_ALIASES and fold(value) not in map(fold, (name, *aliases)):
+                    aliases.append(value)
+            if value.lower() in DAYS_AHEAD and (day := read_date(name)) and len(self._todays) < MAX_VALUES:
+                self._todays[day - timedelta(DAYS_AHEAD[value.lower()])] += 1
+        for turn in dialogue.turns:
+            for call in turn.calls:
+                rows = self.rows[call.domain]
+                for row in (call.results or ())[: MAX_ROWS - len(rows)]:
+                    rows.setdefault(tuple(text_cells(row)), row)
+
+    def declared(self, domain: str, slot: str) -> Slot:
+        """What the schema says of a slot; nothing, where it has no such slot."""
+        service = self.schema.get(domain)
+        return (service and service.slots.get(slot)) or Slot()
+
+    def kind(self, domain: str, slot: str) -> Kind:
+        """What a slot holds, going by the database, the services' results, the schema or the labels."""
+        if (kind := self._kinds.get((domain, slot))) is None:
+            rows = self.database.get(domain) or self.rows.get(domain, {}).values()
+            cells = dict.fromkeys(row[slot] for row in rows if isinstance(row.get(slot), str))
+            declared = self.declared(domain, slot)
+            values = cells or declared.values or self.values.get((domain, slot), ())
+            kind = kind_of(slot, list(islice(values, _ENOUGH_TO_TELL)), declared.categorical)
+            self._kinds[domain, slot] = kind
+        return kind
+
+    @cached_property
+    def today(self) -> date | None:
+        """The day on which the dialogues take place, if those that say "today" or "tomorrow" agree on one."""
+        for day, votes in self._todays.most_common(1):
+            if votes > 0.95 * self._todays.total():
+                return day
+        return None
+
+    @cached_property
+    def value_words(self) -> frozenset[str]:
+        """Words that would be read as a value: one-word values, and the words of categories and places."""
+        pools = {key: list(pool) for key, pool in self.values.items()}
+        for domain, service in self.schema.items():
+            for name, slot in service.slots.items():
+                pools.setdefault((domain, name), []).extend(slot.values)
+        words: set[str] = set()
+        for (domain, name), pool in pools.items():
+            if (kind := self.kind(domain, name)) not in NUMERIC:
+                by_word = kind in (Kind.CATEGORY, Kind.PLACE)
+                words.update(word for value in pool if by_word or " " not in value for word in parts(value))
+        return frozenset(words - PLAIN)

@@ -1,0 +1,76 @@
+"""Finds where a text speaks a value that has no span."""
+
+import re
+from functools import cached_property, lru_cache
+
+from reparley.dialogue.spoken.dates import Date, find_dates, read_date
+from reparley.dialogue.spoken.numbers import NUMBER_WORDS, Number, find_numbers, read_number
+from reparley.dialogue.spoken.times import Time, find_times, read_time
+from reparley.dialogue.words import Word, fold, pieces
+
+_DIGIT = re.compile(r"\d")
+_NUMERALS = NUMBER_WORDS | {"noon", "midday", "midnight"}
+
+
+class Scan:
+    """One text, searched at most once for each kind of value. Get it from `scan`."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.words: list[Word] = pieces(text)
+        self.vocabulary = {word.text for word in self.words}
+        self._numeric = not _NUMERALS.isdisjoint(self.vocabulary) or _DIGIT.search(text) is not None
+
+    @cached_property
+    def times(self) -> list[Time]:
+        return list(find_times(self.text)) if self._numeric else []
+
+    @cached_property
+    def dates(self) -> list[Date]:
+        return list(find_dates(self.text)) if self._numeric else []
+
+    @cached_property
+    def numbers(self) -> list[Number]:
+        """The numbers that are no part of a time or a date."""
+        if not self._numeric:
+            return []
+        ranges = [time[:2] for time in self.times] + [day[:2] for day in self.dates]
+        taken = {at for start, end in ranges for at in range(start, end)}
+        return [number for number in find_numbers(self.text) if number.start not in taken]
+
+    @cached_property
+    def folded(self) -> str:
+        return "".join([word.text for word in self.words])
+
+    def find(self, value: str) -> list[tuple[int, int]]:
+        """The offsets of each mention of `value`: "4" is in "four seats", and "8:40" is not in "18:40"."""
+        if readings := read_time(value):
+            return [time[:2] for time in self.times if not set(readings).isdisjoint(time.readings)]
+        if (day := read_date(value)) and (
+            found := [said[:2] for said in self.dates if said.day == day.day and said.month in (day.month, None)]
+        ):
+            return found
+        if len(value) < 24 and (amount := read_number(value)) is not None:
+            return [number[:2] for number in self.numbers if number.amount == amount]
+        return self._find_phrase(fold(value))
+
+    def _find_phrase(self, key: str) -> list[tuple[int, int]]:
+        found: list[tuple[int, int]] = []
+        if key and key in self.folded:
+            for at, (start, end, said) in enumerate(self.words):
+                while said != key and key.startswith(said) and (at := at + 1) < len(self.words):
+                    said, end = said + self.words[at].text, self.words[at].end
+                if said == key:
+                    found.append((start, end))
+        return found
+
+
+@lru_cache(maxsize=1 << 12)
+def scan(text: str) -> Scan:
+    """The scan of a text, shared by all who ask for it soon after one another."""
+    return Scan(text)
+
+
+def find_mentions(text: str, value: str) -> list[tuple[int, int]]:
+    """Where `text` speaks `value`, in any case, in digits or words, and only on word boundaries."""
+    return scan(text).find(value)

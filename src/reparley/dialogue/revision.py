@@ -1,0 +1,99 @@
+"""A change to a whole dialogue, as a method proposes it, and the function that carries it out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from reparley.dialogue.articles import with_articles
+from reparley.dialogue.edit import Edit, edit_text, edit_turn
+from reparley.dialogue.model import Act, Dialogue, Goal, Row, Span, State, Turn
+
+Renames = Mapping[tuple[str, str, str], str]
+
+
+@dataclass(slots=True)
+class Revision:
+    """What to change. Positions and offsets are those of the source."""
+
+    edits: dict[int, list[Edit]] = field(default_factory=dict)
+    """By turn."""
+    labels: dict[tuple[str, str, str], str] = field(default_factory=dict)
+    """(domain, slot, value) → the value that every label which held it now holds."""
+    results: dict[tuple[int, int], tuple[Row, ...]] = field(default_factory=dict)
+    """(turn, call) → its new results."""
+    description: dict[int, list[Edit]] = field(default_factory=dict)
+    """By sentence of the goal."""
+
+
+def revise(dialogue: Dialogue, revision: Revision) -> tuple[Dialogue, dict[int, list[Edit]]]:
+    """The revised dialogue, and the edits made to each turn, those to articles included."""
+    turns, made, new = list(dialogue.turns), {}, revision.labels
+    for at, edits in revision.edits.items():
+        made[at] = with_articles(turns[at].text, edits)
+        turns[at] = edit_turn(turns[at], made[at])
+    if new or revision.results:
+        turns = [_relabel(turn, at, revision) for at, turn in enumerate(turns)]
+    goal = dialogue.goal and _revise_goal(dialogue.goal, revision)
+    return replace(dialogue, turns=tuple(turns), goal=goal), made
+
+
+def _relabel(turn: Turn, at: int, revision: Revision) -> Turn:
+    new = revision.labels
+    calls = [
+        replace(
+            call,
+            arguments=_row(call.domain, call.arguments, new),
+            results=revision.results.get((at, n), call.results),
+        )
+        for n, call in enumerate(turn.calls)
+    ]
+    return replace(
+        turn,
+        spans=tuple([_span(span, new) for span in turn.spans]),
+        acts=tuple([_act(act, new) for act in turn.acts]),
+        states=tuple([_state(state, new) for state in turn.states]),
+        calls=tuple(calls),
+    )
+
+
+def _values(domain: str, slot: str, values: Sequence[str], new: Renames) -> tuple[str, ...]:
+    return tuple([new.get((domain, slot, value), value) for value in values])
+
+
+def _row(domain: str, row: Row, new: Renames) -> Row:
+    return {k: new.get((domain, k, cell), cell) if isinstance(cell, str) else cell for k, cell in row.items()}
+
+
+def _span(span: Span, new: Renames) -> Span:
+    if span.value is None:
+        return span
+    return replace(span, value=new.get((span.domain, span.slot, span.value), span.value))
+
+
+def _act(act: Act, new: Renames) -> Act:
+    if not act.values:
+        return act
+    canonical = act.canonical and _values(act.domain, act.slot, act.canonical, new)
+    return replace(act, values=_values(act.domain, act.slot, act.values, new), canonical=canonical)
+
+
+def _state(state: State, new: Renames) -> State:
+    values = {}
+    for slot, forms in state.values.items():
+        renamed = _values(state.domain, slot, forms, new)
+        values[slot] = renamed if len(renamed) == 1 or renamed == forms else tuple(dict.fromkeys(renamed))
+    bookings = tuple([_row(state.domain, booking, new) for booking in state.bookings])
+    return replace(state, values=values, bookings=bookings)
+
+
+def _revise_goal(goal: Goal, revision: Revision) -> Goal:
+    new, edits = revision.labels, revision.description
+    targets = [
+        replace(t, values=_row(t.domain, t.values, new), failing=_row(t.domain, t.failing, new))
+        for t in goal.targets
+    ]
+    description = [
+        edit_text(text, with_articles(text, edits.get(at, ()))) for at, text in enumerate(goal.description)
+    ]
+    return replace(goal, targets=tuple(targets), description=tuple(description))

@@ -1,0 +1,30 @@
+"""A dialogue that is about to be copied, analysed once for all its copies."""
+
+from functools import cached_property
+
+from reparley.dialogue.corpus import Schema
+from reparley.dialogue.evidence import Wording, wordings
+from reparley.dialogue.faults import Fault, find_faults
+from reparley.dialogue.labels import Label, labels
+from reparley.dialogue.model import Dialogue
+
+
+class Source:
+    """A dialogue and what methods and the guard need to know of it, each worked out when first asked for."""
+
+    def __init__(self, dialogue: Dialogue, schema: Schema) -> None:
+        self.dialogue, self.schema = dialogue, schema
+
+    @cached_property
+    def labels(self) -> list[Label]:
+        return labels(self.dialogue)
+
+    @cached_property
+    def faults(self) -> list[Fault]:
+        return find_faults(self.dialogue, self.labels, self.schema)
+
+    @cached_property
+    def wordings(self) -> dict[int, Wording]:
+        """The user's turns whose words may be edited. A turn with a faulty label is left as it is."""
+        faulty = {fault.turn for fault in self.faults}
+        return {at: wording for at, wording in wordings(self.dialogue, self.labels).items() if at not in faulty}
