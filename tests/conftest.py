@@ -20,3 +20,14 @@ def corpora(pytestconfig):
     folder = pytestconfig.cache.mkdir("corpora")
     subprocess.run(["bash", SHARED / "unpack", folder], check=True)
     return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_masked_lm(tmp_path_factory):
+    """The folder of a tiny random RoBERTa, on which the contextual methods make edits. The cache is temporary."""
+    pytest.importorskip("ctranslate2")
+    from tiny_models import save_masked_lm
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("REPARLEY_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield save_masked_lm(tmp_path_factory.mktemp("tiny-roberta"))

@@ -1,0 +1,43 @@
+"""Keeps converted models, so that only the first run with a model pays for torch and the conversion."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from platformdirs import user_cache_path
+
+from reparley.backends import checkpoints
+from reparley.errors import ReparleyError
+
+VARIABLE = "REPARLEY_CACHE"
+
+
+def converted(model: str, layout: str, convert: Callable[[Path, Path], None]) -> Path:
+    """The folder that `convert(checkpoint, folder)` made of a model. It appears whole or not at all.
+
+    `layout` names what `convert` writes: change it when that changes.
+    """
+    checkpoint = checkpoints.locate(model)
+    root = Path(os.environ.get(VARIABLE) or user_cache_path("reparley")).expanduser() / "models"
+    folder = root / f"{layout}-{_identity(checkpoint)}"
+    if folder.is_dir():
+        return folder
+    try:
+        root.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".partial-", dir=root) as scratch:
+            convert(checkpoint, made := Path(scratch, "model"))
+            made.rename(folder)
+    except OSError as error:
+        if not folder.is_dir():  # otherwise another run got there first
+            raise ReparleyError(
+                f"cannot keep the converted model in {root}: {error}. Set {VARIABLE} to a folder with room"
+            ) from error
+    return folder
+
+
+def _identity(checkpoint: Path) -> str:
+    """Changes when any of a model's files does, without reading them."""
+    stamps = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in checkpoints.files(checkpoint)]
+    return hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]

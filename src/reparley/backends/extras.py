@@ -1,0 +1,18 @@
+"""Checks that an optional extra is installed, without the cost of importing it."""
+
+from importlib.util import find_spec
+
+from reparley.errors import ReparleyError
+
+_MODULES = {
+    "neural": "ctranslate2 huggingface_hub numpy platformdirs safetensors tokenizers torch transformers".split(),
+}
+
+
+def require(extra: str, user: str) -> None:
+    """Raise `ReparleyError`, with the command that mends it, unless `user` can have all that `extra` installs."""
+    if missing := [module for module in _MODULES[extra] if find_spec(module) is None]:
+        raise ReparleyError(
+            f"{user} needs the {extra} extra ({missing[0]} is not installed). "
+            f'In the clone of reparley, run: pip install ".[{extra}]"'
+        )

@@ -1,0 +1,113 @@
+"""Contextual words: a masked language model chooses among words that cannot change a label."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from random import Random
+from typing import Annotated, ClassVar, NamedTuple
+
+from msgspec import Meta
+
+from reparley.backends.extras import require
+from reparley.dialogue.edit import Edit
+from reparley.dialogue.evidence import Wording
+from reparley.dialogue.lexicon import MEANINGFUL, PLAIN
+from reparley.dialogue.source import Source
+from reparley.methods.base import Context, Draw, Prepare, WordMethod
+from reparley.methods.blanks import Blank, Finder, Sentence
+from reparley.methods.frames import ADDITIONS, SWAPS
+
+VOCABULARY = MEANINGFUL | PLAIN | {word for frame in (*SWAPS, *ADDITIONS) for word in frame.words.split()}
+"""What the model scores: the words that may be chosen, and common rivals that show when none of them fits."""
+
+_REMEMBERED = 50_000
+
+
+class _Choice(NamedTuple):
+    """The words that fit one blank, and the weight to draw each with."""
+
+    blank: Blank
+    weights: dict[str, float]
+
+
+_Place = tuple[int, Sentence, _Choice]
+
+
+class _Contextual(WordMethod, frozen=True, kw_only=True):
+    extra = "neural"
+    inserts: ClassVar[bool]
+
+    model: Annotated[str, Meta(min_length=1)] = "FacebookAI/roberta-base"
+    """A hub id or folder: RoBERTa, XLM-R, BERT or DistilBERT, with safetensors weights."""
+    words: Annotated[int, Meta(ge=1)] = 2
+    """The most words to change in a turn."""
+    floor: Annotated[float, Meta(ge=0, le=1)] = 0.001
+    """A word needs this share of the likeliest word's chance. Higher is more fluent and less varied."""
+
+    def start(self, context: Context) -> Prepare:
+        require(self.extra, self.name)
+        finder = Finder(self.inserts, MEANINGFUL | context.inventory.value_words, context.seed)
+        judge = _Judge(self.model, self.floor)
+
+        def prepare(sources: Sequence[Source]) -> list[Draw]:
+            turns = [
+                {w: list(finder.sentences(w, s.dialogue.turns[at].spans)) for at, w in s.wordings.items()}
+                for s in sources
+            ]
+            choices = judge.choices(sentence for t in turns for found in t.values() for _, sentence in found)
+            places = (
+                {w: [(at, s, choice) for at, s in found for choice in choices[s]] for w, found in t.items()}
+                for t in turns
+            )
+            return [partial(self.draw, s, partial(self._fill, p)) for s, p in zip(sources, places, strict=True)]
+
+        return prepare
+
+    def _fill(self, places: dict[Wording, list[_Place]], wording: Wording, rng: Random) -> list[Edit]:
+        if not (found := places[wording]):
+            return []
+        edits: dict[str, Edit] = {}  # by word, so that none comes in twice
+        for offset, sentence, (blank, weights) in rng.sample(found, rng.randint(1, min(self.words, len(found)))):
+            [word] = rng.choices(list(weights), list(weights.values()))
+            edits[word] = sentence.edit(blank, word, offset)
+        return list(edits.values())
+
+
+class ContextualSubstitute(_Contextual, frozen=True, kw_only=True):
+    """Swap words for others that a masked language model finds natural there."""
+
+    name = "contextual-substitute"
+    inserts = False
+
+
+class ContextualInsert(_Contextual, frozen=True, kw_only=True):
+    """Add words that a masked language model finds natural there."""
+
+    name = "contextual-insert"
+    inserts = True
+
+
+class _Judge:
+    """Asks the model which words fit each blank: once for a sentence, however many turns and copies have it."""
+
+    def __init__(self, model: str, floor: float) -> None:
+        from reparley.backends import masked_lm
+
+        self._model, self._floor = masked_lm.load(model, VOCABULARY), floor
+        self._known: dict[Sentence, list[_Choice]] = {}
+
+    def choices(self, sentences: Iterable[Sentence]) -> dict[Sentence, list[_Choice]]:
+        """The blanks that some word fits, for these sentences at least."""
+        if len(self._known) > _REMEMBERED:
+            self._known = {}
+        new = [sentence for sentence in dict.fromkeys(sentences) if sentence not in self._known]
+        rows = self._model.fill([(s.as_read(), [blank[:2] for blank in s.blanks]) for s in new])
+        for sentence, shares in zip(new, rows, strict=True):
+            choices = map(self._choice, sentence.blanks, shares.tolist())
+            self._known[sentence] = [choice for choice in choices if choice.weights]
+        return self._known
+
+    def _choice(self, blank: Blank, shares: list[float]) -> _Choice:
+        columns = self._model.columns
+        fits = {word: shares[columns[word]] for word in blank.words if word in columns}
+        # The root flattens the model's preferences, so that copies differ.
+        return _Choice(blank, {word: share**0.33 for word, share in fits.items() if share > self._floor})
