@@ -1,0 +1,58 @@
+"""Counting what is written, and what the target format has no room for."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from reparley.dialogue.corpus import Corpus, Part
+from reparley.dialogue.model import Dialogue, State
+
+
+def _states(dialogue: Dialogue) -> Iterator[State]:
+    return (state for turn in dialogue.turns for state in turn.states)
+
+
+FEATURES: dict[str, Callable[[Dialogue], bool]] = {
+    "goals": lambda d: d.goal is not None,
+    "bookings": lambda d: any(state.bookings for state in _states(d)),
+    "active intents": lambda d: any(state.intent for state in _states(d)),
+    "requested slots in states": lambda d: any(state.requested for state in _states(d)),
+    "several forms of a state value": lambda d: any(len(v) > 1 for s in _states(d) for v in s.values.values()),
+    "canonical values": lambda d: any(act.canonical for turn in d.turns for act in turn.acts),
+    "service calls": lambda d: any(turn.calls for turn in d.turns),
+    "two calls to a service in one turn": lambda d: any(
+        len({call.domain for call in turn.calls}) < len(turn.calls) for turn in d.turns
+    ),
+    "intents of whole utterances": lambda d: any(turn.intent for turn in d.turns),
+    "system prompts": lambda d: any(turn.speaker == "instructions" for turn in d.turns),
+    "citations": lambda d: any(turn.citations for turn in d.turns),
+    "ratings": lambda d: bool(d.ratings) or any(turn.ratings for turn in d.turns),
+    "held-out marks": lambda d: d.held_out,
+}
+"""What a format may lack, as messages call it, and whether a dialogue has it."""
+
+
+class Tally:
+    """Watches the dialogues on their way to a format that lacks some features."""
+
+    def __init__(self, format: str, lacks: Sequence[str]) -> None:
+        self.dialogues = 0
+        self._format, self._lacks = format, lacks
+        self._lost: Counter[str] = Counter()
+
+    def watch(self, corpus: Corpus) -> Corpus:
+        return replace(corpus, parts=lambda: (Part(p.file, self._count(p.dialogues)) for p in corpus.parts()))
+
+    def notes(self) -> list[str]:
+        return [
+            f"{self._format} cannot hold {feature}: left out of {count:,} of {self.dialogues:,} dialogues"
+            for feature, count in self._lost.items()
+        ]
+
+    def _count(self, dialogues: Iterable[Dialogue]) -> Iterator[Dialogue]:
+        for dialogue in dialogues:
+            self.dialogues += 1
+            for feature in self._lacks:
+                if FEATURES[feature](dialogue):
+                    self._lost[feature] += 1
+            yield dialogue

@@ -1,0 +1,125 @@
+"""Writing SGD's files and their companions."""
+
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import chain, count, groupby, islice
+from pathlib import Path
+
+from reparley.dialogue.corpus import Corpus, Part, Schema
+from reparley.dialogue.model import Dialogue
+from reparley.errors import InputError, ReparleyError
+from reparley.formats import jsonfile, sources
+from reparley.formats.multiwoz.database import write_database
+from reparley.formats.output import Output
+from reparley.formats.sgd import dialog_acts, reader, schema
+from reparley.formats.sgd.adopt import adopt
+from reparley.formats.sgd.encode import write_dialogue
+from reparley.formats.sgd.prefixes import add_prefixes
+from reparley.formats.wire import note
+
+_PER_FILE = 128
+"""As in SGD itself, for dialogues that come with no file name of its kind."""
+
+
+def write(corpus: Corpus, output: Output) -> None:
+    if not output.is_folder and output.path.name in (schema.FILE, dialog_acts.FILE):
+        raise InputError(output.path, "this is the name of a companion file; choose another")
+    _needs_schema(corpus.schema, output)
+    survey = None if schema.is_from_file(corpus.schema) else schema.Survey()
+    prefixed = schema.prefixed_domains(corpus.schema)
+    with ExitStack() as stack:
+        acts = _Acts(output, stack)
+        if note(corpus.extra, dialog_acts.MARK):
+            acts.open()
+        for name, dialogues in _files(corpus) if output.is_folder else [("", iter(corpus))]:
+            with jsonfile.stream(output.main(name), b"[]") as stream:
+                for dialogue in dialogues:
+                    dialogue = adopt(acts.take(dialogue))
+                    if survey:
+                        survey.add(dialogue)
+                    stream.append(write_dialogue(add_prefixes(dialogue, prefixed)))
+    services = survey.complete(corpus.schema) if survey else corpus.schema
+    if _needs_schema(services, output):
+        schema.write_schema(services, prefixed, output.companion(schema.FILE))
+    write_database(corpus, output)
+
+
+def _files(corpus: Corpus) -> Iterator[tuple[str, Iterator[Dialogue]]]:
+    """The files of a folder, none of them empty: those of the input, or else numbered ones."""
+    used: set[str] = set()
+    numbered = (name for n in count(1) if (name := f"dialogues_{n:03}.json") not in used)
+    for own, parts in groupby(corpus.parts(), _own_name):
+        dialogues = chain.from_iterable(part.dialogues for part in parts)
+        named = own and own not in used
+        for first in dialogues:
+            used.add(name := own if named else next(numbered))
+            yield name, chain([first], dialogues if named else islice(dialogues, _PER_FILE - 1))
+
+
+def _own_name(part: Part) -> str:
+    match = re.search(r"(?:^|[/\\#])(dialogues_[\w-]{1,100}\.json)\Z", part.file)
+    return match[1] if match else ""
+
+
+def _needs_schema(services: Schema, output: Output) -> bool:
+    """Whether to write a schema. A single file makes do with the one that it will be read with, if that fits."""
+    if output.is_folder or (found := sources.companion(output.path, schema.FILE)) is None:
+        return True
+    if not (missing := services.keys() - schema.read_schema(found).keys()):
+        return False
+    if found.parent != output.path.parent and not any(output.path.parent.glob(reader.PATTERN)):
+        return True
+    problem = f"it would be read with {found}, which lacks {', '.join(sorted(missing))}"
+    raise InputError(output.path, f"{problem}; write to another folder")
+
+
+class _Acts:
+    """The `dialog_acts.json` of an output, begun once it is known to be needed."""
+
+    def __init__(self, output: Output, stack: ExitStack) -> None:
+        self._output, self._stack = output, stack
+        self._stream: jsonfile.Stream | None = None
+        self._ids: set[str] = set()
+
+    def open(self) -> jsonfile.Stream:
+        if self._stream is None:
+            if not self._output.is_folder:
+                self._spare_existing()
+            file = self._output.companion(dialog_acts.FILE)
+            self._stream = self._stack.enter_context(jsonfile.stream(file, b"{}"))
+        return self._stream
+
+    def take(self, dialogue: Dialogue) -> Dialogue:
+        """Write the labels of a dialogue that belong in this file, and return the rest."""
+        if self._stream is None and not note(dialogue.extra, dialog_acts.MARK):
+            return dialogue
+        if dialogue.id in self._ids:
+            problem = f"two dialogues have the id {dialogue.id!r}, and {dialog_acts.FILE} can hold one"
+            raise InputError(self._output.path, problem)
+        self._ids.add(dialogue.id)
+        dialogue, entries = dialog_acts.detach(dialogue)
+        self.open().put(dialogue.id, entries)
+        return dialogue
+
+    def _spare_existing(self) -> None:
+        """Neither replace nor hide the acts of other dialogues than those in the file being replaced."""
+        path = self._output.path
+        found = sources.companion(path, dialog_acts.FILE)
+        if found is None or (found.parent != path.parent and not any(path.parent.glob(reader.PATTERN))):
+            return
+        if (
+            found.parent != path.parent
+            or found.resolve() in self._output.inputs
+            or not self._is_of_old_output(found)
+        ):
+            raise InputError(
+                path, f"it needs a {dialog_acts.FILE} of its own, but {found} is there; write a folder"
+            )
+
+    def _is_of_old_output(self, found: Path) -> bool:
+        try:
+            old = {dialogue.id for dialogue in reader.read(self._output.path)}
+        except (ReparleyError, OSError):
+            return False
+        return dialog_acts.ActsFile(found).entries.keys() == old
