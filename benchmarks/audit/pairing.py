@@ -1,0 +1,70 @@
+"""Line up the labels of a copy with those of its source."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from .model import Dialogue, Fault, Label, Turn
+
+
+class Link(NamedTuple):
+    """One label, as the source has it and as the copy has it."""
+
+    turn: int | None
+    old: Label
+    new: Label
+
+    @property
+    def changed(self) -> bool:
+        return self.old.meaning != self.new.meaning
+
+    def fault(self, kind: str, message: str) -> Fault:
+        return Fault(kind, self.turn, self.old.slot, f"{self.old} → {'|'.join(self.new.forms)}: {message}")
+
+
+@dataclass
+class Pair:
+    source: Dialogue
+    copy: Dialogue
+    links: list[Link]
+
+    def turns(self) -> Iterator[tuple[int | None, Turn, Turn]]:
+        for (index, old), (_, new) in zip(self.source.parts(), self.copy.parts(), strict=True):
+            yield index, old, new
+
+
+def _place(label: Label) -> tuple[str, ...]:
+    return label.where, label.role, label.service, label.slot
+
+
+def _shape(turn: Turn) -> list[str]:
+    places = (" ".join(filter(None, _place(label))) for label in turn.labels)
+    calls = (f"{service} {'results' if rows else 'no results'}" for service, rows in turn.results.items())
+    spans = (f"span {span.slot}" for span in turn.spans)
+    return sorted(["user" if turn.user else "system", *turn.outline, *places, *calls, *spans])
+
+
+def shape_faults(source: Dialogue, copy: Dialogue) -> Iterator[Fault]:
+    """Everything but the values must be as it was: turns, speakers, acts, intents, requests and slots."""
+    if len(source.turns) != len(copy.turns):
+        yield Fault("structure", None, "", f"{len(source.turns)} turns became {len(copy.turns)}")
+        return
+    for (index, old), (_, new) in zip(source.parts(), copy.parts(), strict=True):
+        before, after = _shape(old), _shape(new)
+        if before != after:
+            differing = sorted({item for item in before + after if before.count(item) != after.count(item)})
+            yield Fault("structure", index, "", f"labels added or removed: {', '.join(differing)}")
+
+
+def pair_up(source: Dialogue, copy: Dialogue) -> Pair:
+    """Link the labels of two dialogues of one shape. States and bookings are linked only as they change."""
+    pair = Pair(source, copy, [])
+    standing: dict[tuple[str, ...], tuple[Label, Label]] = {}
+    for index, before, after in pair.turns():
+        for old, new in zip(sorted(before.labels, key=_place), sorted(after.labels, key=_place), strict=True):
+            if old.where in ("state", "booking"):
+                if standing.get(_place(old)) == (old, new):
+                    continue
+                standing[_place(old)] = old, new
+            pair.links.append(Link(index, old, new))
+    return pair
