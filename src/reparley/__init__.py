@@ -1,1 +1,65 @@
-"""Turn a few labelled task-oriented dialogues into many whose labels are still right."""
+"""Turn a few labelled task-oriented dialogues into many whose labels are still right.
+
+    corpus = reparley.augment("dialogues/", copies=4)
+    reparley.write(corpus, "augmented/")
+
+Names are imported when first used, so that the command line starts quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from reparley.demo.run import run_demo as run_demo
+    from reparley.dialogue.corpus import Corpus as Corpus
+    from reparley.dialogue.corpus import Service as Service
+    from reparley.dialogue.corpus import Slot as Slot
+    from reparley.dialogue.model import Act as Act
+    from reparley.dialogue.model import Call as Call
+    from reparley.dialogue.model import Citation as Citation
+    from reparley.dialogue.model import Dialogue as Dialogue
+    from reparley.dialogue.model import Goal as Goal
+    from reparley.dialogue.model import Origin as Origin
+    from reparley.dialogue.model import Span as Span
+    from reparley.dialogue.model import State as State
+    from reparley.dialogue.model import Target as Target
+    from reparley.dialogue.model import Turn as Turn
+    from reparley.errors import InputError as InputError
+    from reparley.errors import ReparleyError as ReparleyError
+    from reparley.formats import convert as convert
+    from reparley.formats import read as read
+    from reparley.formats import write as write
+    from reparley.methods import list_methods as list_methods
+    from reparley.pipeline.augment import Augmented as Augmented
+    from reparley.pipeline.augment import augment as augment
+    from reparley.pipeline.check import Finding as Finding
+    from reparley.pipeline.check import Findings as Findings
+    from reparley.pipeline.check import check as check
+    from reparley.pipeline.summary import Summary as Summary
+    from reparley.report.show import show as show
+else:
+    _EXPORTS = {
+        "demo.run": "run_demo",
+        "dialogue.corpus": "Corpus Service Slot",
+        "dialogue.model": "Act Call Citation Dialogue Goal Origin Span State Target Turn",
+        "errors": "InputError ReparleyError",
+        "formats": "convert read write",
+        "methods": "list_methods",
+        "pipeline.augment": "Augmented augment",
+        "pipeline.check": "Finding Findings check",
+        "pipeline.summary": "Summary",
+        "report.show": "show",
+    }
+    _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+    __all__ = sorted(_HOMES)
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+    def __dir__():
+        return [*globals(), *_HOMES]
+
+
+__version__ = "0.1.0"

@@ -23,6 +23,7 @@ class Candidate(NamedTuple):
     dialogue: Dialogue
     methods: tuple[str, ...]
     """Those that changed something."""
+    noisy_turns: int = 0
 
 
 class Rejection(NamedTuple):
@@ -40,6 +41,7 @@ def make_candidate(
     used: list[str] = []
     made: dict[int, list[Edit]] = {}
     reworded: set[int] = set()
+    noisy = 0
     for method, draw in sorted(steps, key=lambda step: not step[0].relabels):
         revision = draw(rng)
         if not revision.edits or (method.relabels and used):
@@ -51,7 +53,9 @@ def make_candidate(
             else:
                 edits = {at: _rebase(new, made.get(at)) for at, new in revision.edits.items() if at not in reworded}
                 outcome = _reword(source, dialogue, edits, inventory)
+                edits = {at: new for at, new in edits.items() if new}
                 reworded.update(edits)
+                noisy += len(edits) if method.noise else 0
         except EditConflictError:
             outcome = "edits conflict"
         if isinstance(outcome, str):
@@ -59,7 +63,7 @@ def make_candidate(
         if outcome.turns != dialogue.turns:
             dialogue = outcome
             used.append(method.name)
-    return Candidate(dialogue, tuple(used))
+    return Candidate(dialogue, tuple(used), noisy)
 
 
 def _rebase(edits: list[Edit], earlier: list[Edit] | None) -> list[Edit]:

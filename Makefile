@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+
+.PHONY: demo test lint
+
+# Augment the built-in corpus. Needs the base install only.
+demo: .venv/base-installed
+	$(BIN)/reparley demo --force
+
+test: .venv/dev-installed
+	$(BIN)/pytest -q
+
+lint: .venv/dev-installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+.venv/pyvenv.cfg:
+	$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("reparley needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/base-installed: pyproject.toml constraints.txt | .venv/pyvenv.cfg
+	$(INSTALL) .
+	touch $@
+
+.venv/dev-installed: pyproject.toml constraints.txt | .venv/pyvenv.cfg
+	$(INSTALL) '.[neural,dev]'
+	touch $@ .venv/base-installed

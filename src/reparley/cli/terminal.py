@@ -1,0 +1,72 @@
+"""How commands speak: results on standard output; progress, messages and errors on standard error."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from typer import Exit
+from typer.core import TyperGroup
+
+from reparley.errors import ReparleyError
+from reparley.report.text import printable
+
+FAULTS_FOUND, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
+
+
+class Commands(TyperGroup):
+    """Turns what a user can cause into one message and an exit status."""
+
+    def invoke(self, ctx: Any) -> None:
+        try:
+            super().invoke(ctx)
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush complains
+            raise Exit(PIPE_CLOSED) from None
+        except KeyboardInterrupt:
+            tell("Interrupted.")
+            raise Exit(INTERRUPTED) from None
+        except (ReparleyError, OSError) as error:
+            tell(f"Error: {_explain(error)}")
+            raise Exit(BAD_INPUT) from None
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return ": ".join(map(str, filter(None, (error.filename, error.strerror.lower()))))
+    return str(error)
+
+
+def tell(*lines: str) -> None:
+    """Print messages."""
+    for line in lines:
+        print(printable(line), file=sys.stderr)
+
+
+def put(*lines: str) -> None:
+    """Print results."""
+    for line in lines:
+        print(printable(line))
+    sys.stdout.flush()
+
+
+def put_json(result: object) -> None:
+    """Print a result for a script to read."""
+    put(json.dumps(result))
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
+    """On a terminal, a function of the work done and its total, which moves a bar; elsewhere None."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("Reading", total=None)
+        yield lambda done, total: bar.update(task, description="Copying", completed=done, total=total)

@@ -1,0 +1,149 @@
+"""The main job: a corpus in, and a lazy corpus of its dialogues and their copies out."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from reparley.backends.extras import require
+from reparley.dialogue.corpus import Corpus, Part
+from reparley.dialogue.model import Dialogue
+from reparley.dialogue.source import Source
+from reparley.errors import InputError, ReparleyError
+from reparley.methods.base import Context, Method, Prepare
+from reparley.pipeline.copier import Copier
+from reparley.pipeline.inputs import CorpusLike, as_corpus
+from reparley.pipeline.recipe import RecipeLike, load_recipe
+from reparley.pipeline.summary import Summary
+from reparley.pipeline.survey import Survey, survey
+from reparley.pipeline.values_file import read_values
+
+MAX_COPIES = 10_000
+BATCH = 256
+"""Dialogues that a method prepares at once, so that a model can fill its batches across them."""
+
+Given = str | PathLike[str] | Mapping[str, Any]
+Progress = Callable[[int, int], object]
+"""Is told how many source dialogues are done, and how many there are."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Augmented(Corpus):
+    """A corpus whose copies are made while it is iterated, and are the same each time."""
+
+    run: "_Run" = field(repr=False)
+
+    @property
+    def summary(self) -> Summary:
+        """The count of a whole pass. Ask after writing or iterating, or a pass is made just to count."""
+        if self.run.summary is None:
+            for _ in self:
+                pass
+        return self.run.summary or Summary()
+
+
+def augment(
+    corpus: CorpusLike,
+    *,
+    copies: int = 4,
+    recipe: RecipeLike | None = None,
+    only: str | Iterable[str] | None = None,
+    values: Given | None = None,
+    seed: int = 0,
+    originals: bool = True,
+    progress: Progress | None = None,
+) -> Augmented:
+    """Each dialogue followed by up to `copies` new ones whose labels are still right.
+
+    Args:
+        corpus: A corpus, a file or folder, or dialogues.
+        copies: How many new dialogues to ask for, for each source.
+        recipe: A built-in recipe's name, a YAML file, or a list of methods. Left out, it is `default`.
+        only: Run just these methods, with their settings in `recipe` if that is given and has them.
+        values: Your own values for the `values` method, as a JSON, YAML or CSV file or a mapping.
+        seed: The same seed gives the same copies.
+        originals: Whether to keep the source dialogues. Held-out ones are always kept.
+        progress: Called with the number of sources done and their total.
+
+    Arguments are checked at once. The dialogues are not read until the result is written or iterated.
+    """
+    if not isinstance(copies, int) or not 1 <= copies <= MAX_COPIES:
+        raise ReparleyError(f"--copies must be a whole number from 1 to {MAX_COPIES}, not {copies!r}")
+    if not isinstance(seed, int) or not -(2**63) <= seed < 2**63:
+        raise ReparleyError(f"--seed must be a whole number that fits in 64 bits, not {seed!r}")
+    methods, recipe_file = load_recipe(recipe, only)
+    for method in methods:
+        if method.extra:
+            require(method.extra, method.name)
+    if values is not None and all(method.name != "values" for method in methods):
+        raise ReparleyError("--values is for the `values` method, which this run leaves out")
+    values_file = Path(values) if isinstance(values, str | PathLike) else None
+    if values_file and not values_file.exists():
+        raise InputError(values_file, "no such file")
+    corpus = as_corpus(corpus)
+    run = _Run(corpus, methods, copies, values, seed, originals, progress)
+    return Augmented(
+        parts=run.parts,
+        schema=corpus.schema,
+        database=corpus.database,
+        format=corpus.format,
+        inputs=(*corpus.inputs, *filter(None, (recipe_file, values_file))),
+        extra=corpus.extra,
+        run=run,
+    )
+
+
+class _Started(NamedTuple):
+    """What all passes of a run share."""
+
+    survey: Survey
+    context: Context
+    prepares: list[Prepare]
+
+
+@dataclass
+class _Run:
+    corpus: Corpus
+    methods: Sequence[Method]
+    copies: int
+    values: Given | None
+    seed: int
+    originals: bool
+    progress: Progress | None
+    summary: Summary | None = None
+    """Of the latest pass that reached the end."""
+
+    @cached_property
+    def _started(self) -> _Started:
+        found, given = survey(self.corpus), {}
+        if self.values is not None:
+            given = read_values(self.values, found.inventory)
+        context = Context(found.inventory, self.copies, self.seed, given)
+        return _Started(found, context, [method.start(context) for method in self.methods])
+
+    def parts(self) -> Iterator[Part]:
+        copier = Copier(self._started.context, self._started.survey.originals.copy())
+        for part in self.corpus.parts():
+            yield Part(part.file, self._stream(iter(part.dialogues), copier))
+
+    def _stream(self, dialogues: Iterator[Dialogue], copier: Copier) -> Iterator[Dialogue]:
+        summary, total = copier.summary, self._started.survey.dialogues
+        while batch := [Source(dialogue, self.corpus.schema) for dialogue in islice(dialogues, BATCH)]:
+            copied = [source for source in batch if not source.dialogue.held_out]
+            draws = zip(*[prepare(copied) for prepare in self._started.prepares], strict=True)
+            for source in batch:
+                if self.originals or source.dialogue.held_out:
+                    yield source.dialogue
+                if source.dialogue.held_out:
+                    summary.held_out += 1
+                else:
+                    yield from copier.copies(source, list(zip(self.methods, next(draws), strict=True)))
+                summary.read += 1
+                summary.input_faults.update(fault.kind for fault in source.faults)
+                if self.progress:
+                    self.progress(summary.read, total)
+        if summary.read == total:
+            self.summary = summary

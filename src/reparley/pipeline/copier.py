@@ -1,0 +1,87 @@
+"""Makes the copies of a dialogue: picks methods, draws again after a rejection, and counts what happens."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from msgspec.structs import replace
+
+from reparley.dialogue.model import Dialogue, Origin
+from reparley.dialogue.source import Source
+from reparley.methods.base import Context, Draw, Method, WordMethod
+from reparley.pipeline.candidate import Candidate, Rejection, make_candidate
+from reparley.pipeline.seen import Seen
+from reparley.pipeline.summary import Shortfall, Summary
+
+MAX_ATTEMPTS = 20
+"""For one copy. A dialogue that uses them up gets no further copies."""
+MAX_STRIKES = 4
+"""A method that is rejected this often is left out of the copy, unless no other could make it."""
+MAX_BLANKS = 3
+"""Draws that change nothing, after which there is taken to be nothing to change."""
+
+Step = tuple[Method, Draw]
+
+
+class Copier:
+    """The state of one pass over a corpus: what exists so far, and the count."""
+
+    def __init__(self, context: Context, seen: Seen) -> None:
+        self.context, self.seen, self.summary = context, seen, Summary()
+
+    def copies(self, source: Source, steps: Sequence[Step]) -> Iterator[Dialogue]:
+        """New dialogues, each unlike every original and every other copy."""
+        dialogue, wanted = source.dialogue, self.context.copies
+        self.summary.requested += wanted
+        numbers = self.seen.free_numbers(dialogue.id)
+        for made in range(wanted):
+            number = next(numbers)
+            outcome = self._draw(source, steps, self.context.random(source, number))
+            if isinstance(outcome, Shortfall):
+                self.summary.shortfall[outcome] += wanted - made
+                return
+            self._count(dialogue, outcome)
+            origin = Origin(dialogue.id, outcome.methods, self.context.seed)
+            yield replace(outcome.dialogue, id=f"{dialogue.id}~{number}", origin=origin)
+
+    def _draw(self, source: Source, steps: Sequence[Step], rng: Random) -> Candidate | Shortfall:
+        strikes, rejected = Counter[str](), self.summary.rejected
+        blanks = duplicates = 0
+        for _ in range(MAX_ATTEMPTS):
+            trusted = [step for step in steps if strikes[step[0].name] < MAX_STRIKES]
+            chosen = _choose(trusted if trusted and blanks < 2 else steps, rng, blanks + duplicates > 0)
+            outcome = make_candidate(source, chosen, self.context.inventory, rng)
+            if isinstance(outcome, Rejection):
+                rejected[outcome.reason] += 1
+                strikes[outcome.method] += 1
+            elif not outcome.methods:
+                rejected["unchanged"] += 1
+                if (blanks := blanks + 1) == MAX_BLANKS:
+                    break
+            elif self.seen.add_text(outcome.dialogue):
+                return outcome
+            else:
+                rejected["duplicate"] += 1
+                duplicates += 1
+        if strikes.total() > duplicates:
+            return Shortfall.REJECTED
+        return Shortfall.NO_MORE_VARIANTS if duplicates else Shortfall.NOTHING_TO_CHANGE
+
+    def _count(self, original: Dialogue, copy: Candidate) -> None:
+        summary, before = self.summary, {turn.text for turn in original.turns}
+        said = [turn.text for turn in copy.dialogue.turns if turn.speaker == "user"]
+        summary.new += 1
+        summary.user_turns += len(said)
+        summary.changed_turns += len(said) - sum(map(before.__contains__, said))
+        summary.noisy_turns += copy.noisy_turns
+        for name in copy.methods:
+            summary.methods[name] += 1
+
+
+def _choose(steps: Sequence[Step], rng: Random, everything: bool) -> Sequence[Step]:
+    """The methods that take part. Those that want few turns come first, or the others would leave them none."""
+    if len(steps) == 1:
+        return steps
+    heaviest = max(method.weight for method, _ in steps)
+    chosen = [step for step in steps if everything or rng.random() * heaviest < step[0].weight]
+    return sorted(chosen, key=lambda step: (step[0].turns if isinstance(step[0], WordMethod) else 1, rng.random()))

@@ -1,0 +1,116 @@
+"""Recipes: which methods make the copies, how often, and with what settings."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from reparley.errors import InputError, ReparleyError, unknown
+from reparley.methods import REGISTRY, find_method
+from reparley.methods.base import Method
+
+VERSION = 1
+
+BUILT_IN: dict[str, dict[str, Any]] = {
+    "default": {
+        "values": {},
+        "drop": {"weight": 0.5, "turns": 0.15},
+        "typos": {"weight": 0.35, "turns": 0.1},
+    },
+}
+
+RecipeLike = str | PathLike[str] | Sequence[Method]
+"""The name of a built-in recipe, a YAML file, or the methods themselves."""
+
+
+class Recipe(NamedTuple):
+    """Methods with their settings, and the file that they came from, if any."""
+
+    methods: tuple[Method, ...]
+    file: Path | None = None
+
+
+class RecipeError(ReparleyError):
+    """A mistake in a recipe, and the keys that lead to it."""
+
+    def __init__(self, problem: str, keys: tuple[object, ...] = ()) -> None:
+        super().__init__(problem, keys)
+        self.problem, self.keys = problem, keys
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, (".".join(map(str, self.keys)), self.problem)))
+
+
+def load_recipe(recipe: RecipeLike | None = None, only: str | Iterable[str] | None = None) -> Recipe:
+    """The recipe to run. Methods in `only` take their settings from `recipe`, if it is given and has them."""
+    if only is None:
+        return _named("default" if recipe is None else recipe)
+    names = [name.strip() for name in (only.split(",") if isinstance(only, str) else only) if name.strip()]
+    if not names:
+        raise ReparleyError(f"--only names no method; choose from {', '.join(REGISTRY)}")
+    methods, file = Recipe(()) if recipe is None else _named(recipe)
+    configured = {method.name: method for method in methods}
+    return Recipe(tuple(configured.get(name) or find_method(name)() for name in dict.fromkeys(names)), file)
+
+
+def _named(recipe: RecipeLike) -> Recipe:
+    if not isinstance(recipe, str | PathLike):
+        if not recipe or not all(isinstance(method, Method) for method in recipe):
+            raise ReparleyError("a recipe is a name, a file or a list of methods; give methods' names as `only`")
+        return Recipe(tuple(_configure(type(method), msgspec.structs.asdict(method)) for method in recipe))
+    if isinstance(recipe, str) and recipe in BUILT_IN:
+        return Recipe(_configure_all(BUILT_IN[recipe]))
+    path = Path(recipe)
+    if not (path.suffix or len(path.parts) > 1 or path.is_file()):
+        hint = f"; to run that one method, use --only {recipe}" if recipe in REGISTRY else ""
+        raise ReparleyError(unknown("recipe", str(recipe), BUILT_IN) + hint)
+
+    from reparley.pipeline.yaml_file import YamlFile  # slow to import, and most runs name no file
+
+    file = YamlFile(path)
+    try:
+        return Recipe(_parse(file.load()), path)
+    except RecipeError as error:
+        raise InputError(path, str(error), file.line(error.keys)) from None
+
+
+def _parse(document: object) -> tuple[Method, ...]:
+    if not isinstance(document, dict):
+        raise RecipeError(f"a recipe is a mapping with `version: {VERSION}` and `methods:`")
+    _refuse_unknown("key", document, ("version", "methods"), ())
+    if "version" not in document:
+        raise RecipeError(f"the recipe has no version; add the line `version: {VERSION}`")
+    if document["version"] != VERSION:
+        raise RecipeError(f"this release reads recipes of version {VERSION} only", ("version",))
+    methods = document.get("methods")
+    if not methods or not isinstance(methods, dict):
+        raise RecipeError("give each method's name and its settings, as in `drop: {rate: 0.2}`", ("methods",))
+    return _configure_all(methods)
+
+
+def _configure_all(methods: Mapping[str, object]) -> tuple[Method, ...]:
+    _refuse_unknown("method", methods, REGISTRY, ("methods",))
+    return tuple(_configure(find_method(name), settings) for name, settings in methods.items())
+
+
+def _configure(kind: type[Method], settings: object) -> Method:
+    keys = ("methods", kind.name)
+    if settings is None:
+        return kind()
+    if not isinstance(settings, dict):
+        raise RecipeError("settings are a mapping, as in `{weight: 0.5}`", keys)
+    _refuse_unknown("setting", settings, kind.__struct_fields__, keys)
+    try:
+        return msgspec.convert(settings, kind)
+    except msgspec.ValidationError as error:
+        problem, _, place = str(error).partition(" - at `$.")
+        problem = problem[:1].lower() + problem[1:].replace("`", "")
+        raise RecipeError(problem, (*keys, place.rstrip("`")) if place else keys) from None
+
+
+def _refuse_unknown(what: str, names: Iterable[object], known: Collection[str], keys: tuple[str, ...]) -> None:
+    for name in names:
+        if name not in known:
+            raise RecipeError(unknown(what, str(name), known), (*keys, name))

@@ -1,0 +1,70 @@
+"""The count of what a run did."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+
+class Shortfall(StrEnum):
+    """Why a dialogue got fewer copies than were asked for."""
+
+    NOTHING_TO_CHANGE = "nothing to change"
+    NO_MORE_VARIANTS = "no more variants"
+    REJECTED = "rejected"
+
+    @property
+    def advice(self) -> str:
+        """What happened, and what would give more copies."""
+        return _ADVICE[self]
+
+
+_ADVICE = {
+    Shortfall.NOTHING_TO_CHANGE: "these methods found nothing that they could safely change; "
+    "add others (see `reparley methods`), or give --values",
+    Shortfall.NO_MORE_VARIANTS: "further draws repeated an original or an earlier copy; "
+    "give --values, add methods, or ask for fewer copies",
+    Shortfall.REJECTED: "the guard refused the draws; "
+    "mend the input's faults (see `reparley check`), lower the methods' rates, or add methods",
+}
+
+
+@dataclass
+class Summary:
+    """What one pass over a corpus was asked for, and what it made."""
+
+    read: int = 0
+    held_out: int = 0
+    """Of those read, the development and test dialogues, which are never copied."""
+    requested: int = 0
+    new: int = 0
+    rejected: Counter[str] = field(default_factory=Counter)
+    """Candidates that were dropped, by reason. Most are made up for by another draw."""
+    shortfall: Counter[Shortfall] = field(default_factory=Counter)
+    """Copies that are missing, by cause."""
+    methods: Counter[str] = field(default_factory=Counter)
+    """The copies that each method changed."""
+    input_faults: Counter[str] = field(default_factory=Counter)
+    """Faults that the input already had, by kind."""
+    user_turns: int = 0
+    """In the copies, as are the next two."""
+    changed_turns: int = 0
+    noisy_turns: int = 0
+
+    @property
+    def changed_share(self) -> float:
+        """The share of the copies' user turns that differ from their source."""
+        return self.changed_turns / max(self.user_turns, 1)
+
+    @property
+    def noise_share(self) -> float:
+        """The share of the copies' user turns that have a deliberate mistake."""
+        return self.noisy_turns / max(self.user_turns, 1)
+
+    def as_dict(self) -> dict[str, Any]:
+        """Everything, as `--json` prints it."""
+        return vars(self) | {
+            "changed_share": self.changed_share,
+            "noise_share": self.noise_share,
+            "advice": {cause: cause.advice for cause in self.shortfall},
+        }

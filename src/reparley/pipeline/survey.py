@@ -1,0 +1,53 @@
+"""The first pass over a corpus: what must be known of all of it before any of it is copied."""
+
+from typing import NamedTuple
+
+from reparley.dialogue.corpus import Corpus, Schema
+from reparley.dialogue.faults import MALFORMED
+from reparley.dialogue.inventory import Inventory
+from reparley.dialogue.model import Dialogue
+from reparley.errors import InputError
+from reparley.pipeline.check import check
+from reparley.pipeline.seen import Seen
+
+
+class Survey(NamedTuple):
+    """What the first pass learnt."""
+
+    dialogues: int
+    inventory: Inventory
+    originals: Seen
+
+
+def survey(corpus: Corpus) -> Survey:
+    """Gather the corpus's values, texts and ids, or raise `InputError` at its first malformed dialogue."""
+    count, inventory, originals = 0, Inventory(corpus.schema, corpus.database), Seen()
+    for part in corpus.parts():
+        for dialogue in part.dialogues:
+            if _may_be_malformed(dialogue, corpus.schema):
+                _refuse_malformed(part.file, dialogue, corpus.schema)
+            count += 1
+            inventory.add(dialogue)
+            originals.add_text(dialogue)
+            originals.add_id(dialogue.id)
+    return Survey(count, inventory, originals)
+
+
+def _may_be_malformed(dialogue: Dialogue, schema: Schema) -> bool:
+    """A quick screen, which spares nearly every dialogue the full check."""
+    for turn in dialogue.turns:
+        for span in turn.spans:
+            if not 0 <= span.start <= span.end <= len(turn.text):
+                return True
+            if schema and not (span.domain in schema and span.slot in schema[span.domain].slots):
+                return True
+        for state in turn.states if schema else ():
+            if not (state.domain in schema and state.values.keys() <= schema[state.domain].slots.keys()):
+                return True
+    return False
+
+
+def _refuse_malformed(file: str, dialogue: Dialogue, schema: Schema) -> None:
+    for fault in check(Corpus.of([dialogue], schema)).faults:
+        if fault.kind in MALFORMED:
+            raise InputError(file, fault.message, fault.place)

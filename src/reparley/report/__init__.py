@@ -1,0 +1,1 @@
+"""What people read: dialogues on a terminal, and the accounts of a run."""

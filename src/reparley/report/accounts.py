@@ -1,0 +1,57 @@
+"""The results of `augment`, `check` and `methods`, as lines of plain text."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from reparley.report.text import counted
+
+if TYPE_CHECKING:
+    from reparley.methods import MethodInfo
+    from reparley.pipeline.check import Finding, Findings
+    from reparley.pipeline.summary import Summary
+
+
+def summary_lines(summary: "Summary") -> Iterator[str]:
+    """What a run was asked for, what it made, and why any copies are missing."""
+    yield (
+        f"Read {counted(summary.read, 'dialogue')}, asked for {counted(summary.requested, 'copy', 'copies')} "
+        f"and made {summary.new:,}."
+    )
+    if summary.new:
+        yield f"  User turns changed: {summary.changed_share:.0%}; with noise: {summary.noise_share:.0%}"
+        yield f"  Copies by method: {_tally(summary.methods)}"
+    if summary.rejected:
+        yield f"  Draws rejected: {_tally(summary.rejected)}"
+    if summary.held_out:
+        yield f"  Held out for development or testing, so written but not copied: {summary.held_out:,}"
+    if summary.input_faults:
+        yield f"  Faults already in the input (`reparley check` lists them): {_tally(summary.input_faults)}"
+    for cause, missing in summary.shortfall.most_common():
+        yield f"  Short by {missing:,}: {cause.advice}"
+
+
+def fault_line(fault: "Finding") -> str:
+    """One fault, with its file and place."""
+    return ": ".join(filter(None, (fault.file, fault.place, fault.kind, fault.message)))
+
+
+def verdict(findings: "Findings") -> str:
+    """How much was checked, and the faults by kind."""
+    checked = f"Checked {counted(findings.dialogues, 'dialogue')} and {counted(findings.turns, 'turn')}"
+    kinds = Counter(fault.kind for fault in findings.faults)
+    return f"{checked}: {counted(kinds.total(), 'fault')} ({_tally(kinds)})." if kinds else f"{checked}: no faults."
+
+
+def catalogue_lines(methods: Iterable["MethodInfo"]) -> Iterator[str]:
+    """Each method with what it does, and its settings as a recipe would give them."""
+    for method in methods:
+        needs = f" (needs reparley[{method.extra}])" if method.extra else ""
+        yield method.name + (" (noise)" if method.noise else "") + needs
+        yield f"  {method.summary}"
+        yield "  " + ", ".join(f"{key}: {json.dumps(value)}" for key, value in method.settings.items())
+
+
+def _tally(counts: Counter[str]) -> str:
+    return ", ".join(f"{name} {number:,}" for name, number in counts.most_common())

@@ -1,0 +1,95 @@
+"""What holds for every registered method. A new row in the registry is enrolled by itself."""
+
+import copy
+import random
+
+import pytest
+from builders import dialogue, spanned, system, texts, user
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from reparley import Corpus, augment, check, list_methods
+from reparley.demo.corpus import demo_corpus
+from reparley.dialogue.lexicon import NEGATIONS
+from reparley.dialogue.words import parts
+from reparley.methods import REGISTRY, find_method
+
+DEMO = demo_corpus()
+SEEDS = st.integers(0, 2**32)
+CLAUSES = st.sampled_from(
+    [
+        "I would really like the coach",
+        "please get me a seat to [Oslo](city)",
+        "we could be leaving from [São Paulo](origin)",
+        "I think it should be at [7:05 pm](time)",
+        "I do not want the [Old Mill](hotel_name)",
+        "so I can pay [$8.25](price) 🙂",
+        "İt is just  a\tthought",
+        "我想要 the very best",
+        "ok",
+    ]
+)
+
+
+@st.composite
+def utterances(draw):
+    clauses = draw(st.lists(CLAUSES, min_size=1, max_size=3, unique=True))
+    return "".join(clause + draw(st.sampled_from([". ", ", ", " , ", "?\n", " and ", "! "])) for clause in clauses)
+
+
+@st.composite
+def corpora(draw):
+    """A few of the demo's dialogues, or one made of awkward text."""
+    if draw(st.booleans()):
+        chosen = draw(st.lists(st.sampled_from(list(DEMO)), min_size=1, max_size=3, unique_by=lambda d: d.id))
+        return Corpus.of(chosen, DEMO.schema)
+    said = draw(st.lists(utterances(), min_size=1, max_size=5))
+    return Corpus.of([dialogue(*[(system if at % 2 else user)(text) for at, text in enumerate(said)])])
+
+
+@pytest.fixture(scope="module", params=REGISTRY)
+def method(request):
+    kind = find_method(request.param)
+    needs_model = "model" in kind.__struct_fields__
+    return kind(model=str(request.getfixturevalue("tiny_masked_lm"))) if needs_model else kind()
+
+
+def copies(corpus, method, seed):
+    return list(augment(corpus, recipe=[method], copies=2, seed=seed, originals=False))
+
+
+def test_the_catalogue_describes_every_method():
+    assert [method.name for method in list_methods()] == list(REGISTRY)
+    assert all(method.summary.endswith(".") and "weight" in method.settings for method in list_methods())
+
+
+def test_it_makes_copies(method):
+    assert len(copies(DEMO, method, 0)) >= len(list(DEMO))
+
+
+@settings(max_examples=25)
+@given(corpora(), SEEDS)
+def test_labels_stay_right(method, corpus, seed):
+    sources, made = {source.id: source for source in corpus}, copies(corpus, method, seed)
+    assert check(Corpus.of(made, corpus.schema)).faults == []
+    assert len({texts(d) for d in (*corpus, *made)}) == len(sources) + len(made)
+    for new in made:
+        assert new.origin.methods == (method.name,)
+        for before, after in zip(sources[new.origin.source].turns, new.turns, strict=True):
+            assert [act.name for act in after.acts] == [act.name for act in before.acts]
+            if method.relabels:
+                continue
+            assert after == before or before.speaker == "user"
+            assert (spanned(after), after.acts, after.states) == (spanned(before), before.acts, before.states)
+            assert NEGATIONS.intersection(parts(after.text)) == NEGATIONS.intersection(parts(before.text))
+
+
+@settings(max_examples=10)
+@given(corpora(), SEEDS)
+def test_it_depends_on_the_seed_alone_and_changes_nothing_else(method, corpus, seed):
+    untouched, state = copy.deepcopy(list(corpus)), random.getstate()
+    first = copies(corpus, method, seed)
+    assert random.getstate() == state
+    assert list(corpus) == untouched
+    random.random()
+    assert copies(corpus, method, seed) == first
