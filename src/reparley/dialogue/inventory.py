@@ -30,6 +30,8 @@ class Inventory:
         """(domain, slot) → canonical value → other names that speakers gave it."""
         self.rows: defaultdict[str, dict[tuple[tuple[str, str], ...], Row]] = defaultdict(dict)
         """By domain, the distinct rows that services returned."""
+        self._held: defaultdict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+        self._pools: dict[tuple[str, str], list[str]] = {}
         self._todays: Counter[date] = Counter()
         self._kinds: dict[tuple[str, str], Kind] = {}
 
@@ -39,6 +41,7 @@ class Inventory:
             return
         found = labels(dialogue)
         forms = {label.value for label in found if label.canonical}
+        any_state = any(turn.states for turn in dialogue.turns)
         for _, holder, domain, slot, value, canonical in found:
             if not canonical and (value in forms or holder == "goal"):
                 continue
@@ -47,6 +50,8 @@ class Inventory:
                 aliases = pool.setdefault(name, [])
                 if len(aliases) < _MAX_ALIASES and fold(value) not in map(fold, (name, *aliases)):
                     aliases.append(value)
+                if canonical or holder == "state" or not any_state:
+                    self._held[domain, slot][name] = None
             if value.lower() in DAYS_AHEAD and (day := read_date(name)) and len(self._todays) < MAX_VALUES:
                 self._todays[day - timedelta(DAYS_AHEAD[value.lower()])] += 1
         for turn in dialogue.turns:
@@ -59,6 +64,13 @@ class Inventory:
         """What the schema says of a slot; nothing, where it has no such slot."""
         service = self.schema.get(domain)
         return (service and service.slots.get(slot)) or Slot()
+
+    def pool(self, domain: str, slot: str) -> list[str]:
+        """The values worth drawing for a slot: not "cheap|moderate", nor the loose words that some acts hold."""
+        if (domain, slot) not in self._pools:
+            held = self._held.get((domain, slot), ())
+            self._pools[domain, slot] = [value for value in held if not {"|", "<", ">"} & {*value}]
+        return self._pools[domain, slot]
 
     def kind(self, domain: str, slot: str) -> Kind:
         """What a slot holds, going by the database, the services' results, the schema or the labels."""

@@ -1,9 +1,22 @@
-"""The `values` method: other values throughout a dialogue, with every relation between them kept."""
+"""The `values` method: other values throughout a dialogue, with every relation between them kept.
 
-from typing import ClassVar
+A `Survey` gathers the labels into values and finds their mentions, and `keeping` marks those that cannot be
+rewritten. A `Plan` then draws a `Choice` for each copy: rows of a complete `database`, entities among a service's
+`results`, `scalars`, and the `loose` values that are left. `saying` puts the choice into words.
+"""
 
-from reparley.dialogue.revision import Revision
-from reparley.methods.base import Context, Method, Prepare
+from collections.abc import Sequence
+from typing import Annotated, ClassVar
+
+from msgspec import Meta
+
+from reparley.dialogue.source import Source
+from reparley.methods.base import Context, Draw, Method, Prepare
+from reparley.methods.values.gazetteer import gazetteer
+from reparley.methods.values.given import Given
+from reparley.methods.values.plan import Plan
+from reparley.methods.values.survey import Survey
+from reparley.methods.values.table import Table
 
 
 class Values(Method, frozen=True, kw_only=True):
@@ -12,5 +25,19 @@ class Values(Method, frozen=True, kw_only=True):
     name: ClassVar[str] = "values"
     relabels: ClassVar[bool] = True
 
+    generated: Annotated[float, Meta(ge=0, le=1)] = 0.2
+    """The share of copies that take made-up places, people and entities even where the input has others."""
+    keep: tuple[str, ...] = ()
+    """Slots to leave alone, as `slot` or `domain.slot`."""
+
     def start(self, context: Context) -> Prepare:
-        return lambda sources: [lambda rng: Revision() for _ in sources]
+        inventory, given = context.inventory, Given(context.given)
+        domains = [*inventory.database, *(domain for domain, rows in inventory.rows.items() if rows)]
+        tables = {domain: Table(domain, inventory) for domain in domains}
+        names = gazetteer(tables.values()) if inventory.database else None
+
+        def prepare(sources: Sequence[Source]) -> list[Draw]:
+            surveys = (Survey(source, inventory, names) for source in sources)
+            return [Plan(survey, tables, given, self.keep, self.generated).draw for survey in surveys]
+
+        return prepare

@@ -1,0 +1,73 @@
+"""Makes up places, people, names, addresses and phone numbers."""
+
+import re
+from functools import cache
+from random import Random
+from string import capwords
+
+from reparley.dialogue.kinds import Kind, cities
+from reparley.dialogue.lexicon import MEANINGFUL
+from reparley.dialogue.words import parts
+from reparley.methods.values.cues import AMBIGUOUS, COMMON, HEADS
+
+CUISINES = """American Argentinian Brazilian British Cajun Caribbean Chinese Cuban Danish Ethiopian Filipino French
+    German Greek Hungarian Indian Indonesian Irish Italian Jamaican Japanese Korean Lebanese Malaysian Mediterranean
+    Mexican Moroccan Nepalese Persian Peruvian Polish Portuguese Russian Seafood Spanish Swedish Thai Turkish Vegan
+    Vegetarian Vietnamese""".split()
+_ADJECTIVES = """Amber Ancient Autumn Bitter Blue Bright Broken Copper Crimson Distant Electric Emerald Gentle
+    Golden Hidden Hollow Iron Ivory Lonely Lucky Northern Paper Quiet Restless Royal Rustic Scarlet Secret Silent
+    Silver Velvet Wandering Wild Winter""".split()
+_NOUNS = """Anchor Bridge Canyon Cedar Compass Crown Echo Falcon Forest Garden Harbor Heron Horizon Island Lantern
+    Lotus Maple Meadow Mirror Moon Oak Olive Orchard Pearl Raven River Sparrow Summit Thistle Tide Valley
+    Willow""".split()
+_STREETS = "Street Avenue Road Boulevard Drive Lane".split()
+_HUBS = ("airport", "station", "terminal")
+
+
+@cache
+def _people() -> dict[str, list[str]]:
+    from faker.providers.person.en_US import Provider  # slow to import, and most runs never come here
+
+    def distinctive(names: list[str]) -> list[str]:
+        return [name for name in names if name.lower() not in COMMON | MEANINGFUL | AMBIGUOUS]
+
+    female, male = distinctive([*Provider.first_names_female]), distinctive([*Provider.first_names_male])
+    return {"female": female, "male": male, "": female + male, "family": distinctive([*Provider.last_names])}
+
+
+def generate(kind: Kind, like: str, rng: Random, *, city: str = "", gender: str = "") -> str:
+    """A made-up value of the same kind and shape as `like`; `like` itself where there is no generator."""
+    made = _generate(kind, like, rng, city, gender)
+    return made.lower() if like.islower() else made
+
+
+def _generate(kind: Kind, like: str, rng: Random, city: str, gender: str) -> str:
+    match kind:
+        case Kind.PLACE:
+            return rng.choice(cities())
+        case Kind.PERSON:
+            first = rng.choice(_people()[gender])
+            return f"{first} {rng.choice(_people()['family'])}" if " " in like else first
+        case Kind.ADDRESS:
+            return f"{rng.randint(20, 4999)} {rng.choice(_NOUNS)} {rng.choice(_STREETS)}"
+        case Kind.CODE:  # the first four characters hold the country or the scheme
+            return like[:4] + re.sub(r"\d", lambda _: str(rng.randrange(10)), like[4:])
+        case Kind.TITLE:
+            return f"{rng.choice(_ADJECTIVES)} {rng.choice(_NOUNS)}"
+        case Kind.NAME:
+            return _name(like, rng, city)
+    return like
+
+
+def _name(like: str, rng: Random, city: str) -> str:
+    words = parts(like)
+    if words[:1] == ("dr",) or words[-2:] in (("m", "d"), ("d", "s")) or words[-1:] in (("md",), ("dds",)):
+        return f"Dr. {_generate(Kind.PERSON, 'first last', rng, '', '')}"
+    if "vs" in words:
+        return " Vs ".join(f"{noun}s" for noun in rng.sample(_NOUNS, 2))
+    head = capwords(next((word for word in reversed(words) if word in HEADS), ""))
+    if head.lower() in _HUBS:
+        return f"{city or rng.choice(_ADJECTIVES)} {rng.choice(_NOUNS)} {head}"
+    if head and rng.random() < 0.4:
+        return f"{rng.choice(_NOUNS)} {rng.choice(('Hill', 'Grove', 'Point', 'Gate'))} {head}"
+    return f"{rng.choice(_ADJECTIVES)} {rng.choice(_NOUNS)} {head}".strip()

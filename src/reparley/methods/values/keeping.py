@@ -1,0 +1,191 @@
+"""Decides which values must stay, because the text speaks of them in ways that cannot be rewritten."""
+
+from collections.abc import Collection, Iterator
+from datetime import date
+from itertools import combinations
+
+from rapidfuzz import fuzz, process
+
+from reparley.dialogue.kinds import NUMERIC, PROPER, Kind, slot_words
+from reparley.dialogue.lexicon import NEGATIONS
+from reparley.dialogue.mentions import scan
+from reparley.dialogue.spoken.dates import WEEKDAYS
+from reparley.dialogue.spoken.numbers import find_numbers
+from reparley.dialogue.words import fold, parts, word_before
+from reparley.methods.values import cues
+from reparley.methods.values.survey import Survey
+from reparley.methods.values.value import Mention, Value
+
+
+def keep_what_must_stay(survey: Survey, slots: Collection[str]) -> None:
+    """Mark the values that cannot be replaced safely, and those of the `slots` that the user wants left alone."""
+    for value in survey.values.values():
+        if any(slot in slots or f"{domain}.{slot}" in slots for domain, slot in value.slots):
+            value.keep("the recipe keeps its slot")
+        if not value.kept:
+            value.keep(next(_reasons(survey, value), ""))
+    for turn in survey.turns:
+        for state in turn.states:
+            for slot, forms in state.values.items():
+                held = {survey.of_label.get((state.domain, slot, form)) for form in forms} if forms[1:] else ()
+                for one in held if len(held) > 1 else ():
+                    if one:
+                        one.keep("a state lists it beside another")
+
+
+def leaves_traces(survey: Survey, name: str) -> bool:
+    """Whether a part of a name, or a misspelling of one, stands in the text outside every mention."""
+    spare = survey.spare
+    for word in {*parts(name), fold(name)}:
+        if word in cues.COMMON and word != fold(name):
+            continue
+        if word in spare and (len(word) > 2 or word.isdigit()):
+            return True
+        if len(word) > 4:
+            near = process.extract(word, spare, scorer=fuzz.ratio, score_cutoff=70, limit=None)
+            for other, score, _ in near:
+                if other not in cues.COMMON and (score >= 80 or other.startswith(word) or not word.isalpha()):
+                    return True
+    return False
+
+
+def _reasons(survey: Survey, value: Value) -> Iterator[str]:
+    if value.kind is Kind.FLAG:
+        yield "it is a yes or a no"
+    if not value.mentions:
+        yield "nobody says it"
+    if any(label.turn >= 0 for label in value.labels):
+        yield from _unsaid(survey, value)
+    if value.kind in NUMERIC:
+        yield from _number(survey, value)
+    elif value.kind is Kind.TIME:
+        yield from _time(survey, value)
+    elif value.kind is Kind.DATE:
+        yield from _date(survey, value)
+    else:
+        yield from _text(survey, value)
+
+
+def _unsaid(survey: Survey, value: Value) -> Iterator[str]:
+    """A label whose turn does not say the value may rest on other words for it."""
+    spoken = [mention.at for mention in value.mentions if mention.at >= 0]
+    first = next(label for label in value.labels if label.turn >= 0)
+    if not spoken or min(spoken) > first.turn + (first.holder == "booking"):
+        yield "it is labelled before anyone says it"
+    if value.kind in (Kind.COUNT, Kind.CATEGORY, Kind.DATE) and first.holder == "act":
+        acts = [act.name for act in survey.turns[first.turn].acts if act.slot == first.slot]
+        if acts == ["confirm"]:
+            yield "it is the service's default"
+    for at, holder, *_ in value.labels:
+        if at < 0 or at in spoken or holder not in ("act", "state"):
+            continue
+        turn = survey.turns[at]
+        exact = any(act.canonical is not None for act in turn.acts)
+        carried = "same" in scan(turn.text).vocabulary or (holder == "state" and (exact or at - 1 in spoken))
+        if not carried and (exact or value.kind not in PROPER):
+            yield "a turn says it in other words"
+
+
+def _number(survey: Survey, value: Value) -> Iterator[str]:
+    if not isinstance(value.identity, tuple) or value.identity[0] in (0, 1):
+        yield "its wording depends on the number"
+    if value.kind is not Kind.COUNT and len({slot for _, slot in value.slots}) > 1:
+        yield "it fills unrelated slots"
+    for mention in value.mentions:
+        if len(list(find_numbers(mention.said))) != 1:
+            yield "it is not said as one number"
+        if mention.at >= 0 and not (value.kind is Kind.COUNT and _word_after(survey, mention) in cues.UNITS):
+            slots = {label.slot for label in value.labels if label.turn == mention.at}
+            if value.spoken_in(mention.at) > len(slots):
+                yield "the same number may mean something else"
+    if value.kind is Kind.COUNT:
+        yield from _count(survey, value)
+
+
+def _count(survey: Survey, value: Value) -> Iterator[str]:
+    for at in {mention.at for mention in value.mentions if mention.at >= 0}:
+        if survey.turns[at].speaker == "user" and survey.spare_numbers[at]:
+            yield "it may be a sum of other numbers"
+        if any(word.text in cues.COMPANY for word in survey.spare_words[at]):
+            yield "it can be worked out from other words"
+    domains = survey.domains_of(value)
+    for at, words in survey.spare_words.items():
+        if at >= 0 and domains & survey.topics[at] and any(w.text in ("total", "both", "gbp") for w in words):
+            yield "a total may depend on it"
+    if any(word.endswith(("stay", "days", "nights")) for _, slot in value.slots for word in slot_words(slot)):
+        dates = [v.identity.toordinal() for v in survey.values.values() if isinstance(v.identity, date)]
+        days = [WEEKDAYS.index(v.name.lower()) for v in survey.values.values() if v.name.lower() in WEEKDAYS]
+        gaps = [abs(a - b) for a, b in combinations(dates, 2)] + [(a - b) % 7 for a in days for b in days]
+        if value.identity in [(gap,) for gap in gaps]:
+            yield "it is the gap between two days"
+
+
+def _time(survey: Survey, value: Value) -> Iterator[str]:
+    if not isinstance(value.identity, int):
+        yield "it cannot be read as a time"
+        return
+    hour, minute = divmod(value.identity, 60)
+    if any(not scan(mention.said).times for mention in value.mentions):
+        yield "it is said in a form that only its context makes a time"
+    for at, numbers in survey.spare_numbers.items():
+        for start, _, amount in numbers if at >= 0 else ():
+            timed = word_before(survey.texts[at], start) in ("at", "by", "after", "before", "around", "until")
+            if amount == hour * 100 + minute or (amount in (hour, hour - 12) and (timed or amount > 12)):
+                yield "a bare number may be this time"
+
+
+def _date(survey: Survey, value: Value) -> Iterator[str]:
+    if not survey.spare.isdisjoint(cues.CALENDAR):
+        yield "a day is named outside any label"
+    for at, words in survey.spare_words.items():
+        starts = {word.start for word in words}
+        if any(found.start in starts for found in scan(survey.texts[at]).dates):
+            yield "a date is named outside any label"
+        user_turn = at >= 0 and survey.turns[at].speaker == "user" and value.spoken_in(at)
+        if user_turn and any(word.text in ("week", "month", "today", "days") for word in words):
+            yield "the words around it place it too"
+    labelled = {label.turn for label in value.labels if label.holder in ("act", "span", "state")}
+    if any(mention.at >= 0 and mention.at not in labelled for mention in value.mentions):
+        yield "its words may mean something else"
+
+
+def _text(survey: Survey, value: Value) -> Iterator[str]:
+    if value.kind is Kind.WEEKDAY and (value.identity not in WEEKDAYS or survey.spare & cues.CALENDAR):
+        yield "a day is named in other words"
+    if not value.labels and value.kind not in (Kind.CODE, Kind.ADDRESS, Kind.WEEKDAY, Kind.CATEGORY):
+        yield "no label vouches for it"
+    if any(value.identity in values and survey.spare & words for values, words in cues.IN_OTHER_WORDS):
+        yield "other words speak of it too"
+    if any(leaves_traces(survey, form) for form in {value.name, *(mention.said for mention in value.mentions)}):
+        yield "a part or a misspelling of it is spoken"
+    if value.kind is Kind.NAME and survey.spare & {"he", "she", "him", "his", "her"}:
+        yield "a pronoun may agree with it"
+    labelled = [label.turn for label in value.labels if label.turn >= 0]
+    for mention in value.mentions:
+        if mention.at < 0:
+            continue
+        words = parts(mention.said)
+        everyday = all(word in cues.COMMON or word in cues.AMBIGUOUS for word in words)
+        everyday |= len(words) == 1 and value.kind in (Kind.TITLE, Kind.PERSON) and mention.said.islower()
+        if everyday and value.kind is not Kind.WEEKDAY and not _vouched_for(survey, value, mention):
+            yield "it is also an everyday word"
+        if value.kind is Kind.CATEGORY:
+            before = parts(survey.texts[mention.at][max(0, mention.start - 14) : mention.start])
+            if labelled and mention.at < min(labelled):
+                yield "it is spoken before it is a value"
+            if mention.at not in labelled and not NEGATIONS.isdisjoint(
+                (*before, *("not" for w in before if w == "t"))
+            ):
+                yield "it is negated"
+            if before[-1:] and before[-1] in ("something", "city", "town", "too", "very", "more", "less", "most"):
+                yield "the words around it would not fit another"
+
+
+def _vouched_for(survey: Survey, value: Value, mention: Mention) -> bool:
+    if any(span.start <= mention.start and mention.end <= span.end for span in survey.turns[mention.at].spans):
+        return True
+    return value.spoken_in(mention.at) == 1 and any(label.turn == mention.at for label in value.labels)
+
+
+def _word_after(survey: Survey, mention: Mention) -> str:
+    return next(iter(parts(survey.texts[mention.at][mention.end : mention.end + 16])), "")

@@ -1,0 +1,51 @@
+"""What the database answers to a dialogue's states, and whether it answers alike to a copy's."""
+
+from typing import NamedTuple
+
+from reparley.dialogue.identity import Identity
+from reparley.dialogue.kinds import Kind
+from reparley.methods.values.table import Cells, Table
+from reparley.methods.values.value import Choice, Value
+
+FEW = 3
+"""Up to this many results, the wording depends on how many: "the only one", "both", "X, Y or Z"."""
+MANY = 6
+"""From this many on, "several" and "lots" are true."""
+
+
+class Query(NamedTuple):
+    """The user's constraints at some point, by column."""
+
+    constraints: tuple[tuple[str, Value], ...]
+
+    def answer(self, table: Table, choice: Choice | None = None) -> list[Cells]:
+        """The rows that fit, in the source or, given a choice, in the copy. A time is a bound, not a cell."""
+        equal: dict[str, Identity] = {}
+        bounds = []
+        for column, value in self.constraints:
+            identity = choice.get(value) if choice else value.identity
+            if table.kinds[column] is Kind.TIME and isinstance(identity, int):
+                bounds.append((column, identity, -1 if "arriv" in column.lower() else 1))
+            else:
+                equal[column] = identity
+        rows = table.select(equal)
+        for column, bound, sign in bounds:
+            rows = [
+                r for r in rows if isinstance(at := table.identity(r, column), int) and sign * (at - bound) >= 0
+            ]
+        return rows
+
+
+def about_as_many(old: int, new: int) -> bool:
+    """Whether words that fit one number of results, other than the number itself, fit the other."""
+    return new == old if old <= FEW else new >= min(old, MANY)
+
+
+def standing(rows: list[Cells], answer: list[Cells], ordered: bool) -> list[object]:
+    """Which rows are in an answer; in a timetable, also which is first or last, and how far apart they are."""
+    positions = {id(row): position for position, row in enumerate(answer)}
+    ranks = [positions.get(id(row)) for row in rows]
+    first = min((rank for rank in ranks if rank is not None), default=0)
+    return [
+        rank is not None and (not ordered or (rank == 0, rank == len(answer) - 1, rank - first)) for rank in ranks
+    ]

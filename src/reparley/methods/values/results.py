@@ -1,0 +1,242 @@
+"""Moves the entities that a service returned, in corpora that record calls and their results."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import IntEnum
+from random import Random
+
+from reparley.dialogue.identity import Identity, identify
+from reparley.dialogue.kinds import NUMERIC, PROPER, Kind, slot_words
+from reparley.dialogue.labels import text_cells
+from reparley.dialogue.model import Call, Row
+from reparley.methods.values.generators import generate
+from reparley.methods.values.keeping import leaves_traces
+from reparley.methods.values.survey import Survey
+from reparley.methods.values.table import LOCATED, Cells, Table, shuffled
+from reparley.methods.values.value import Choice, Value
+
+_NAMING = LOCATED | {Kind.TITLE}
+_TRIES = 8
+
+
+class Licence(IntEnum):
+    """How much may be made up."""
+
+    NONE = 0
+    UNSPOKEN = 1
+    """Rows that nobody speaks of, so that a list of results keeps its length."""
+    ALL = 2
+
+
+@dataclass(eq=False, slots=True)
+class Entity:
+    """One entity among a dialogue's results."""
+
+    cells: Cells
+    spoken: bool = False
+    links: dict[str, Value] = field(default_factory=dict)
+    """The columns that hold a value of the dialogue, and must hold what it becomes."""
+    fixed: dict[str, Identity] = field(default_factory=dict)
+    """The columns that must stay as they are."""
+
+
+class Results:
+    """The entities of one service in one dialogue, and how to find others that tell the same story."""
+
+    def __init__(self, survey: Survey, table: Table) -> None:
+        self.survey, self.table = survey, table
+        calls = [call for turn in survey.turns for call in turn.calls if call.domain == table.domain]
+        rows = (row for call in calls for row in call.results or (call.arguments,))
+        self.entities = {key: Entity(cells) for key, cells in table.entities(rows).items() if any(key)}
+        for call in calls:
+            self._link_call(call)
+        labelled = {slot for value in survey.values.values() for d, slot in value.slots if d == table.domain}
+        self.spoken = [entity for entity in self.entities.values() if entity.spoken]
+        for entity in self.spoken:
+            self._link_spoken(entity, labelled)
+
+    def _value(self, column: str, cell: str) -> Value | None:
+        value = self.survey.find(self.table.kinds[column], cell)
+        return value if value and (value.kind in PROPER or (self.table.domain, column) in value.slots) else None
+
+    def _link_call(self, call: Call) -> None:
+        """Tie each result to the arguments that it fits; the first to bear a name is the one spoken of."""
+        named: set[Value] = set()
+        for position, row in enumerate(call.results or (call.arguments,)):
+            if (entity := self.entities.get(self.table.key(row))) is None:
+                continue
+            entity.spoken |= position == 0
+            for column, cell in self.table.cells(row).items():
+                value = self._value(column, cell)
+                if value and call.arguments.get(column) == cell == entity.cells[column]:
+                    entity.links[column] = value
+                if value and value.kind in _NAMING and value not in named:
+                    named.add(value)
+                    entity.spoken = True
+
+    def _link_spoken(self, entity: Entity, labelled: set[str]) -> None:
+        for column, cell in entity.cells.items():
+            kind = self.table.kinds[column]
+            if value := self._value(column, cell):
+                entity.links[column] = value
+                continue
+            closed = kind is Kind.CATEGORY and self.survey.inventory.declared(self.table.domain, column).categorical
+            says_what_it_is = closed and bool({"type", "category"} & {*slot_words(column)})
+            hinted = kind is Kind.CATEGORY and leaves_traces(self.survey, cell)
+            if says_what_it_is or hinted or (kind is Kind.FLAG and column in labelled):
+                entity.fixed[column] = identify(kind, cell)
+
+    def tied(self) -> Iterator[tuple[Value, Value]]:
+        """Pairs of values of which the second must stay if the first does: a name, and what is said of it."""
+        for entity in self.spoken:
+            for name in entity.links.values():
+                if name.kind in _NAMING:
+                    follow = [v for v in entity.links.values() if name.kind in LOCATED or v.kind not in PROPER]
+                    yield from ((name, value) for value in follow)
+
+    def choose(
+        self, choice: Choice, licence: Licence, generated: bool, rng: Random
+    ) -> dict[tuple[object, ...], Cells] | None:
+        """By key, the entity that takes the place of each, or None if too few are known. Extends `choice`."""
+        chosen: dict[Entity, Cells] = {}
+        used = {key for key, entity in self.entities.items() if entity.spoken}
+        for entity in self.spoken:
+            cells = self._stays(entity, choice)
+            if cells is None and not (generated and self._may_be_invented(entity, choice)):
+                cells = self._known(entity, choice, used, licence, rng)
+            if cells is None and licence is Licence.ALL:
+                cells = self._invent(entity, choice, rng)
+            if cells is None or not all(choice.bind(v, cells[column]) for column, v in entity.links.items()):
+                return None
+            chosen[entity] = cells
+            used.add(self.table.key(cells))
+            for column, cell in entity.cells.items():
+                if self.table.kinds[column] in LOCATED:
+                    choice.cells.setdefault(cell, cells[column])
+        others = [(key, entity) for key, entity in self.entities.items() if not entity.spoken]
+        for key, entity in others:
+            if key not in used and not self._outdated(entity, choice):
+                chosen[entity] = entity.cells
+                used.add(key)
+        supplies: dict[tuple[object, ...], Iterator[Cells]] = {}
+        for _, entity in others:
+            if entity not in chosen:
+                if (cells := self._filler(entity, choice, used, supplies, licence, rng)) is None:
+                    return None
+                chosen[entity] = cells
+                used.add(self.table.key(cells))
+        return {key: chosen[entity] for key, entity in self.entities.items()}
+
+    @staticmethod
+    def _may_be_invented(entity: Entity, choice: Choice) -> bool:
+        """Not if a name of it is decided already: that may be a real name, which has a row of its own."""
+        return not any(value.kind in _NAMING and value in choice.new for value in entity.links.values())
+
+    def _outdated(self, entity: Entity, choice: Choice) -> bool:
+        values = (self._value(c, cell) for c, cell in entity.cells.items() if self.table.kinds[c] in PROPER)
+        return any(value and choice.moved(value) for value in (*entity.links.values(), *values))
+
+    @staticmethod
+    def _stays(entity: Entity, choice: Choice) -> Cells | None:
+        settled = all(v in choice.new and not choice.moved(v) for v in entity.links.values())
+        return entity.cells if settled else None
+
+    @staticmethod
+    def _wanted(entity: Entity, choice: Choice) -> dict[str, Identity]:
+        return entity.fixed | {column: choice.get(v) for column, v in entity.links.items() if v in choice.new}
+
+    def _known(
+        self, entity: Entity, choice: Choice, used: set[tuple[object, ...]], licence: Licence, rng: Random
+    ) -> Cells | None:
+        """A real entity with what is decided, and with other values for what is not."""
+        wanted, table = self._wanted(entity, choice), self.table
+        open_links = [(column, value) for column, value in entity.links.items() if column not in wanted]
+        for row in table.having(wanted, shuffled(table.narrowest(wanted), rng)):
+            if (table.named and table.key(row) in used) or not self._describes_as_much(row, entity):
+                continue
+            if self._renews(row, open_links, choice, strictly=licence is Licence.NONE):
+                return entity.cells | row
+        return None
+
+    def _describes_as_much(self, row: Cells, entity: Entity) -> bool:
+        kinds = self.table.kinds
+        return all(c in row or (kinds[c] not in PROPER and c not in entity.links) for c in entity.cells)
+
+    @staticmethod
+    def _renews(row: Cells, links: list[tuple[str, Value]], choice: Choice, strictly: bool) -> bool:
+        becomes: dict[Identity, Value] = {}
+        for column, value in links:
+            new = identify(value.kind, row[column])
+            may_stay = value.kind in NUMERIC or (value.kind is Kind.CATEGORY and not strictly)
+            if (new == value.identity and not may_stay) or not choice.allows(value, row[column]):
+                return False
+            if becomes.setdefault(new, value) is not value or (new in ((0,), (1,)) and new != value.identity):
+                return False
+        return len(becomes) == len({value for _, value in links})
+
+    def _filler(
+        self,
+        entity: Entity,
+        choice: Choice,
+        used: set[tuple[object, ...]],
+        supplies: dict[tuple[object, ...], Iterator[Cells]],
+        licence: Licence,
+        rng: Random,
+    ) -> Cells | None:
+        """An entity for a result that nobody speaks of: any that fits the call."""
+        wanted, table = self._wanted(entity, choice), self.table
+        if (request := tuple(wanted.items())) not in supplies or not table.named:
+            supplies[request] = table.having(wanted, shuffled(table.narrowest(wanted), rng))
+        for row in supplies[request]:
+            fresh = not table.named or table.key(row) not in used
+            if fresh and self._describes_as_much(row, entity) and not self._outdated(Entity(row), choice):
+                return entity.cells | row
+        return self._invent(entity, choice, rng) if licence else None
+
+    def _invent(self, entity: Entity, choice: Choice, rng: Random) -> Cells | None:
+        """A new entity with a name, address and phone number of its own, so that no real one is misplaced."""
+        kinds, cells = self.table.kinds, self._template(entity, choice, rng)
+        renamed = LOCATED if LOCATED & {*kinds.values()} else {Kind.TITLE, Kind.PERSON}
+        for column, old in sorted(entity.cells.items(), key=lambda cell: kinds[cell[0]] is not Kind.PLACE):
+            kind, value = kinds[column], entity.links.get(column) or self._value(column, old)
+            if value in choice.new and (column in entity.links or kind in PROPER):
+                cells[column] = choice.new[value]
+            elif old in choice.cells:
+                cells[column] = choice.cells[old]
+            elif kind in renamed or (kind is Kind.PLACE and value):
+                like, city = value.kind if value else kind, self._city(column, cells)
+                drawn = (generate(like, old, rng, city=city) for _ in range(_TRIES))
+                cells[column] = next((new for new in drawn if not value or choice.allows(value, new)), old)
+                choice.cells[old] = cells[column]
+            if value and column in entity.links and not choice.bind(value, cells[column]):
+                return None
+        return cells
+
+    def _template(self, entity: Entity, choice: Choice, rng: Random) -> Cells:
+        """The traits of a real entity that fits in all but its place; failing that, those of the old one."""
+        table = self.table
+        traits = [column for column in entity.cells if table.kinds[column] not in (*LOCATED, Kind.PLACE)]
+        wanted = {column: cell for column, cell in self._wanted(entity, choice).items() if column in traits}
+        links = [
+            (column, value) for column, value in entity.links.items() if column in traits and column not in wanted
+        ]
+        for row in table.having(wanted, shuffled(table.narrowest(wanted), rng, limit=60)) if traits else ():
+            if all(column in row for column in traits) and self._renews(row, links, choice, strictly=False):
+                borrowed = {column: row[column] for column in traits}
+                if not self._outdated(Entity(borrowed), choice):
+                    return entity.cells | borrowed
+        return dict(entity.cells)
+
+    def _city(self, column: str, cells: Cells) -> str:
+        """The city that a column's venue is in: `from_city` for `from_station`."""
+        places = [c for c in cells if self.table.kinds[c] is Kind.PLACE]
+        paired = [c for c in places if slot_words(c)[0] == slot_words(column)[0]] or places
+        return cells[paired[0]] if len(paired) == 1 else ""
+
+    def rewrite(self, row: Row, chosen: dict[tuple[object, ...], Cells]) -> Cells:
+        """The cells of a result that its new entity changes."""
+        key = self.table.key(row)
+        if key not in chosen:
+            return {}
+        old, new = self.entities[key].cells, chosen[key]
+        return {column: new[column] for column, cell in text_cells(row) if old.get(column) == cell}

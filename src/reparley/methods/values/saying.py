@@ -1,0 +1,97 @@
+"""Says each new value in the manner of the old one, and lists the edits and labels that follow."""
+
+import re
+from datetime import date
+from random import Random
+from string import capwords
+
+from reparley.dialogue.articles import with_articles
+from reparley.dialogue.edit import Edit, edit_text
+from reparley.dialogue.identity import identify
+from reparley.dialogue.kinds import Kind
+from reparley.dialogue.revision import Revision
+from reparley.dialogue.spoken.dates import DAYS_AHEAD, MONTHS, WEEKDAYS, date_forms
+from reparley.dialogue.spoken.numbers import say_number
+from reparley.dialogue.spoken.times import say_time, say_time_anyhow
+from reparley.dialogue.words import fold, match_case, word_before
+from reparley.methods.values.survey import Survey
+from reparley.methods.values.value import Choice, Mention, Value
+
+_NAMED_DAY = re.compile("|".join(MONTHS + WEEKDAYS))
+
+
+def say_choice(survey: Survey, choice: Choice, rng: Random) -> Revision:
+    """The revision that puts a choice into the text, the goal and the labels. One old form gets one new form."""
+    revision, forms = Revision(), dict[tuple[Value, str], str]()
+
+    def say(value: Value, like: str) -> str:
+        if (value, like) not in forms:
+            forms[value, like] = _say(survey, value, choice.new[value], like, rng)
+        return forms[value, like]
+
+    for value in filter(choice.moved, survey.values.values()):
+        for at, start, end, said in value.mentions:
+            edits = revision.edits.setdefault(at, []) if at >= 0 else revision.description.setdefault(~at, [])
+            edits.append(Edit(start, end, say(value, said)))
+    for key, value in survey.of_label.items():
+        if choice.moved(value):
+            revision.labels[key] = say(value, key[2])
+    for key, found in survey.compounds.items():
+        text = key[2]
+        if edits := [Edit(start, end, say(v, text[start:end])) for start, end, v in found if choice.moved(v)]:
+            revision.labels[key] = edit_text(text, with_articles(text, edits))
+    return revision
+
+
+def _say(survey: Survey, value: Value, new: str, like: str, rng: Random) -> str:
+    if like == value.name and value.kind not in (Kind.TALLY, Kind.COUNT):
+        return new.lower() if like.islower() else new
+    mentions = [mention for mention in value.mentions if mention.said == like]
+    # A form is free to vary only where the labels record it, and only in the user's mouth.
+    free = any(label.canonical and label.value == like for label in value.labels) and all(
+        mention.at >= 0 and survey.turns[mention.at].speaker == "user" for mention in mentions
+    )
+    match identify(value.kind, new), value.identity:
+        case int(minutes), int(meant):
+            before = {word_before(survey.texts[mention.at], mention.start) for mention in mentions}
+            varies = free and rng.random() < 0.5 and before <= {"at", "for", "by", "around", "about", "to", ""}
+            said = (
+                say_time_anyhow(minutes, rng)
+                if varies and not like[0].isalpha()
+                else say_time(minutes, like, meant)
+            )
+            return match_case(said, like[0]) if like[0].isupper() else said
+        case date() as day, _:
+            return _say_date(survey, day, like, mentions, free, rng)
+        case (float(amount),), _:
+            return say_number(amount, like)
+    if free and fold(like) != value.identity:
+        aliases = [alias for slot in value.slots for alias in survey.inventory.values[slot].get(new, ())]
+        new = rng.choice([alias for alias in aliases if f" {alias.lower()} " not in survey.text] or [new])
+    if value.kind is Kind.CODE:
+        return new.upper() if like.isupper() else match_case(new, like)
+    titled = like[:1].isupper() and (" " not in like or not like[1:].islower())
+    return match_case(capwords(new) if titled and new.islower() and value.kind is not Kind.CATEGORY else new, like)
+
+
+def _say_date(survey: Survey, day: date, like: str, mentions: list[Mention], free: bool, rng: Random) -> str:
+    forms = date_forms(day, survey.inventory.today)
+    for mention in mentions:
+        before = word_before(survey.texts[mention.at], mention.start)
+        if before == "the":
+            forms = [form for form in forms if form[0].isdigit() or form.startswith("day")]
+        else:
+            clumsy = DAYS_AHEAD if before in ("on", "of", "is") else ("day after tomorrow",)
+            forms = [form for form in forms if form not in clumsy and (like[0].isdigit() or not form[0].isdigit())]
+    forms = forms or date_forms(day, None)[1:2]
+    alike = [form for form in forms if _shape(form) == _shape(like)]
+    said = rng.choice(forms) if free and (not alike or rng.random() < 0.5) else (alike or forms)[0]
+    if re.search(r"\d{4}", like):
+        said = f"{forms[0]}, {day.year}"
+    opens = any(not survey.texts[m.at][: m.start].strip() for m in mentions) and like[0].isupper()
+    return match_case(said, like) if opens or _NAMED_DAY.search(like) else said  # "next friday" stays lower
+
+
+def _shape(form: str) -> str:
+    """A date's form with its particulars blanked: "March 9th" and "June 2nd" have one shape."""
+    return _NAMED_DAY.sub("X", re.sub(r"\d+(st|nd|rd|th)?", "9", form.lower()))

@@ -1,0 +1,105 @@
+"""The entities known for one domain, indexed so that one that fits can be found quickly."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from math import gcd
+from random import Random
+
+from reparley.dialogue.identity import Identity, identify
+from reparley.dialogue.inventory import Inventory
+from reparley.dialogue.kinds import Kind, slot_words
+from reparley.dialogue.model import Row
+
+Cells = dict[str, str]
+
+LOCATED = frozenset({Kind.NAME, Kind.ADDRESS, Kind.CODE})
+"""Kinds whose values belong to one entity in one place."""
+_OF_THE_REQUEST = frozenset({Kind.TIME, Kind.DATE, Kind.WEEKDAY, Kind.COUNT, Kind.TALLY})
+_REMEMBERED = 4096
+
+
+class Table:
+    """A domain's rows: all that exist (`complete`), or those that its service happened to return."""
+
+    def __init__(self, domain: str, inventory: Inventory) -> None:
+        self.domain, self.complete = domain, domain in inventory.database
+        rows = inventory.database.get(domain) or list(inventory.rows[domain].values())
+        columns = dict.fromkeys(column for row in rows for column in row)
+        kinds = {column: inventory.kind(domain, column) for column in columns}
+        named = [c for c in kinds if kinds[c] in (Kind.NAME, Kind.TITLE) and {"name", "title"} & {*slot_words(c)}]
+        self.named = bool(named)
+        """Its rows are things with names, such as hotels, and not routes or forecasts."""
+        if not self.complete:
+            placed = (Kind.PLACE, Kind.NAME, Kind.ADDRESS)
+            kinds = {c: k for c, k in kinds.items() if (k not in _OF_THE_REQUEST if named else k in placed)}
+        self.kinds = kinds
+        """The columns that describe an entity; a date or a party's size in a result only echoes the request."""
+        self._key = [c for c, k in kinds.items() if not named or k in (Kind.NAME, Kind.TITLE, Kind.ADDRESS)]
+        self.rows: list[Cells] = list(map(self.cells, rows) if self.complete else self.entities(rows).values())
+        self._indexes: dict[str, dict[Identity, list[Cells]]] = {}
+        self._selections: dict[frozenset[tuple[str, Identity]], list[Cells]] = {}
+
+    def cells(self, row: Row) -> Cells:
+        """The part of a row that describes its entity."""
+        return {column: cell for column in self.kinds if isinstance(cell := row.get(column), str)}
+
+    def key(self, row: Row) -> tuple[object, ...]:
+        """What tells one entity from another."""
+        return tuple([cell if isinstance(cell := row.get(column), str) else None for column in self._key])
+
+    def entities(self, rows: Iterable[Row]) -> dict[tuple[object, ...], Cells]:
+        """The distinct entities among rows. Where sightings of one differ, the first counts."""
+        found: dict[tuple[object, ...], Cells] = {}
+        for row in rows:
+            key = self.key(row)
+            found[key] = self.cells(row) | found.get(key, {})
+        return found
+
+    def identity(self, row: Cells, column: str) -> Identity | None:
+        return identify(self.kinds[column], row[column]) if column in row else None
+
+    def index(self, column: str) -> Mapping[Identity, list[Cells]]:
+        """The rows by what they hold in a column."""
+        if (index := self._indexes.get(column)) is None:
+            index = self._indexes[column] = defaultdict(list)
+            for row in self.rows:
+                if column in row:
+                    index[identify(self.kinds[column], row[column])].append(row)
+        return index
+
+    def narrowest(self, wanted: Mapping[str, Identity]) -> Sequence[Cells]:
+        """The shortest list at hand that has every row with the wanted cells."""
+        return min((self.index(c).get(cell, ()) for c, cell in wanted.items()), key=len, default=self.rows)
+
+    def having(self, wanted: Mapping[str, Identity], rows: Iterable[Cells] | None = None) -> Iterator[Cells]:
+        """The rows with the wanted cells."""
+        kinds = self.kinds
+        for row in self.narrowest(wanted) if rows is None else rows:
+            for column, cell in wanted.items():
+                if column not in row or identify(kinds[column], row[column]) != cell:
+                    break
+            else:
+                yield row
+
+    def select(self, wanted: Mapping[str, Identity]) -> list[Cells]:
+        """All rows with the wanted cells, in the table's order."""
+        if (rows := self._selections.get(key := frozenset(wanted.items()))) is None:
+            if len(self._selections) == _REMEMBERED:
+                self._selections.clear()
+            rows = self._selections[key] = list(self.having(wanted))
+        return rows
+
+    @cached_property
+    def time_columns(self) -> list[str]:
+        """Those of a timetable."""
+        return [column for column, kind in self.kinds.items() if kind is Kind.TIME]
+
+
+def shuffled(rows: Sequence[Cells], rng: Random, limit: int = 400) -> Iterator[Cells]:
+    """Up to `limit` rows in a random order, at no cost for those that are not asked for."""
+    count = len(rows)
+    start, stride = int(rng.random() * count), int(rng.random() * count) + 1
+    while gcd(stride, count) > 1 and count:
+        stride += 1
+    return (rows[(start + step * stride) % count] for step in range(min(count, limit)))
