@@ -9,6 +9,7 @@ import pytest
 from reparley.demo.corpus import demo_corpus, demo_database
 from reparley.demo.script import Line, Mark, parse
 from reparley.dialogue.model import DONTCARE
+from reparley.formats import read, write
 
 TODAY = date(2025, 6, 2)
 CORPUS = demo_corpus()
@@ -125,9 +126,7 @@ def test_calls_are_complete_and_their_results_fit(dialogue):
                 wanted = call.arguments | said(turn, "offer")
             else:
                 wanted = call.arguments
-                fitting = [
-                    r for r in database[call.domain] if all(r.get(s, v) == v for s, v in wanted.items())
-                ]
+                fitting = [r for r in database[call.domain] if all(r.get(s, v) == v for s, v in wanted.items())]
                 assert len(call.results) == len(fitting)
                 assert not (fitting and "notify_failure" in names(turn))
             for result in call.results:
@@ -200,3 +199,13 @@ def test_a_change_of_mind_replaces_a_value_and_agreement_adds_a_form():
         ("7 pm",),
     ]
     assert DIALOGUES["restaurants_01"].turns[6].states[0].values["date"] == ("This Friday", "June 6th")
+
+
+def test_the_corpus_is_written_as_sgd_and_read_back(tmp_path):
+    write(CORPUS, tmp_path / "demo")
+    written = read(tmp_path / "demo")
+    assert written.format == "sgd"
+    assert [(it.id, it.domains, it.turns) for it in written] == [(it.id, it.domains, it.turns) for it in CORPUS]
+    for domain, service in CORPUS.schema.items():
+        assert written.schema[domain].slots == service.slots
+        assert written.schema[domain].extra["intents"] == service.extra["intents"]

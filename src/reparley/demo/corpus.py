@@ -103,7 +103,7 @@ class _Labeller:
         intents[self.domain] = self.intent
         for mark in line.marks:
             self._want(mark)
-        acts[:0] = (self._marked("inform", mark) for mark in line.marks)
+            acts.append(self._marked("inform", mark))
         states = tuple(
             State(
                 domain,
