@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from reparley.dialogue.model import Turn as Turn
     from reparley.errors import InputError as InputError
     from reparley.errors import ReparleyError as ReparleyError
+    from reparley.formats import Written as Written
     from reparley.formats import convert as convert
     from reparley.formats import read as read
     from reparley.formats import write as write
@@ -43,7 +44,7 @@ else:
         "dialogue.corpus": "Corpus Service Slot",
         "dialogue.model": "Act Call Citation Dialogue Goal Origin Span State Target Turn",
         "errors": "InputError ReparleyError",
-        "formats": "convert read write",
+        "formats": "Written convert read write",
         "methods": "list_methods",
         "pipeline.augment": "Augmented augment",
         "pipeline.check": "Finding Findings check",

@@ -8,7 +8,7 @@ from typer import Exit, Option, Typer
 import reparley
 from reparley.cli.options import Force, From, Input, Json, Output
 from reparley.cli.terminal import FAULTS_FOUND, Commands, progress_bar, put, put_json, tell
-from reparley.report.accounts import catalogue_lines, fault_line, summary_lines, verdict
+from reparley.report.accounts import catalogue_lines, fault_line, summary_lines, verdict, written_lines
 
 app = Typer(
     cls=Commands,
@@ -80,8 +80,8 @@ def augment(
             originals=not no_originals,
             progress=progress,
         )
-        reparley.write(corpus, output, to, force=force)
-    tell(*summary_lines(corpus.summary), f"Wrote {output}")
+        written = reparley.write(corpus, output, to, force=force)
+    tell(*summary_lines(corpus.summary), *written_lines(written))
     if as_json:
         put_json(corpus.summary.as_dict())
 
@@ -107,8 +107,7 @@ def convert(
     force: Force = False,
 ) -> None:
     """Write dialogues in another format."""
-    reparley.convert(reparley.read(source, from_format), output, to, force=force)
-    tell(f"Wrote {output}")
+    tell(*written_lines(reparley.convert(source, output, to, format=from_format, force=force)))
 
 
 @app.command(epilog="Example: reparley show augmented/ --id 1_00000")

@@ -21,7 +21,7 @@ class Demo(NamedTuple):
     findings: Findings
     """Of the augmented files, read back."""
     example: list[Dialogue]
-    """The first dialogue and its first copy."""
+    """A dialogue, and a copy of it with other values."""
 
 
 def run_demo(folder: str | PathLike[str] = "reparley-demo", *, force: bool = False) -> Demo:
@@ -31,5 +31,6 @@ def run_demo(folder: str | PathLike[str] = "reparley-demo", *, force: bool = Fal
     corpus = augment(original)
     write(corpus, augmented, force=force)
     written = read(augmented)
-    dialogues = iter(written)
-    return Demo(original, augmented, corpus.summary, check(written), [next(dialogues), next(dialogues)])
+    by_id = {dialogue.id: dialogue for dialogue in written}
+    example = next([by_id[d.origin.source], d] for d in written if d.origin and d.origin.methods == ("values",))
+    return Demo(original, augmented, corpus.summary, check(written), example)

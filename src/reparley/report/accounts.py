@@ -1,4 +1,4 @@
-"""The results of `augment`, `check` and `methods`, as lines of plain text."""
+"""The results of the commands, as lines of plain text."""
 
 import json
 from collections import Counter
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from reparley.report.text import counted
 
 if TYPE_CHECKING:
+    from reparley.formats import Written
     from reparley.methods import MethodInfo
     from reparley.pipeline.check import Finding, Findings
     from reparley.pipeline.summary import Summary
@@ -30,6 +31,12 @@ def summary_lines(summary: "Summary") -> Iterator[str]:
         yield f"  Faults already in the input (`reparley check` lists them): {_tally(summary.input_faults)}"
     for cause, missing in summary.shortfall.most_common():
         yield f"  Short by {missing:,}: {cause.advice}"
+
+
+def written_lines(written: "Written") -> Iterator[str]:
+    """Where the output is, and what it could not hold."""
+    yield f"Wrote {counted(written.dialogues, 'dialogue')} to {written.path} ({written.format})."
+    yield from (f"  Note: {note}" for note in written.notes)
 
 
 def fault_line(fault: "Finding") -> str:
