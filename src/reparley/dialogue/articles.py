@@ -4,27 +4,27 @@ import re
 from collections.abc import Sequence
 
 from reparley.dialogue.edit import Edit
-from reparley.dialogue.words import match_case, word_before
+from reparley.dialogue.words import match_case
 
 _VOWEL_SOUND = re.compile(
     r"""(?! eu | ewe | uni(?![mnd]) | u[bkrst][aeiou] | ukr | one\b | once\b | (?-i:U[A-Z]) ) [aeiouàáâäéèêíîóôö]
       | h(?:our|onest|onou?r|eir) | 8 | 1[18](?!\d) | (?-i:[FHLMNRSX][A-Z]{0,3}\b)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_ARTICLE = re.compile(r"(?<![\w'’&/-])(an?|the) {1,4}$", re.IGNORECASE)
 
 
 def with_articles(text: str, edits: Sequence[Edit]) -> list[Edit]:
     """The edits in order, with those that the articles before them then need."""
     mended: list[Edit] = []
     for edit in sorted(edits):
-        word = word_before(text, edit.start)
-        start = edit.start - len(word) - 1
-        if word in ("a", "an", "the") and not (mended and mended[-1].end > start):
-            opening = edit.text + text[edit.end : edit.end + 12]
+        found = _ARTICLE.search(text, max(0, edit.start - 7), edit.start)
+        if found and not (mended and mended[-1].end > found.start()):
+            word, opening = found[1].lower(), edit.text + text[edit.end : edit.end + 12]
             if word == "the":
                 if edit.text[:4].lower() == "the ":
-                    mended.append(Edit(start, edit.start, ""))
+                    mended.append(Edit(*found.span(), ""))
             elif word != (article := "an" if _VOWEL_SOUND.match(opening) else "a"):
-                mended.append(Edit(start, edit.start - 1, match_case(article, text[start])))
+                mended.append(Edit(*found.span(1), match_case(article, found[1][0])))
         mended.append(edit)
     return mended

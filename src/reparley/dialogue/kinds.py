@@ -50,7 +50,7 @@ PROPER = frozenset({Kind.CODE, Kind.ADDRESS, Kind.PLACE, Kind.PERSON, Kind.TITLE
 STREET_WORDS = word_set("street st road rd avenue ave boulevard blvd drive lane way highway plaza square real")
 _FLAGS = word_set("true false yes no free")
 _COUNTED = re.compile(
-    "people|party|seat|passenger|travell?er|adult|guest|rider|ticket|night|stay|days|(?<![dh])room|quantity"
+    "people|party|group|seat|passenger|travell?er|adult|guest|rider|ticket|night|stay|days|(?<![dh])room|quantity"
 )
 _PRICED = re.compile("amount|price|fare|cost|rent|balance|fee|budget|total")
 _CODES = word_set("phone postcode zip zipcode id trainid ref reference code email")

@@ -109,7 +109,9 @@ class Claims:
         links = {}
         for column, cell in row.items():
             kind = self.table.kinds[column]
-            value = self.survey.find(kind, cell) if kind not in NUMERIC and kind is not Kind.FLAG else None
+            value = self.survey.find(kind, cell) if kind is not Kind.FLAG else None
+            if kind in NUMERIC and value and (self.table.domain, column) not in value.slots:
+                value = None
             if kind is Kind.TIME and value and not self._ours(value):
                 continue
             if value is None and kind is not Kind.TIME and self._discussed(column, cell):
@@ -201,6 +203,15 @@ class Claims:
                 ]
                 for column in columns:
                     _keep(self._in_column(column), "its column is spoken of in other words")
+            elif value.kind in (Kind.PRICE, Kind.NUMBER):  # a total, or a figure put wrongly
+                for column in columns:
+                    _keep([value, *self._in_column(column)], "another figure may depend on it")
+        if spoken & cues.COMPARATIVE or any(n.amount != 1 for at in self.turns for n in survey.spare_numbers[at]):
+            _keep([v for v in self.values if v.kind in NUMERIC], "another figure may depend on it")
+        for value in self.values:
+            share = max(len(table.index(c).get(value.identity, ())) for c in table.kinds) / len(table.rows)
+            if value.kind is Kind.PLACE and share > 1 / 3:
+                value.keep("it is the hub of the timetable")
         postcodes = any(table.kinds.get(c) is Kind.CODE and "post" in c for links in self.links for c in links)
         if spoken & STREET_WORDS - {"way", "real"} or (spoken & {"postcode", "postal", "post"} and not postcodes):
             _keep(names, "an address is spoken in a form that is not in its row")

@@ -5,8 +5,8 @@ from reparley.dialogue.lexicon import MEANINGFUL, PLAIN, word_set
 from reparley.dialogue.spoken.dates import MONTHS, WEEKDAYS
 
 _PRICES = """price prices priced pricey pricy cost costs costly budget money afford affordable inexpensive cheaper
-    cheapest cheaply moderately reasonable reasonably fancy upscale luxury luxurious splurge nice nicer lower higher
-    fine mid middle average range"""
+    cheapest cheaply moderately reasonable reasonably fancy upscale luxury luxurious splurge nicer
+    mid middle average range"""
 
 ABOUT_SLOT = {
     "area": word_set("area areas side part near nearby close closest nearest distance downtown central center far"),
@@ -48,6 +48,9 @@ IN_OTHER_WORDS = [
 ]
 """Values, folded, and words that would contradict the text if those values changed."""
 
+COMPARATIVE = word_set("short shorter shortest quick quicker quickest fast faster fastest longer cheap cheapest")
+"""Words that judge a figure, and might not fit another."""
+
 AMBIGUOUS = word_set("""
     regular standard pool park business economy country pop rock family action adventure music sports drama play
     house hotel restaurant place world english international general traditional light modern soul metal war
@@ -61,6 +64,8 @@ HEADS = word_set("""
     centre clinic dental club house
 """)
 """Nouns that say what a named place is."""
+
+HUBS = word_set("airport station terminal")
 
 COMMON = (
     PLAIN

@@ -13,25 +13,32 @@ from reparley.methods.values.value import Choice, Value
 
 _FURTHEST = 5 * 60
 """Minutes that a journey may move, so that it still suits the rest of the day's plans."""
-_TRAITS = (Kind.CATEGORY, Kind.PLACE)
+_TRAITS = (Kind.CATEGORY, Kind.PLACE, Kind.NUMBER, Kind.PRICE)
 
 
 def choose_rows(claims: Claims, choice: Choice, holds: Callable[[Choice], bool], rng: Random) -> Choice | None:
     """`choice` with this table's values decided: as many changed as can be, and None if nothing fits."""
-    traits = [value for value in claims.values if value.kind in _TRAITS and value not in choice.new]
+    undecided = [value for value in claims.values if value not in choice.new]
+    traits = [value for value in undecided if value.kind in _TRAITS]
+    asked = [value for query in claims.claims for _, value in query.constraints if value in traits]
     linked = [value for links in claims.links for value in links.values() if value.kind is not Kind.WEEKDAY]
-    undecided = any(value not in choice.new for value in claims.values)
-    for held, tries in (([], 12 * bool(traits)), (traits, 8), (traits + linked, 6 * undecided)):
+    rounds = (  # the values to hold, and how often to try: other constraints, other rows, other bounds
+        ([], 24 if asked else 4 * bool(traits)),
+        (asked, 4 * bool(asked)),
+        (traits, 6 * bool(undecided)),
+        (traits + linked, 6 * bool(undecided)),
+        (undecided, 1),
+    )
+    for held, tries in rounds:
         for _ in range(tries):
             trial = choice.fork()
             trial.hold(held)
             rows = _draw(claims, trial, rng)
-            if rows is not None and _claims_hold(claims, rows, trial) and holds(trial):
+            if rows is None or (asked and not held and not any(map(trial.moved, asked))):
+                continue
+            if _claims_hold(claims, rows, trial) and holds(trial):
                 return trial
-    trial = choice.fork()
-    trial.hold(claims.values)
-    rows = _draw(claims, trial, rng)
-    return trial if rows is not None and _claims_hold(claims, rows, trial) else None
+    return None
 
 
 def _draw(claims: Claims, choice: Choice, rng: Random) -> list[Cells] | None:

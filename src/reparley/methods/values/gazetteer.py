@@ -9,7 +9,7 @@ from reparley.methods.values.cues import AMBIGUOUS, COMMON
 from reparley.methods.values.table import Table
 
 _SUFFIXES = ("restaurant", "hotel", "guest house", "guesthouse", "bed and breakfast", "b and b", "train station")
-_SPELLINGS = {"centre": "center", "theatre": "theater"}
+_SPELLINGS = ({"centre": "center", "theatre": "theater"}, {"saint": "st"}, {"s": ""})
 _LONGEST = 12
 """Words. Longer cells are prose."""
 
@@ -45,13 +45,14 @@ def gazetteer(tables: Iterable[Table]) -> Phrases[Entry]:
 
 def _other_forms(entry: Entry) -> Iterator[str]:
     words = parts(entry.name)
-    yield " ".join(_SPELLINGS.get(word, word) for word in words)
-    if entry.kind is Kind.ADDRESS:  # without the district
-        yield from (" ".join(words[: at + 1]) for at, word in enumerate(words) if at and word in STREET_WORDS)
-    if entry.kind is Kind.NAME:
-        whole = " ".join(words).removeprefix("the ")
-        for form in (whole, *(whole.removesuffix(f" {suffix}") for suffix in _SUFFIXES)):
-            if len(form) > 3 and not (COMMON | AMBIGUOUS).issuperset(form.split()):
-                yield from (form, f"the {form}")
-                if form != whole or whole.count(" ") < 2:
-                    yield from (f"{form} {suffix}" for suffix in _SUFFIXES[:1] if suffix not in form)
+    if entry.kind is Kind.CATEGORY:
+        yield from (f"{entry.name}ly", f"{entry.name}s")
+    for spelt in dict.fromkeys((words, *(tuple(table.get(w, w) for w in words) for table in _SPELLINGS))):
+        yield (whole := " ".join(spelt))
+        if entry.kind is Kind.ADDRESS:  # without the district
+            yield from (" ".join(spelt[: at + 1]) for at, word in enumerate(spelt) if at and word in STREET_WORDS)
+        if entry.kind is Kind.NAME:
+            whole = whole.removeprefix("the ")
+            for form in (whole, *(whole.removesuffix(f" {suffix}") for suffix in _SUFFIXES)):
+                if len(form) > 3 and not (COMMON | AMBIGUOUS).issuperset(form.split()):
+                    yield from (form, f"the {form}")

@@ -5,10 +5,10 @@ from functools import cache
 from random import Random
 from string import capwords
 
-from reparley.dialogue.kinds import Kind, cities
+from reparley.dialogue.kinds import STREET_WORDS, Kind, cities
 from reparley.dialogue.lexicon import MEANINGFUL
 from reparley.dialogue.words import parts
-from reparley.methods.values.cues import AMBIGUOUS, COMMON, HEADS
+from reparley.methods.values.cues import AMBIGUOUS, COMMON, HEADS, HUBS
 
 CUISINES = """American Argentinian Brazilian British Cajun Caribbean Chinese Cuban Danish Ethiopian Filipino French
     German Greek Hungarian Indian Indonesian Irish Italian Jamaican Japanese Korean Lebanese Malaysian Mediterranean
@@ -21,7 +21,6 @@ _NOUNS = """Anchor Bridge Canyon Cedar Compass Crown Echo Falcon Forest Garden H
     Lotus Maple Meadow Mirror Moon Oak Olive Orchard Pearl Raven River Sparrow Summit Thistle Tide Valley
     Willow""".split()
 _STREETS = "Street Avenue Road Boulevard Drive Lane".split()
-_HUBS = ("airport", "station", "terminal")
 
 
 @cache
@@ -48,13 +47,13 @@ def _generate(kind: Kind, like: str, rng: Random, city: str, gender: str) -> str
         case Kind.PERSON:
             first = rng.choice(_people()[gender])
             return f"{first} {rng.choice(_people()['family'])}" if " " in like else first
-        case Kind.ADDRESS:
+        case Kind.ADDRESS if like[:1].isdigit() or not STREET_WORDS.isdisjoint(parts(like)):
             return f"{rng.randint(20, 4999)} {rng.choice(_NOUNS)} {rng.choice(_STREETS)}"
         case Kind.CODE:  # the first four characters hold the country or the scheme
             return like[:4] + re.sub(r"\d", lambda _: str(rng.randrange(10)), like[4:])
         case Kind.TITLE:
             return f"{rng.choice(_ADJECTIVES)} {rng.choice(_NOUNS)}"
-        case Kind.NAME:
+        case Kind.NAME | Kind.ADDRESS:
             return _name(like, rng, city)
     return like
 
@@ -66,7 +65,7 @@ def _name(like: str, rng: Random, city: str) -> str:
     if "vs" in words:
         return " Vs ".join(f"{noun}s" for noun in rng.sample(_NOUNS, 2))
     head = capwords(next((word for word in reversed(words) if word in HEADS), ""))
-    if head.lower() in _HUBS:
+    if head.lower() in HUBS:
         return f"{city or rng.choice(_ADJECTIVES)} {rng.choice(_NOUNS)} {head}"
     if head and rng.random() < 0.4:
         return f"{rng.choice(_NOUNS)} {rng.choice(('Hill', 'Grove', 'Point', 'Gate'))} {head}"

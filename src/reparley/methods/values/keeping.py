@@ -24,6 +24,12 @@ def keep_what_must_stay(survey: Survey, slots: Collection[str]) -> None:
             value.keep("the recipe keeps its slot")
         if not value.kept:
             value.keep(next(_reasons(survey, value), ""))
+    for at, holder, domain, slot, said, _ in survey.source.labels:
+        told = survey.of_label.get((domain, slot, said))
+        if holder == "act" and told and told.kind is Kind.CATEGORY and not told.spoken_in(at):
+            for value in survey.values.values():
+                if any(mention.at == at and scan(mention.said).find(said) for mention in value.mentions):
+                    value.keep("it is the evidence for another label")  # "the Science Museum" is a museum
     for turn in survey.turns:
         for state in turn.states:
             for slot, forms in state.values.items():
@@ -81,7 +87,10 @@ def _unsaid(survey: Survey, value: Value) -> Iterator[str]:
             continue
         turn = survey.turns[at]
         exact = any(act.canonical is not None for act in turn.acts)
-        carried = "same" in scan(turn.text).vocabulary or (holder == "state" and (exact or at - 1 in spoken))
+        refers = value.kind is Kind.TIME and not exact  # "in time for the booking"; a time is not paraphrased
+        carried = (
+            refers or "same" in scan(turn.text).vocabulary or (holder == "state" and (exact or at - 1 in spoken))
+        )
         if not carried and (exact or value.kind not in PROPER):
             yield "a turn says it in other words"
 
@@ -144,6 +153,10 @@ def _date(survey: Survey, value: Value) -> Iterator[str]:
         user_turn = at >= 0 and survey.turns[at].speaker == "user" and value.spoken_in(at)
         if user_turn and any(word.text in ("week", "month", "today", "days") for word in words):
             yield "the words around it place it too"
+    if any(
+        word_before(survey.texts[m.at], m.start) in ("later", "earlier", "this", "next") for m in value.mentions
+    ):
+        yield "the words around it place it too"
     labelled = {label.turn for label in value.labels if label.holder in ("act", "span", "state")}
     if any(mention.at >= 0 and mention.at not in labelled for mention in value.mentions):
         yield "its words may mean something else"
@@ -165,12 +178,16 @@ def _text(survey: Survey, value: Value) -> Iterator[str]:
         if mention.at < 0:
             continue
         words = parts(mention.said)
+        if value.kind is Kind.NAME and (after := _word_after(survey, mention)) in cues.HEADS | {"guest"}:
+            value.shuns.add(after)
         everyday = all(word in cues.COMMON or word in cues.AMBIGUOUS for word in words)
         everyday |= len(words) == 1 and value.kind in (Kind.TITLE, Kind.PERSON) and mention.said.islower()
         if everyday and value.kind is not Kind.WEEKDAY and not _vouched_for(survey, value, mention):
             yield "it is also an everyday word"
         if value.kind is Kind.CATEGORY:
             before = parts(survey.texts[mention.at][max(0, mention.start - 14) : mention.start])
+            if fold(mention.said) == f"{value.identity}s":
+                yield "it is spoken in the plural"
             if labelled and mention.at < min(labelled):
                 yield "it is spoken before it is a value"
             if mention.at not in labelled and not NEGATIONS.isdisjoint(

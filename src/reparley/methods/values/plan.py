@@ -23,7 +23,7 @@ from reparley.methods.values.value import Choice, Value
 Chosen = dict[str, dict[tuple[object, ...], Cells]]
 """By domain and key, the entities that take the place of those in the results."""
 
-_REAL_FIRST = (*[Licence.NONE] * 3, *[Licence.UNSPOKEN] * 3, *[Licence.ALL] * 3)
+_ATTEMPTS = (*[Licence.NONE] * 3, *[Licence.UNSPOKEN] * 3, *[Licence.ALL] * 2, *[Licence.EAGER] * 3)
 
 
 class Plan:
@@ -42,7 +42,7 @@ class Plan:
         self._entities += [(c.table.domain, *row) for c in self.claims for row in zip(c.rows, c.links, strict=True)]
         in_rows = {value for _, _, links in self._entities for value in links.values()}
         self.loose = Loose(survey, in_rows.union(*(claim.values for claim in self.claims)))
-        self.scalars = Scalars(survey, given)
+        self.scalars = Scalars(survey, given, in_rows)
         self._keep_what_is_tied()
         self._start = Choice(survey.values.values(), survey.text)
 
@@ -68,10 +68,10 @@ class Plan:
         generated = rng.random() < self.generated
         if (choice := self._choose_database_rows(rng)) is None:
             return Revision()
-        for licence in _REAL_FIRST[-3:] if generated else _REAL_FIRST:
+        for licence in _ATTEMPTS[::-1] if generated else _ATTEMPTS:
             trial = choice.fork()
             self._choose_given(trial, rng)
-            if (chosen := self._choose_results(trial, licence, generated, rng)) is not None:
+            if (chosen := self._choose_results(trial, licence, rng)) is not None:
                 choice = trial
                 break
         else:
@@ -100,10 +100,10 @@ class Plan:
                 return solved
         return None
 
-    def _choose_results(self, choice: Choice, licence: Licence, generated: bool, rng: Random) -> Chosen | None:
+    def _choose_results(self, choice: Choice, licence: Licence, rng: Random) -> Chosen | None:
         chosen: Chosen = {}
         for domain, results in self.results.items():
-            if (entities := results.choose(choice, licence, generated, rng)) is None:
+            if (entities := results.choose(choice, licence, rng)) is None:
                 return None
             chosen[domain] = entities
         return chosen

@@ -26,6 +26,9 @@ class Licence(IntEnum):
     UNSPOKEN = 1
     """Rows that nobody speaks of, so that a list of results keeps its length."""
     ALL = 2
+    """Any row for which no real one fits."""
+    EAGER = 3
+    """Spoken rows even where a real one fits."""
 
 
 @dataclass(eq=False, slots=True)
@@ -46,7 +49,9 @@ class Results:
     def __init__(self, survey: Survey, table: Table) -> None:
         self.survey, self.table = survey, table
         calls = [call for turn in survey.turns for call in turn.calls if call.domain == table.domain]
-        rows = (row for call in calls for row in call.results or (call.arguments,))
+        rows = [row for call in calls for row in call.results or ()]
+        unanswered = (table.cells(call.arguments) for call in calls if not call.results)
+        rows += [asked for asked in unanswered if not any(asked.items() <= row.items() for row in rows)]
         self.entities = {key: Entity(cells) for key, cells in table.entities(rows).items() if any(key)}
         for call in calls:
             self._link_call(call)
@@ -94,17 +99,15 @@ class Results:
                     follow = [v for v in entity.links.values() if name.kind in LOCATED or v.kind not in PROPER]
                     yield from ((name, value) for value in follow)
 
-    def choose(
-        self, choice: Choice, licence: Licence, generated: bool, rng: Random
-    ) -> dict[tuple[object, ...], Cells] | None:
+    def choose(self, choice: Choice, licence: Licence, rng: Random) -> dict[tuple[object, ...], Cells] | None:
         """By key, the entity that takes the place of each, or None if too few are known. Extends `choice`."""
         chosen: dict[Entity, Cells] = {}
         used = {key for key, entity in self.entities.items() if entity.spoken}
         for entity in self.spoken:
             cells = self._stays(entity, choice)
-            if cells is None and not (generated and self._may_be_invented(entity, choice)):
+            if cells is None and not (licence is Licence.EAGER and self._may_be_invented(entity, choice)):
                 cells = self._known(entity, choice, used, licence, rng)
-            if cells is None and licence is Licence.ALL:
+            if cells is None and licence >= Licence.ALL:
                 cells = self._invent(entity, choice, rng)
             if cells is None or not all(choice.bind(v, cells[column]) for column, v in entity.links.items()):
                 return None
@@ -170,7 +173,7 @@ class Results:
             may_stay = value.kind in NUMERIC or (value.kind is Kind.CATEGORY and not strictly)
             if (new == value.identity and not may_stay) or not choice.allows(value, row[column]):
                 return False
-            if becomes.setdefault(new, value) is not value or (new in ((0,), (1,)) and new != value.identity):
+            if becomes.setdefault(new, value) is not value:
                 return False
         return len(becomes) == len({value for _, value in links})
 
@@ -197,20 +200,25 @@ class Results:
         """A new entity with a name, address and phone number of its own, so that no real one is misplaced."""
         kinds, cells = self.table.kinds, self._template(entity, choice, rng)
         renamed = LOCATED if LOCATED & {*kinds.values()} else {Kind.TITLE, Kind.PERSON}
+        names = [column for column in cells if kinds[column] is Kind.NAME]
+        met_before = entity.spoken or any(entity.cells[column] in choice.cells for column in names)
+        fresh = set()
         for column, old in sorted(entity.cells.items(), key=lambda cell: kinds[cell[0]] is not Kind.PLACE):
             kind, value = kinds[column], entity.links.get(column) or self._value(column, old)
-            if value in choice.new and (column in entity.links or kind in PROPER):
+            if value in choice.new and (column in entity.links or (kind in PROPER and met_before)):
                 cells[column] = choice.new[value]
-            elif old in choice.cells:
+            elif old in choice.cells and met_before:
                 cells[column] = choice.cells[old]
             elif kind in renamed or (kind is Kind.PLACE and value):
                 like, city = value.kind if value else kind, self._city(column, cells)
                 drawn = (generate(like, old, rng, city=city) for _ in range(_TRIES))
                 cells[column] = next((new for new in drawn if not value or choice.allows(value, new)), old)
-                choice.cells[old] = cells[column]
+                choice.cells.setdefault(old, cells[column])
+                fresh.add(kind)
             if value and column in entity.links and not choice.bind(value, cells[column]):
                 return None
-        return cells
+        real = any(self.table.identity(cells, column) in self.table.index(column) for column in names)
+        return None if real and fresh & {Kind.ADDRESS, Kind.CODE} else cells
 
     def _template(self, entity: Entity, choice: Choice, rng: Random) -> Cells:
         """The traits of a real entity that fits in all but its place; failing that, those of the old one."""

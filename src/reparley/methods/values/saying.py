@@ -26,7 +26,7 @@ def say_choice(survey: Survey, choice: Choice, rng: Random) -> Revision:
 
     def say(value: Value, like: str) -> str:
         if (value, like) not in forms:
-            forms[value, like] = _say(survey, value, choice.new[value], like, rng)
+            forms[value, like] = _say(survey, value, choice, like, rng)
         return forms[value, like]
 
     for value in filter(choice.moved, survey.values.values()):
@@ -43,9 +43,10 @@ def say_choice(survey: Survey, choice: Choice, rng: Random) -> Revision:
     return revision
 
 
-def _say(survey: Survey, value: Value, new: str, like: str, rng: Random) -> str:
+def _say(survey: Survey, value: Value, choice: Choice, like: str, rng: Random) -> str:
+    new = choice.new[value]
     if like == value.name and value.kind not in (Kind.TALLY, Kind.COUNT):
-        return new.lower() if like.islower() else new
+        return new.lower() if like.islower() and survey.inventory.database else new
     mentions = [mention for mention in value.mentions if mention.said == like]
     # A form is free to vary only where the labels record it, and only in the user's mouth.
     free = any(label.canonical and label.value == like for label in value.labels) and all(
@@ -62,20 +63,24 @@ def _say(survey: Survey, value: Value, new: str, like: str, rng: Random) -> str:
             )
             return match_case(said, like[0]) if like[0].isupper() else said
         case date() as day, _:
-            return _say_date(survey, day, like, mentions, free, rng)
+            forms = [form for form in date_forms(day, survey.inventory.today) if not choice.is_spoken(form)]
+            return _say_date(survey, day, forms, like, mentions, free, rng)
         case (float(amount),), _:
             return say_number(amount, like)
     if free and fold(like) != value.identity:
         aliases = [alias for slot in value.slots for alias in survey.inventory.values[slot].get(new, ())]
-        new = rng.choice([alias for alias in aliases if f" {alias.lower()} " not in survey.text] or [new])
+        new = rng.choice([alias for alias in aliases if not choice.is_spoken(alias)] or [new])
+    if value.kind is Kind.CATEGORY and fold(like) == f"{value.identity}ly":
+        new += "ly"  # "moderately priced"
     if value.kind is Kind.CODE:
         return new.upper() if like.isupper() else match_case(new, like)
     titled = like[:1].isupper() and (" " not in like or not like[1:].islower())
     return match_case(capwords(new) if titled and new.islower() and value.kind is not Kind.CATEGORY else new, like)
 
 
-def _say_date(survey: Survey, day: date, like: str, mentions: list[Mention], free: bool, rng: Random) -> str:
-    forms = date_forms(day, survey.inventory.today)
+def _say_date(
+    survey: Survey, day: date, forms: list[str], like: str, mentions: list[Mention], free: bool, rng: Random
+) -> str:
     for mention in mentions:
         before = word_before(survey.texts[mention.at], mention.start)
         if before == "the":

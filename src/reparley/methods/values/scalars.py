@@ -24,21 +24,26 @@ _WAKING_HOURS = (7 * 60, 22 * 60)
 class Scalars:
     """The values of one dialogue that lie on a scale."""
 
-    def __init__(self, survey: Survey, given: Given) -> None:
+    def __init__(self, survey: Survey, given: Given, in_rows: set[Value]) -> None:
         self.survey, self.given = survey, given
-        readable = [value for value in survey.values.values() if not isinstance(value.identity, str)]
+        for value in survey.of_kind(Kind.TIME, Kind.WEEKDAY):
+            if not value.labels and value not in in_rows:
+                value.keep("no label vouches for it")
+        # What only the goal's wording has ("if that fails, try 14:00") holds nothing else back.
+        values = [v for v in survey.values.values() if v.labels or any(mention.at >= 0 for mention in v.mentions)]
+        readable = [value for value in values if not isinstance(value.identity, str)]
         self.scales = {
             kind: sorted((value for value in readable if value.kind is kind), key=_position)
             for kind in (Kind.TIME, Kind.DATE, Kind.COUNT, Kind.PRICE)
         }
-        self.weekdays = survey.of_kind(Kind.WEEKDAY)
-        self.clocks = self._clocks()
+        self.weekdays = [value for value in values if value.kind is Kind.WEEKDAY]
+        self.clocks = self._clocks([value for value in values if value.kind is Kind.TIME])
         self._part_of_day_matters = not survey.spare.isdisjoint(cues.PARTS_OF_DAY)
 
-    def _clocks(self) -> list[tuple[set[str], list[Value]]]:
+    def _clocks(self, times: list[Value]) -> list[tuple[set[str], list[Value]]]:
         """Times that move by the same amount: those of one domain, or of domains that share a time."""
         groups: list[tuple[set[str], list[Value]]] = []
-        for value in self.survey.of_kind(Kind.TIME):
+        for value in times:
             domains, members = self.survey.domains_of(value), [value]
             for group in [group for group in groups if group[0] & domains or not (group[0] or domains)]:
                 groups.remove(group)
@@ -158,7 +163,7 @@ class Scalars:
             step = 10 if old % 10 == 0 else 1
             amounts = {round(old * percent / 100 / step) * step + old % 1 for percent in range(40, 250, 3)}
         else:
-            amounts = set(range(2, max(9, min(2 * int(old), 200))))
+            amounts = set(range(2, 9 if old < 10 else min(2 * int(old), 200)))
         said = {number.amount for numbers in self.survey.spare_numbers.values() for number in numbers}
         options = [say_number(float(amount), value.name) for amount in sorted(amounts - said) if amount > 1]
         for slot in value.slots:

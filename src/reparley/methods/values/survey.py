@@ -14,7 +14,7 @@ from reparley.dialogue.source import Source
 from reparley.dialogue.spoken.dates import WEEKDAYS
 from reparley.dialogue.spoken.numbers import Number
 from reparley.dialogue.spoken.times import clock, read_time
-from reparley.dialogue.words import Phrases, Word, fold
+from reparley.dialogue.words import Phrases, Word, fold, parts
 from reparley.methods.values.gazetteer import Entry
 from reparley.methods.values.value import Mention, Value
 
@@ -117,8 +117,10 @@ class Survey:
                 self._attach(label, self.inventory.kind(label.domain, label.slot), label.value)
 
     def _holds_other_values(self, label: Label, kind: Kind) -> bool:
-        loosely_drawn = label.holder in ("act", "span") and self._gazetteer is not None and kind not in NUMERIC
-        return loosely_drawn and not read_time(label.value) and label.value.lower() not in WEEKDAYS
+        loosely_drawn = label.holder in ("act", "span") and label.canonical is None and self._gazetteer is not None
+        return (
+            loosely_drawn and isinstance(identify(kind, label.value), str) and label.value.lower() not in WEEKDAYS
+        )
 
     def _attach(self, label: Label, kind: Kind, name: str) -> None:
         if kind is Kind.TIME and (readings := read_time(name)):
@@ -146,7 +148,8 @@ class Survey:
         marked = list(dict.fromkeys(self._marked(text, spans)))
         found = list(marked)
         for start, end, value in _longest(list(self._search(text))):
-            if not any(low <= start and end <= high for low, high, _ in marked):
+            worded = at < 0 and value.kind in NUMERIC and text[start].isalpha()  # a goal has its values in digits
+            if not worded and not any(low <= start and end <= high for low, high, _ in marked):
                 found.append((start, end, value))
         found = [one for one in found if one in marked or self._fits_spans(text, one, spans, marked)]
         covered: set[int] = set()
@@ -174,7 +177,8 @@ class Survey:
                 inside = [value]
             elif fold(said) == fold(key[2]):
                 continue
-            for value in inside:
+            inside += [value for _, _, value in self._search(said)]
+            for value in inside if "same" not in parts(said) else ():  # "the same day" fits any day
                 value.keep("a span misses it")
 
     @staticmethod

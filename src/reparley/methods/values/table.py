@@ -10,6 +10,7 @@ from reparley.dialogue.identity import Identity, identify
 from reparley.dialogue.inventory import Inventory
 from reparley.dialogue.kinds import Kind, slot_words
 from reparley.dialogue.model import Row
+from reparley.methods.values.cues import HUBS
 
 Cells = dict[str, str]
 
@@ -27,8 +28,9 @@ class Table:
         rows = inventory.database.get(domain) or list(inventory.rows[domain].values())
         columns = dict.fromkeys(column for row in rows for column in row)
         kinds = {column: inventory.kind(domain, column) for column in columns}
-        named = [c for c in kinds if kinds[c] in (Kind.NAME, Kind.TITLE) and {"name", "title"} & {*slot_words(c)}]
-        self.named = bool(named)
+        words = [{*slot_words(column)} for column, kind in kinds.items() if kind in (Kind.NAME, Kind.TITLE)]
+        named = any(said & {"name", "title"} and said.isdisjoint(HUBS) for said in words)
+        self.named = named
         """Its rows are things with names, such as hotels, and not routes or forecasts."""
         if not self.complete:
             placed = (Kind.PLACE, Kind.NAME, Kind.ADDRESS)

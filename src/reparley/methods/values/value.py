@@ -7,7 +7,9 @@ from typing import NamedTuple
 from reparley.dialogue.identity import Identity, identify
 from reparley.dialogue.kinds import Kind
 from reparley.dialogue.labels import Label
-from reparley.dialogue.words import fold
+from reparley.dialogue.words import fold, parts
+
+_BLANKS = ("", "none", "null", "unknown", "na")
 
 
 class Mention(NamedTuple):
@@ -34,6 +36,8 @@ class Value:
     mentions: list[Mention] = field(default_factory=list)
     kept: str = ""
     """Why it must stay as it is; empty when it may be replaced."""
+    shuns: set[str] = field(default_factory=set)
+    """Words that follow a mention, and so may not be in its replacement: "the Acorn guesthouse"."""
 
     def keep(self, reason: str) -> None:
         self.kept = self.kept or reason
@@ -77,10 +81,16 @@ class Choice:
         if value in self.new or identity == value.identity:
             return identity == self.get(value)
         if not isinstance(identity, str):
-            return identity not in self._taken and type(identity) is type(value.identity)
+            plural = identity not in ((0,), (1,))  # as the old number was, so the words around it still agree
+            return plural and identity not in self._taken and type(identity) is type(value.identity)
         # One name inside another would read as a mention of it: "San Jose" and "South San Jose".
         nested = fold(value.name) in identity and len(value.name) > 3
-        return bool(identity) and not (identity in self._taken or nested or f" {new.lower()} " in self._text)
+        doubled = any(word in identity for word in value.shuns)
+        return not (identity in self._taken or identity in _BLANKS or nested or doubled or self.is_spoken(new))
+
+    def is_spoken(self, phrase: str) -> bool:
+        """Whether the source has these words already, for whatever reason."""
+        return f" {' '.join(parts(phrase))} " in self._text
 
     def bind(self, value: Value, new: str) -> bool:
         """Decide on a value, if that is allowed."""
