@@ -1,7 +1,8 @@
 """Print a seeded random sample of copies for reading, with changes shown as [old→new].
 
 After each turn come its acts, changes to the state (+), call arguments (call), the offered result (row)
-and bookings (booked). A slot without a value has the one shown last. Slices of one seed do not overlap.
+and bookings (booked). A slot without a value has the one shown last. Courtesies and the system's acts
+without values are left out. Slices of one seed do not overlap.
 """
 
 import argparse
@@ -16,6 +17,7 @@ from benchmarks.audit.model import Dialogue, Label, Row, Turn
 from benchmarks.audit.reading import UnreadableError, read_dialogues, source_id
 
 _PIECE = re.compile(r"\w+(?:[:.']\w+)*\s*|\W\s*")
+_COURTESIES = ("general", "goodbye", "thank_you")
 _HEADINGS = {"state": "+", "call": "call ", "booking": "booked "}
 
 
@@ -66,10 +68,9 @@ class Printer:
             heading = _HEADINGS.get(label.where, f"{label.role.lower() or 'span'} ")
             groups[heading.strip() if sgd else f"{heading}{label.service}"].append(self._item(label))
         bare = [item.lower().removesuffix("()").removesuffix("(none)") for item in turn.outline if ":" not in item]
+        bare = [item for item in bare if turn.user and not item.startswith(_COURTESIES)]
         shown = [f"{heading}({', '.join(items)})" for heading, items in groups.items()]
-        return " ".join(
-            [*(item for item in bare if not item.startswith("general")), *shown, *self._offered_row(turn)]
-        )
+        return " ".join([*bare, *shown, *self._offered_row(turn)])
 
 
 def show(source: Dialogue, copy: Dialogue) -> str:

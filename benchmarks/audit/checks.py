@@ -40,6 +40,7 @@ class Checker:
             pair.links += database.name_links(pair)
             yield from database.search_faults(pair)
             yield from database.entity_faults(pair)
+            yield from database.timetable_faults(pair)
         yield from self._directory.faults(pair.copy)
         yield from labels.span_faults(pair)
         yield from labels.unspoken_faults(pair)
@@ -56,6 +57,8 @@ class Checker:
             rules = mentions.Replacements(pair, self._aliases, database.lexicon, database.implied_changes(pair))
         else:
             rules = mentions.Replacements(pair, self._aliases, None, ())
+        used = {link.old.service for link in pair.links}
+        listed = set().union(*(values for slot, values in self._categories.items() if slot[0] in used))
         for index, source, copy in pair.turns():
             old_mentions, old_words = rules.lexicon.split(pair.source.words(index))
             if source.text == copy.text:
@@ -64,6 +67,7 @@ class Checker:
             new_mentions, new_words = rules.lexicon.split(pair.copy.words(index))
             yield from mentions.mention_faults(index, old_mentions, new_mentions, copy.text, rules)
             if source.user:
+                yield from mentions.category_faults(index, old_words, new_words, listed)
                 yield from wording.user_faults(index, source, copy, old_words, new_words)
             else:
                 revalued = old_mentions != new_mentions or source.labels != copy.labels

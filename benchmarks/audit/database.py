@@ -1,13 +1,14 @@
 """Check MultiWOZ copies against the database: entities keep their facts, and searches their outcome."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
 from . import multiwoz
-from .lexicon import Lexicon
-from .model import DONTCARE, PLACE_SLOTS, Dialogue, Fault, Row, key_of
+from .lexicon import MENTION, Lexicon
+from .model import DONTCARE, EVERYDAY, PLACE_SLOTS, Dialogue, Fault, Row, key_of
 from .pairing import Link, Pair
 from .reading import load_json
 from .speech import TIME, says
@@ -52,6 +53,7 @@ class Database:
         self._rows = {domain: list(map(_row, load_json(folder / f"{domain}_db.json"))) for domain in _NAME_FIELD}
         self._named: dict[str, list[Row]] = defaultdict(list)  # several trains can share an id
         self._domain: dict[str, str] = {}
+        self._addresses = {row.get("address") for rows in self._rows.values() for row in rows}
         self.lexicon = Lexicon()
         for domain, rows in self._rows.items():
             for row in rows:
@@ -62,9 +64,14 @@ class Database:
                 for slot in {"address", "phone", "postcode", "food"} & row.keys():
                     self.lexicon.add(row[slot])
         self._fitting = cache(self._find_fitting)
+        self._names = cache(self._find_names)
+        self._descriptions = cache(self._find_descriptions)
 
     def _find_fitting(self, domain: str, slot: str, wanted: str) -> frozenset[int]:
         return frozenset(index for index, row in enumerate(self._rows[domain]) if _fits(row, slot, wanted))
+
+    def _find_names(self, words: str) -> list[str]:
+        return [key for key in self.lexicon.split(words)[0] if key in self._domain and key not in EVERYDAY]
 
     def _count(self, domain: str, query: Query) -> int:
         known = [(slot, wanted) for slot, wanted in query if slot != "name" or wanted in self._domain]
@@ -74,10 +81,7 @@ class Database:
     def name_links(self, pair: Pair) -> Iterator[Link]:
         """Link the names that the two texts give in the same places, labelled or not."""
         for index in range(len(pair.source.turns)):
-            before, after = (
-                [key for key in self.lexicon.split(dialogue.words(index))[0] if key in self._domain]
-                for dialogue in (pair.source, pair.copy)
-            )
+            before, after = (self._names(dialogue.words(index)) for dialogue in (pair.source, pair.copy))
             if [self._domain[name] for name in before] == [self._domain[name] for name in after]:
                 for names in zip(before, after, strict=True):
                     domain = self._domain[names[0]]
@@ -139,7 +143,7 @@ class Database:
                     named[self._domain[link.old.meaning]].append(link)
             current |= named
             for domain, entities in current.items():
-                for link in entities:
+                for link in {(link.old.meaning, link.new.meaning): link for link in entities}.values():
                     yield from self._fact_faults(pair, index, domain, link)
 
     def _fact_faults(self, pair: Pair, index: int, domain: str, link: Link) -> Iterator[Fault]:
@@ -148,21 +152,49 @@ class Database:
             return
         labelled = {act.slot for act in turn.labelled("act") if act.service == domain}
         traits = [slot for slot in _TRAITS if link.turn == index or slot in labelled]
-        before, after = (self._without_names(dialogue.words(index)) for dialogue in (pair.source, pair.copy))
+        mentioned, before = self._descriptions(pair.source.words(index))
+        after = pair.copy.words(index)
         for slot in (*_DETAILS, *traits):
-            old, new = ({row.get(slot, "") for row in self._named[name.meaning]} for name in (link.old, link.new))
-            if old == {"restaurant"} or old == {"hotel"}:  # said of every place in the domain
-                continue
-            if any(says(before, fact) for fact in old if fact) and not any(says(after, fact) for fact in new):
-                message = f"{link.new.meaning} has {slot} {' or '.join(sorted(new))}: {after!r}"
-                yield Fault("entity-details", index, slot, message)
+            # Trains that share an id run both ways, so either station will do.
+            slots = ("departure", "destination") if slot in ("departure", "destination") else (slot,)
+            old = {row[slot] for row in self._named[link.old.meaning] if slot in row} - EVERYDAY
+            if any(fact in mentioned or says(before, fact) for fact in old):
+                new = {row.get(name, "") for row in self._named[link.new.meaning] for name in slots}
+                if not any(says(after, fact) for fact in new):
+                    message = f"{link.new.meaning} has {slot} {' or '.join(sorted(new))}: {after!r}"
+                    yield Fault("entity-details", index, slot, message)
 
-    def _without_names(self, words: str) -> str:
-        """Names hold words like "north" and "museum" that describe nothing."""
-        for key in self.lexicon.split(words)[0]:
-            if key in self._domain:
-                words = f" {words} ".replace(f" {key} ", " ").strip()
-        return words
+    def _find_descriptions(self, words: str) -> tuple[list[str], str]:
+        """The mentions, and the text without names and addresses, whose "centre" describes nothing."""
+        mentions, rest = self.lexicon.split(words)
+        kept = (MENTION if key in self._domain or key in self._addresses else key for key in mentions)
+        return mentions, " ".join(next(kept) if word == MENTION else word for word in rest)
+
+    def timetable_faults(self, pair: Pair) -> Iterator[Fault]:
+        """A time that the system took from the timetable of the route asked for is still in it."""
+        queries = _queries(pair.source), _queries(pair.copy)
+        for link in pair.links:
+            if link.turn is None or pair.source.turns[link.turn].user or not TIME.fullmatch(link.old.meaning):
+                continue
+            wanted = [dict(side[link.turn].get("train", ())) for side in queries]
+            quoted = link.old.service in ("train", "") and link.old.meaning not in wanted[0].values()
+            if (
+                quoted
+                and link.old.meaning in self._timetable(wanted[0])
+                and link.new.meaning not in self._timetable(wanted[1])
+            ):
+                yield link.fault("db-timetable", "no train on the route leaves or arrives then")
+
+    def _timetable(self, wanted: dict[str, str]) -> set[str]:
+        if not {"departure", "destination"} <= wanted.keys():
+            return set()
+        route = (
+            self._fitting("train", slot, wanted[slot])
+            for slot in ("departure", "destination", "day")
+            if slot in wanted
+        )
+        rows = (self._rows["train"][index] for index in frozenset.intersection(*route))
+        return {row[slot] for row in rows for slot in ("leaveat", "arriveby")}
 
 
 def _gives_count(dialogue: Dialogue, index: int, domain: str, count: int) -> bool:
@@ -171,6 +203,12 @@ def _gives_count(dialogue: Dialogue, index: int, domain: str, count: int) -> boo
         return False
     if acts := turn.labelled("act"):
         return any((act.service, act.slot) == (domain, "choice") and says(act.meaning, str(count)) for act in acts)
-    # With no system acts to go by, trust a number that the state does not explain.
-    state = [label for label in dialogue.turns[index - 1].labelled("state") if label.service == domain]
-    return count > 1 and bool(state) and all(label.meaning != str(count) for label in state)
+    # With no system acts to go by, trust a number that counts nothing else and answers a new search.
+    states = [
+        {label.meaning for label in dialogue.turns[at].labelled("state") if label.service == domain}
+        if at >= 0
+        else set()
+        for at in (index - 3, index - 1)
+    ]
+    counting = re.search(rf"(?<!\S){count}(?!\S| (?:star|minute|pound|people|night|ticket))", dialogue.words(index))
+    return count > 1 and bool(counting) and bool(states[1] - states[0])

@@ -45,8 +45,17 @@ def _turns_saying(dialogue: Dialogue, label: Label, turns: Iterable[int]) -> lis
     return [turn for turn in turns if any(says(dialogue.words(turn), key) for key in label.keys)]
 
 
+def _said_of_another_slot(dialogue: Dialogue, turn: int, label: Label) -> bool:
+    """In "for 1 day" the 1 is the length of the stay, though the number of rooms is 1 as well."""
+    spans = dialogue.turns[turn].spans
+    taken = sum(span.slot != label.slot and plain(span.covered or "", True) == label.meaning for span in spans)
+    return dialogue.sgd and 0 < dialogue.words(turn).split().count(label.meaning) <= taken
+
+
 def _is_spoken(pair: Pair, link: Link, turn: int) -> bool:
     """Whether the copy says the value where the source did: in this turn, or else before, or else after."""
+    if not link.changed and _said_of_another_slot(pair.source, turn, link.old):
+        return True
     everywhere = range(len(pair.source.turns))
     for turns in ([turn] if link.old.where == "act" else [], range(turn + 1), everywhere):
         if spoken := _turns_saying(pair.source, link.old, turns):
@@ -92,12 +101,15 @@ def canonical_faults(pair: Pair, aliases: Aliases) -> Iterator[Fault]:
 
 def schema_faults(dialogue: Dialogue, categories: dict[Slot, frozenset[str]]) -> Iterator[Fault]:
     """Categorical slots hold listed values. MultiWOZ acts quote the text, so they are exempt."""
+    seen: set[tuple[str, ...]] = set()
     for index, turn in dialogue.parts():
         labels = (label for label in turn.labels if dialogue.sgd or label.where in ("state", "goal"))
         values = {(label.where, label.service, label.slot, label.meaning) for label in labels}
         for service, rows in turn.results.items():
             values |= {("result", service, *item) for row in rows for item in row.items()}
-        for where, service, slot, value in values:
+        values -= seen
+        seen |= values
+        for where, service, slot, value in sorted(values):
             allowed = categories.get((service, slot))
             if allowed and value not in allowed and value != DONTCARE:
                 about = f"{where} {service}.{slot}"

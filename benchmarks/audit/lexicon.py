@@ -1,7 +1,5 @@
 """Find known values in plain text."""
 
-from collections.abc import Iterator
-
 from .model import PLACE_NOUNS
 from .speech import TYPED
 
@@ -25,22 +23,27 @@ class Lexicon:
                 self._longest[first] = max(length, self._longest.get(first, 0))
         self._keys[key] = key
 
-    def _matches(self, words: list[str], start: int) -> Iterator[tuple[int, str]]:
-        for length in range(min(self._longest.get(words[start], 0), len(words) - start), 0, -1):
+    def _longest_match(self, words: list[str], start: int) -> tuple[int, str]:
+        inherited = self._base._longest_match(words, start) if self._base else (0, "")
+        longest = min(self._longest.get(words[start], 0), len(words) - start)
+        for length in range(longest, max(inherited[0] - 1, 0), -1):
             if key := self._keys.get(" ".join(words[start : start + length])):
-                yield length, key
-        if self._base:
-            yield from self._base._matches(words, start)
+                return length, key
+        return inherited
 
     def split(self, text: str) -> tuple[list[str], list[str]]:
         """The keys mentioned, with every number, time and date; and the words, with `MENTION` for each."""
-        words, mentions, rest, position = text.split(), [], [], 0
-        while position < len(words):
-            word = words[position]
-            length, key = max(self._matches(words, position), key=lambda match: match[0], default=(1, ""))
-            if key or TYPED.fullmatch(word):
+        words, mentions, rest, resume = text.split(), [], [], 0
+        inherited = self._base._longest if self._base else ()
+        for position, word in enumerate(words):
+            if position < resume:
+                continue
+            key = ""
+            if word in self._longest or word in inherited:
+                length, key = self._longest_match(words, position)
+                resume = position + length
+            if key or (word[0].isdigit() and TYPED.fullmatch(word)):
                 mentions.append(key or word)
                 word = MENTION
             rest.append(word)
-            position += length
         return mentions, rest

@@ -6,12 +6,10 @@ from collections.abc import Iterable, Iterator
 
 from .labels import Aliases
 from .lexicon import Lexicon
-from .model import FLAGS, PLACE_SLOTS, Fault
+from .model import EVERYDAY, FLAGS, PLACE_SLOTS, Fault
 from .pairing import Link, Pair
-from .speech import NUMBER, WEEKDAYS
+from .speech import NUMBER, TIME, WEEKDAYS, says
 
-# Values that are also everyday words: "book the hotel", "free wifi", "a place to stay".
-_EVERYDAY = frozenset({"ask", "free", "hotel", "j", "place", "restaurant"})
 _TITLE_SLOTS = frozenset({"album", "movie_name", "song_name", "title"})
 # MultiWOZ slots whose acts hold the whole of a value. Others may quote more: "after 17:00", "4 stars".
 _WHOLE_SLOTS = PLACE_SLOTS | {"address", "department", "car"}
@@ -35,6 +33,11 @@ def _differing_word(old: str, new: str) -> tuple[str, str]:
     return differing[0] if len(before) == len(after) and len(differing) == 1 else (old, new)
 
 
+def _on_a_dial(time: str) -> str:
+    """People say "1:45" for 13:45."""
+    return f"{(int(time[:2]) - 1) % 12 + 1:02}{time[2:]}"
+
+
 class Replacements:
     """What the labels say that each phrase of the source should have become."""
 
@@ -42,6 +45,8 @@ class Replacements:
         self, pair: Pair, aliases: Aliases, base: Lexicon | None, implied: Iterable[tuple[str, str]]
     ) -> None:
         self.lexicon = Lexicon(base)
+        for weekday in WEEKDAYS:
+            self.lexicon.add(weekday)
         self._required: dict[str, set[str]] = defaultdict(set)
         self._optional: dict[str, set[str]] = defaultdict(set)
         self._titles: dict[str, str] = {}  # one-word titles such as "Us", which only a capital sets apart
@@ -71,6 +76,8 @@ class Replacements:
                 old, new = ({word} for word in _differing_word(link.old.meaning, link.new.meaning))
         for key in (old | new) - FLAGS:
             self.lexicon.add(key, place=not sgd and slot in PLACE_SLOTS)
+        if TIME.fullmatch(link.old.meaning) and TIME.fullmatch(link.new.meaning):
+            self._optional[_on_a_dial(link.old.meaning)].add(_on_a_dial(link.new.meaning))
         if slot in _TITLE_SLOTS:
             self._titles |= {key: key.capitalize() for key in old | new if key.isalpha()}
         return old, new
@@ -78,7 +85,7 @@ class Replacements:
     def is_everyday(self, key: str, text: str) -> bool:
         if key in self._titles:
             return not re.search(rf"[^.?!] {self._titles[key]}\b", text)
-        return key in _EVERYDAY
+        return key in EVERYDAY
 
     def allows(self, old: str, new: str, text: str) -> bool:
         if new in self._required.get(old, ()) or new in self._optional.get(old, ()):
@@ -125,6 +132,15 @@ def mention_faults(
     for key in old:
         if key in new and rules.collides(key):
             yield Fault("values-merged", index, key, f"the new value {key!r} was already in {text!r}")
+
+
+def category_faults(index: int | None, old: list[str], new: list[str], values: set[str]) -> Iterator[Fault]:
+    """Noise brings none of the schema's `values` into a turn, whose words go from `old` to `new`."""
+    if not set(new) <= set(old):
+        before, after = " ".join(old), " ".join(new)
+        for value in sorted(values - FLAGS - EVERYDAY):
+            if says(after, value) and not says(before, value):
+                yield Fault("value-added", index, value, f"{value!r} in {after!r}")
 
 
 def stale_count_faults(pair: Pair) -> Iterator[Fault]:

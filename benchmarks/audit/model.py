@@ -14,6 +14,8 @@ DONTCARE = "dontcare"
 FLAGS = frozenset({"true", "false", "yes", "no", "none", DONTCARE, ""})  # meant, but not said in these words
 PLACE_SLOTS = frozenset({"name", "departure", "destination"})  # in MultiWOZ
 PLACE_NOUNS = ("hotel", "guesthouse", "restaurant")
+# Values that are also everyday words: "book the hotel", "free wifi", "a place to stay".
+EVERYDAY = frozenset({"ask", "free", "hotel", "j", "place", "restaurant"})
 
 _INDIFFERENT = re.compile(r"do ?not care")
 _PLACE_NOUN = re.compile(rf" (?:{'|'.join(PLACE_NOUNS)})$")
@@ -27,7 +29,7 @@ def key_of(value: str, slot: str, sgd: bool) -> str:
 
 
 class Label(NamedTuple):
-    where: str  # act, span, state, call, booking, goal, or text for a database name that no label covers
+    where: str  # act, span, state, call, booking, goal, or text for a value that no label covers
     role: str  # the act, the method called or the part of the goal
     service: str
     slot: str

@@ -1,6 +1,7 @@
 """Read MultiWOZ 2.0, 2.1 and 2.4 dialogues, and give slots the same names in every release."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from .model import Dialogue, Label, Span, Turn, key_of
@@ -67,6 +68,7 @@ def act_slot_name(domain: str, name: str) -> str:
     return "duration" if (domain, name) == ("train", "time") else _RENAMED.get(name, name)
 
 
+@lru_cache(maxsize=1 << 16)
 def label(where: str, role: str, domain: str, slot: str, *forms: str) -> Label:
     slot = slot_name(slot)
     keys = tuple(key_of(form, slot, False) for form in forms)

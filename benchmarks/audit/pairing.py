@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from .model import Dialogue, Fault, Label, Turn
+from .speech import TIME, WEEKDAYS
 
 
 class Link(NamedTuple):
@@ -56,6 +57,20 @@ def shape_faults(source: Dialogue, copy: Dialogue) -> Iterator[Fault]:
             yield Fault("structure", index, "", f"labels added or removed: {', '.join(differing)}")
 
 
+def _unlabelled_links(pair: Pair) -> Iterator[Link]:
+    """MultiWOZ leaves many of the system's and the goal's times and days unlabelled. They may change too."""
+    labelled = {word for link in pair.links for key in link.old.keys for word in key.split()}
+    for index, turn, _ in pair.turns():
+        before, after = (
+            [word for word in dialogue.words(index).split() if word in WEEKDAYS or TIME.fullmatch(word)]
+            for dialogue in (pair.source, pair.copy)
+        )
+        if not turn.user and len(before) == len(after):
+            for words in zip(before, after, strict=True):
+                if words[0] not in labelled:
+                    yield Link(index, *(Label("text", "", "", "when", (word,), (word,), word) for word in words))
+
+
 def pair_up(source: Dialogue, copy: Dialogue) -> Pair:
     """Link the labels of two dialogues of one shape. States and bookings are linked only as they change."""
     pair = Pair(source, copy, [])
@@ -67,4 +82,6 @@ def pair_up(source: Dialogue, copy: Dialogue) -> Pair:
                     continue
                 standing[_place(old)] = old, new
             pair.links.append(Link(index, old, new))
+    if not source.sgd:
+        pair.links += list(_unlabelled_links(pair))
     return pair

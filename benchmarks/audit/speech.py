@@ -35,8 +35,9 @@ _PART = "morning|afternoon|evening|night"
 _CLOCK = re.compile(
     rf"\b(?:(?P<before>{_PART}) )?(?:(?P<shift>half past|quarter past|quarter to) )?"
     r"(?<![:.])(?P<hour>[012]?\d)(?::(?P<minute>[0-5]\d))?(?![:.]?\d)(?: o ?['\"]? ?clock)?"
-    rf"(?: ?(?P<half>[ap])\.?m\b| (?:in the|at) (?P<after>{_PART})\b|\b)"
+    rf"(?: ?(?P<half>[ap])\.?m\b| (?:in the|at(?= night(?! \d))) (?P<after>{_PART})\b(?! \d\d?:)|\b)"
 )
+_NOON = re.compile(r"\b(?:12 )?noon\b")
 _SHIFTS = {None: 0, "half past": 30, "quarter past": 15, "quarter to": -15}
 
 _ORDINAL = "(?:st|nd|rd|th)"
@@ -45,7 +46,8 @@ _DAY = re.compile(
     rf"|(?P<week>this|next) (?P<weekday>{_WEEKDAY})"
     rf"|(?P<weekday_first>{_WEEKDAY}),? (?P<week_last>this|next) week"
     rf"|(?:(?P<month_first>{_MONTH}) (?:the )?(?P<day_last>\d\d?)(?!:\d){_ORDINAL}?"
-    rf"|(?P<day>\d\d?){_ORDINAL}(?: of (?:this month|(?P<month>{_MONTH})))?)(?:,? (?P<year>20\d\d))?)\b"
+    rf"|(?P<day>[123]?\d){_ORDINAL}(?! (?:street|avenue))"
+    rf"(?: of (?:this month|(?P<month>{_MONTH})))?)(?:,? (?P<year>20\d\d))?)\b"
 )
 _DAYS_AHEAD = {"today": 0, "later today": 0, "tomorrow": 1, "day after tomorrow": 2}
 _POLITE_TODAY = re.compile(r"\b(you|else|with|help|assistance|(?:be|is|'s) (?:all|it) for) today\b")
@@ -57,6 +59,7 @@ _SPELLINGS = [
         (r" ?n't\b|(?<=\bcan)not\b|(?:(?<=\bdo)|(?<=\bca)|(?<=\bwo)|(?<=\bis)|(?<=\bdoes))nt\b", " not"),
         (r" ?'s\b", "s"),
         (r"center\b", "centre"),
+        (r"\btr (?=\d{4}\b)", "tr"),
         (r"theater", "theatre"),
         (r"(guest|swimming|night|concert) (?=house|pool|club|hall)", r"\1"),
         (r"(moderate|cheap|expensive)(?:ly)?(?:[ -]+priced)?\b", r"\1"),
@@ -116,7 +119,7 @@ def _day(match: re.Match[str]) -> str:
 def plain(text: str, dated: bool) -> str:
     """The plain words of `text`, joined by spaces. Dates are resolved only if the corpus is `dated`."""
     text = " ".join(text.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").split())
-    text = _SPELT_NUMBER.sub(_spelt_number, text)
+    text = _NOON.sub("12:00", _SPELT_NUMBER.sub(_spelt_number, text))
     if NUMBER.search(text):
         text = _CURRENCY.sub("", _DIGITS.sub(_digits, _CLOCK.sub(_clock, text)))
     if dated:

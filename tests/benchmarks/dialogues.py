@@ -5,7 +5,10 @@ from types import SimpleNamespace
 SCHEMA = [
     {
         "service_name": "Tables_1",
-        "slots": [{"name": "seats", "is_categorical": True, "possible_values": ["1", "2", "3", "4"]}],
+        "slots": [
+            {"name": "seats", "is_categorical": True, "possible_values": ["1", "2", "3", "4"]},
+            {"name": "price", "is_categorical": True, "possible_values": ["cheap", "pricey"]},
+        ],
     }
 ]
 ROWS = {
@@ -111,7 +114,16 @@ DATABASE = {
     ],
     "attraction": [],
     "restaurant": [],
-    "train": [],
+    "train": [
+        {
+            "trainID": f"TR{hour}",
+            "departure": "ely",
+            "destination": "norwich",
+            "leaveAt": f"{hour}:05",
+            "arriveBy": f"{hour}:50",
+        }
+        for hour in (10, 11)
+    ],
 }
 STAY = {"area": "north", "stars": "4", "count": "2", "name": "alder lodge", "phone": "0111", "missing": "west"}
 NEW_STAY = {"area": "east", "stars": "3", "count": "3", "name": "cedar rooms", "phone": "0333", "missing": "south"}

@@ -6,7 +6,7 @@ from tests.benchmarks.dialogues import DATABASE, NEW_STAY, stay
 @pytest.fixture
 def find(write, kinds):
     files = [write(f"db/{domain}_db.json", rows) for domain, rows in DATABASE.items()]
-    return lambda copy: kinds({"A": stay()}, {"A~1": copy}, db=files[0].parent)
+    return lambda copy, source=None: kinds({"A": source or stay()}, {"A~1": copy}, db=files[0].parent)
 
 
 def test_a_right_copy_passes(find):
@@ -44,6 +44,16 @@ def test_labels_left_behind(find, plant, kind):
     copy = stay(NEW_STAY)
     plant(copy)
     assert kind in find(copy)
+
+
+def test_an_unlabelled_train_time_may_change_within_the_timetable(find):
+    def journey(time):
+        state = {"train": {"semi": {"departure": "ely", "destination": "norwich"}, "book": {}}}
+        asked = {"text": "From Ely to Norwich .", "metadata": {}}
+        return {"log": [asked, {"text": f"A train leaves at {time} .", "metadata": state}]}
+
+    assert find(journey("11:05"), journey("10:05")) == set()
+    assert find(journey("11:20"), journey("10:05")) == {"db-timetable"}
 
 
 def test_the_layout_of_multiwoz_2_2(kinds):

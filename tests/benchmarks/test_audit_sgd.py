@@ -37,6 +37,8 @@ def test_right_copies_pass(kinds):
         (4, "four", "two", "old-value-left"),
         (2, " Oakland", " it", "value-lost"),
         (0, "bar", "bar tomorrow", "value-added"),
+        (0, "place", "cheap place", "value-added"),
+        (0, "place", "Sunday place", "value-added"),
         (4, "four ", "", "number-lost"),
         (2, "love", "love 7", "number-added"),
         (0, "not ", "", "negation-lost"),

@@ -18,6 +18,8 @@ from benchmarks.audit.speech import plain, says
         ("on the 9th of this month", "2019-03-09"),
         ("one thousand two hundred and ten bucks", "1210"),
         ("$1,210.50", "1210.5"),
+        ("March 1st at 6:30 pm", "2019-03-01 at 18:30"),
+        ("for three at evening 7", "for 3 at 19:00"),
         ("one two", "1 2"),
         ("I do n't", "i do not"),
     ],
