@@ -210,5 +210,7 @@ def _gives_count(dialogue: Dialogue, index: int, domain: str, count: int) -> boo
         else set()
         for at in (index - 3, index - 1)
     ]
-    counting = re.search(rf"(?<!\S){count}(?!\S| (?:star|minute|pound|people|night|ticket))", dialogue.words(index))
+    counting = re.search(
+        rf"(?<!\S){count}(?!\S| (?:star|minute|pound|people|night|seat|ticket))", dialogue.words(index)
+    )
     return count > 1 and bool(counting) and bool(states[1] - states[0])

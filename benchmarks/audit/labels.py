@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from .model import DONTCARE, FLAGS, Dialogue, Fault, Label, Slot, Span
 from .pairing import Link, Pair
-from .speech import TYPED, plain, says
+from .speech import NUMBER, TYPED, plain, says
 
 Aliases = dict[str, set[str]]
 
@@ -47,9 +47,11 @@ def _turns_saying(dialogue: Dialogue, label: Label, turns: Iterable[int]) -> lis
 
 def _said_of_another_slot(dialogue: Dialogue, turn: int, label: Label) -> bool:
     """In "for 1 day" the 1 is the length of the stay, though the number of rooms is 1 as well."""
-    spans = dialogue.turns[turn].spans
-    taken = sum(span.slot != label.slot and plain(span.covered or "", True) == label.meaning for span in spans)
-    return dialogue.sgd and 0 < dialogue.words(turn).split().count(label.meaning) <= taken
+    if not (dialogue.sgd and NUMBER.fullmatch(label.meaning)):
+        return False
+    others = (span.covered or "" for span in dialogue.turns[turn].spans if span.slot != label.slot)
+    taken = sum(plain(covered, True).split().count(label.meaning) for covered in others)
+    return 0 < dialogue.words(turn).split().count(label.meaning) <= taken
 
 
 def _is_spoken(pair: Pair, link: Link, turn: int) -> bool:
