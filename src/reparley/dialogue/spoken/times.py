@@ -92,7 +92,7 @@ def say_time(minutes: int, like: str, meant: int) -> str:
         marker = re.sub("[ap]", "p" if minutes >= NOON else "a", marker, count=1, flags=re.IGNORECASE)
         if match["oclock"] or (minutes % 60 and not match["hour"].isdigit()):
             return _am_pm(minutes)
-        return _twelve_hour(minutes, not match["hour"].isdigit(), zeros=bool(match["minute"])) + marker
+        return _twelve_hour(minutes, not match["hour"].isdigit(), zeros=match["minute"] == "00") + marker
     if not match["minute"] or (read_time(like)[0] != meant and minutes < NOON):
         return _am_pm(minutes)
     if read_time(like)[0] != meant:  # "2:15" for the afternoon

@@ -181,7 +181,8 @@ def _text(survey: Survey, value: Value) -> Iterator[str]:
         if value.kind is Kind.NAME and (after := _word_after(survey, mention)) in cues.HEADS | {"guest"}:
             value.shuns.add(after)
         everyday = all(word in cues.COMMON or word in cues.AMBIGUOUS for word in words)
-        everyday |= len(words) == 1 and value.kind in (Kind.TITLE, Kind.PERSON) and mention.said.islower()
+        if len(words) == 1 and value.kind in (Kind.TITLE, Kind.PERSON, Kind.NAME) and not survey.inventory.database:
+            everyday |= mention.said.islower() or mention.at < min(labelled, default=0)  # "Up", "Bill", "Dentist"
         if everyday and value.kind is not Kind.WEEKDAY and not _vouched_for(survey, value, mention):
             yield "it is also an everyday word"
         if value.kind is Kind.CATEGORY:

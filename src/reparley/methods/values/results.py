@@ -80,9 +80,9 @@ class Results:
                     entity.spoken = True
 
     def _link_spoken(self, entity: Entity, labelled: set[str]) -> None:
-        for column, cell in entity.cells.items():
+        for column, cell in (self.table.known.get(self.table.key(entity.cells), {}) | entity.cells).items():
             kind = self.table.kinds[column]
-            if value := self._value(column, cell):
+            if column in entity.cells and (value := self._value(column, cell)):
                 entity.links[column] = value
                 continue
             closed = kind is Kind.CATEGORY and self.survey.inventory.declared(self.table.domain, column).categorical
@@ -217,14 +217,19 @@ class Results:
                 fresh.add(kind)
             if value and column in entity.links and not choice.bind(value, cells[column]):
                 return None
-        real = any(self.table.identity(cells, column) in self.table.index(column) for column in names)
-        return None if real and fresh & {Kind.ADDRESS, Kind.CODE} else cells
+        real = {
+            kinds[c] for c in cells if kinds[c] in LOCATED and self.table.identity(cells, c) in self.table.index(c)
+        }
+        half_real = (Kind.NAME in real and fresh - {Kind.NAME, Kind.PLACE}) or (
+            Kind.CODE in real and fresh & LOCATED
+        )
+        return None if half_real else cells
 
     def _template(self, entity: Entity, choice: Choice, rng: Random) -> Cells:
         """The traits of a real entity that fits in all but its place; failing that, those of the old one."""
         table = self.table
         traits = [column for column in entity.cells if table.kinds[column] not in (*LOCATED, Kind.PLACE)]
-        wanted = {column: cell for column, cell in self._wanted(entity, choice).items() if column in traits}
+        wanted = {c: cell for c, cell in self._wanted(entity, choice).items() if c in traits or c in entity.fixed}
         links = [
             (column, value) for column, value in entity.links.items() if column in traits and column not in wanted
         ]

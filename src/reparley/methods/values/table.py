@@ -38,7 +38,8 @@ class Table:
         self.kinds = kinds
         """The columns that describe an entity; a date or a party's size in a result only echoes the request."""
         self._key = [c for c, k in kinds.items() if not named or k in (Kind.NAME, Kind.TITLE, Kind.ADDRESS)]
-        self.rows: list[Cells] = list(map(self.cells, rows) if self.complete else self.entities(rows).values())
+        self.known = {} if self.complete else self.entities(rows)
+        self.rows: list[Cells] = list(map(self.cells, rows) if self.complete else self.known.values())
         self._indexes: dict[str, dict[Identity, list[Cells]]] = {}
         self._selections: dict[frozenset[tuple[str, Identity]], list[Cells]] = {}
 
