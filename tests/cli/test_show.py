@@ -1,8 +1,9 @@
 import io
 
 import pytest
-from builders import dialogue, system, trip
+from rich.text import Text
 
+from builders import dialogue, system, trip
 from reparley import Origin, ReparleyError, show
 
 
@@ -40,7 +41,7 @@ def test_colour_replaces_brackets_unless_it_is_refused(monkeypatch):
     monkeypatch.setenv("FORCE_COLOR", "1")
     assert "\x1b[1;4;36mOslo\x1b[0m" in shown(trip())
     monkeypatch.setenv("NO_COLOR", "1")
-    assert "[Oslo]" in shown(trip())
+    assert "[Oslo]" in Text.from_ansi(shown(trip())).plain
 
 
 def test_text_is_never_markup_or_an_escape():

@@ -1,7 +1,13 @@
-import pytest
-from builders import dialogue, texts
+from collections import Counter
+from random import Random
 
+import pytest
+
+from builders import dialogue, texts
 from reparley import augment
+from reparley.dialogue.edit import edit_text
+from reparley.dialogue.evidence import Wording
+from reparley.dialogue.words import Word
 from reparley.methods.drop import Drop
 
 
@@ -17,8 +23,10 @@ def test_a_word_goes_with_one_space_and_nothing_else():
     }
 
 
-def test_words_that_people_leave_out_go_before_others():
-    assert variants("Find the calm hotel", rate=0.01) == {"Find calm hotel"}
+def test_words_that_people_leave_out_go_more_often_than_others():
+    wording, rng = Wording("Find the calm hotel", (Word(5, 8, "the"), Word(9, 13, "calm"))), Random(0)
+    left = Counter(edit_text(wording.text, Drop(rate=0.01).edit(wording, rng)) for _ in range(300))
+    assert left["Find calm hotel"] > 3 * left["Find the hotel"] > 0
 
 
 @pytest.mark.parametrize(

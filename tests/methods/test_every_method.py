@@ -4,10 +4,10 @@ import copy
 import random
 
 import pytest
-from builders import dialogue, spanned, system, texts, user
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from builders import dialogue, spanned, system, texts, user
 from reparley import Corpus, augment, check, list_methods
 from reparley.demo.corpus import demo_corpus
 from reparley.dialogue.lexicon import NEGATIONS
@@ -64,7 +64,7 @@ def test_the_catalogue_describes_every_method():
 
 
 def test_it_makes_copies(method):
-    assert len(copies(DEMO, method, 0)) >= len(list(DEMO))
+    assert len(copies(DEMO, method, 0)) >= 20
 
 
 @settings(max_examples=25)

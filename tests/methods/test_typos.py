@@ -1,8 +1,8 @@
 from random import Random
 
-from builders import dialogue, texts
 from rapidfuzz.distance import OSA
 
+from builders import dialogue, texts
 from reparley import augment
 from reparley.dialogue.edit import edit_text
 from reparley.dialogue.evidence import Wording

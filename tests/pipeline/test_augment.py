@@ -1,10 +1,10 @@
 from typing import ClassVar
 
 import pytest
-from builders import DOMAIN, dialogue, texts, trip
 from msgspec.structs import replace
 
 import reparley
+from builders import DOMAIN, dialogue, texts, trip
 from reparley import Corpus, InputError, Origin, ReparleyError, Service, Slot, Span, augment
 from reparley.demo.corpus import demo_corpus
 from reparley.dialogue.corpus import Part

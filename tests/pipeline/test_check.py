@@ -1,6 +1,6 @@
-from builders import DOMAIN, dialogue, trip, user
 from msgspec.structs import replace
 
+from builders import DOMAIN, dialogue, trip, user
 from reparley import Corpus, Finding, Findings, Span, check
 from reparley.dialogue.corpus import Part
 

@@ -29,26 +29,32 @@ def wordings(dialogue: Dialogue, labels: list[Label]) -> dict[int, Wording]:
     """By position, the user's turns that have a free word."""
     values: Phrases[None] = Phrases()
     value_words: set[str] = set()
-    stated: dict[int, dict[tuple[str, str], list[str]]] = {}
-    for label in labels:
-        values.add(label.value, None)
-        value_words.update(parts(label.value), parts(label.slot))
-        if label.holder == "act" or (label.holder == "state" and not _acts_tell_all(dialogue.turns[label.turn])):
-            stated.setdefault(label.turn, {}).setdefault((label.domain, label.slot), []).append(label.value)
+    for value in {label.value for label in labels}:
+        values.add(value, None)
+        value_words.update(parts(value))
+    value_words.update(*map(parts, {label.slot for label in labels}))
     taboo = MEANINGFUL | (value_words - PLAIN)
+    spoken = {at: turn for at, turn in enumerate(dialogue.turns) if turn.speaker == "user"}
+    told = {at for at, turn in spoken.items() if _acts_tell_all(turn)}
+    stated: dict[int, dict[tuple[str, str], list[str]]] = {at: {} for at in spoken}
+    for at, holder, domain, slot, value, _ in labels:
+        if at in spoken and (holder == "act" or (holder == "state" and at not in told)):
+            stated[at].setdefault((domain, slot), []).append(value)
 
     found, indifferent = {}, set[tuple[str, str]]()
-    for at, turn in enumerate(dialogue.turns):
-        if turn.speaker != "user":
-            continue
+    for at, turn in spoken.items():
         said, known = scan(turn.text), len(indifferent)
-        indifferent.update((s.domain, k) for s in turn.states for k, v in s.values.items() if DONTCARE in v)
+        indifferent.update([(s.domain, k) for s in turn.states for k, v in s.values.items() if DONTCARE in v])
+        spanned = {turn.text[span.start : span.end] for span in turn.spans}
         in_other_words = len(indifferent) > known or not all(
-            any(map(said.find, forms)) for forms in stated.get(at, {}).values()
+            not spanned.isdisjoint(forms) or any(map(said.find, forms)) for forms in stated[at].values()
         )
+        allowed = _allowed(turn, in_other_words)
+        if not (eligible := (said.vocabulary if allowed is None else said.vocabulary & allowed) - taboo):
+            continue
         taken = [(span.start, span.end) for span in turn.spans]
         taken += [mention[:2] for mention in (*values.find(said.words), *said.times, *said.numbers)]
-        if free := tuple(_free_words(turn.text, taken, taboo, _allowed(turn, in_other_words))):
+        if free := tuple(_free_words(turn.text, [word for word in said.words if word.text in eligible], taken)):
             found[at] = Wording(turn.text, free)
     return found
 
@@ -71,19 +77,20 @@ def _allowed(turn: Turn, in_other_words: bool) -> frozenset[str] | None:
     return None if only_values and _acts_tell_all(turn) and not asks else PLAIN
 
 
-def _free_words(
-    text: str, taken: list[tuple[int, int]], taboo: frozenset[str], allowed: frozenset[str] | None
-) -> Iterator[Word]:
-    covered = {at for start, end in taken for at in range(max(start, 0), min(end, len(text)))}
-    for sentence in _SENTENCE.finditer(text):
-        if len(sentence[0].split(maxsplit=2)) < 3:
+def _free_words(text: str, words: list[Word], taken: list[tuple[int, int]]) -> Iterator[Word]:
+    """Those of `words` that stand alone in a sentence of some length, clear of the stretches that are taken."""
+    covered: set[int] = set()
+    for start, end in taken:
+        covered.update(range(max(start, 0), min(end, len(text))))
+    sentences, first, last, brief = _SENTENCE.finditer(text), 0, 0, False
+    for start, end, word in words:
+        while last <= start:
+            sentence = next(sentences)
+            (first, last), brief = sentence.span(), len(sentence[0].split(maxsplit=2)) < 3
+        if brief or not _LONE_WORD.match(text, start, last + 4):
             continue
-        for match in _LONE_WORD.finditer(text, sentence.start(), sentence.end() + 4):
-            (start, end), word = match.span(), match[0].lower()
-            if end > sentence.end() or word in taboo or (allowed is not None and word not in allowed):
-                continue
-            opens = start == sentence.start()
-            is_name = not opens and match[0] != word and word != "i"
-            gives_role = word not in PLAIN and (start - 2 in covered or end + 1 in covered)
-            if not (is_name or gives_role or (opens and word in _ASKING)) and covered.isdisjoint(range(start, end)):
-                yield Word(start, end, match[0])
+        written, opens = text[start:end], start == first
+        is_name = not opens and written != word and word != "i"
+        gives_role = word not in PLAIN and (start - 2 in covered or end + 1 in covered)
+        if not (is_name or gives_role or (opens and word in _ASKING)) and covered.isdisjoint(range(start, end)):
+            yield Word(start, end, written)

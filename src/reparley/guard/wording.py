@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
+from itertools import filterfalse
 
 from reparley.dialogue.evidence import Wording
 from reparley.dialogue.lexicon import MEANINGFUL, NEGATIONS, QUANTITIES
 from reparley.dialogue.model import Turn
 
-_TOKEN = re.compile(r"\w+(?:['’]\w+)*|\S")
+_TOKEN = re.compile(r"\w++(?:['’]\w++)*+|\S")
 _ARTICLES = frozenset({"a", "an"})
 
 
@@ -16,32 +18,38 @@ def reject_wording(before: Turn, after: Turn, wording: Wording, value_words: fro
     for was, now in zip(before.spans, after.spans, strict=True):
         if before.text[was.start : was.end] != after.text[now.start : now.end]:
             return "value damaged"
-    old, new = _TOKEN.findall(before.text.lower()), _TOKEN.findall(after.text.lower())
-    free = [word.text.lower() for word in wording.free]
-    known = set(old)
-    for word in new:
-        if word not in known and word not in _ARTICLES and (reason := _reject_new(word, value_words)):
+    known, fixed, evidence, quotas = _expect(before.text, wording)
+    new = _TOKEN.findall(after.text.lower())
+    for word in filterfalse(known.__contains__, new):
+        if reason := _reject_new(word, value_words):
             return reason
-    open_to_change = _ARTICLES.union(free)
-    evidence = [word for word in old if word not in open_to_change]
-    remaining = [word for word in new if word not in open_to_change and word in known]
-    if remaining != evidence:
+    if (remaining := list(filter(fixed.__contains__, new))) != evidence:
         added = Counter(remaining) - Counter(evidence)
         if reason := next(filter(None, (_reject_new(word, value_words) for word in added)), None):
             return reason
         in_order = iter(remaining)
         if not all(word in in_order for word in evidence):
             return "evidence lost"
-    # A word can be free in one place and evidence in another: "the table at the old mill".
-    if any(old.count(word) - new.count(word) > free.count(word) for word in free if word not in _ARTICLES):
+    if quotas and any(new.count(word) < quota for word, quota in quotas.items()):
         return "evidence lost"
     return None
+
+
+@lru_cache(maxsize=1 << 8)
+def _expect(text: str, wording: Wording) -> tuple[set[str], set[str], list[str], dict[str, int]]:
+    """For all rewordings of a text: its words, those that are fixed, these in order, and the least of the rest."""
+    old, free = _TOKEN.findall(text.lower()), [word.text.lower() for word in wording.free]
+    known = {*old, *_ARTICLES}
+    fixed = known.difference(free, _ARTICLES)
+    # A word can be free in one place and evidence in another: "the table at the old mill".
+    quotas = {w: n for w in free if (n := old.count(w) - free.count(w)) > 0 and w not in _ARTICLES}
+    return known, fixed, list(filter(fixed.__contains__, old)), quotas
 
 
 def _reject_new(word: str, value_words: frozenset[str]) -> str | None:
     if word in NEGATIONS or word.endswith(("n't", "n’t")):
         return "new negation"
-    if word in QUANTITIES or any(map(str.isdigit, word)):
+    if word in QUANTITIES or (not word.isalpha() and any(map(str.isdigit, word))):
         return "new number"
     if word in value_words:
         return "new value"

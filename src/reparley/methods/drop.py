@@ -10,6 +10,8 @@ from reparley.dialogue.lexicon import FILLERS, word_set
 from reparley.methods.base import Share, WordMethod
 
 _OFTEN_LEFT_OUT = FILLERS | word_set("a an i me my our some that just then and is are am be do does there")
+_PREFERENCE = 5
+"""How much likelier those words are to go than others."""
 
 
 class Drop(WordMethod, frozen=True, kw_only=True):
@@ -22,22 +24,28 @@ class Drop(WordMethod, frozen=True, kw_only=True):
     """The share of a turn's free words to drop. At least one is, and never two side by side."""
 
     def edit(self, wording: Wording, rng: Random) -> list[Edit]:
-        waiting, edits = list(_removals(wording)), list[Edit]()
+        edits: list[Edit] = []
+        waiting = list(_removals(wording))
         wanted = int(len(wording.free) * self.rate + rng.random()) or 1
         while waiting and len(edits) < wanted:
             edit = waiting.pop(int(rng.random() * len(waiting)))
-            if not edits or all(edit.end < other.start or other.end < edit.start for other in edits):
+            for other in edits:
+                if edit.start <= other.end and other.start <= edit.end:
+                    break
+            else:
                 edits.append(edit)
         return edits
 
 
 @lru_cache(maxsize=1 << 10)
 def _removals(wording: Wording) -> tuple[Edit, ...]:
-    """Each word that can go, with one space. It must leave a neighbour, or its punctuation would be stranded."""
-    text, likely, others = wording.text, list[Edit](), list[Edit]()
+    """The lots to draw from. A word goes with one space, and only if a neighbour is left for its punctuation."""
+    likely: list[Edit] = []
+    others: list[Edit] = []
+    text = wording.text
     for start, end, word in wording.free:
         if text[end : end + 1] == " " and text[end + 1 : end + 2].isalnum():
             (likely if word.lower() in _OFTEN_LEFT_OUT else others).append(Edit(start, end + 1, ""))
         elif word in FILLERS and start > 1 and text[start - 1] == " " and text[start - 2].isalnum():
             likely.append(Edit(start - 1, end, ""))
-    return tuple(likely or others)
+    return tuple(likely * _PREFERENCE + others)

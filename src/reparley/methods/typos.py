@@ -28,7 +28,8 @@ class Typos(WordMethod, frozen=True, kw_only=True):
     """The share of a turn's free words to mistype, once each. At least one is."""
 
     def edit(self, wording: Wording, rng: Random) -> list[Edit]:
-        waiting, edits = list(wording.free), list[Edit]()
+        edits: list[Edit] = []
+        waiting = list(wording.free)
         wanted = int(len(waiting) * self.rate + rng.random()) or 1
         while waiting and len(edits) < wanted:
             start, end, word = waiting.pop(int(rng.random() * len(waiting)))

@@ -142,7 +142,8 @@ class _Run:
                 else:
                     yield from copier.copies(source, list(zip(self.methods, next(draws), strict=True)))
                 summary.read += 1
-                summary.input_faults.update(fault.kind for fault in source.faults)
+                for fault in source.faults:
+                    summary.input_faults[fault.kind] += 1
                 if self.progress:
                     self.progress(summary.read, total)
         if summary.read == total:

@@ -51,9 +51,12 @@ def make_candidate(
                 revised, made = revise(dialogue, revision)
                 outcome = reject_values(source, revised, inventory) or revised
             else:
-                edits = {at: _rebase(new, made.get(at)) for at, new in revision.edits.items() if at not in reworded}
+                edits = {
+                    at: rebased
+                    for at, new in revision.edits.items()
+                    if at not in reworded and (rebased := _rebase(new, made[at]) if at in made else new)
+                }
                 outcome = _reword(source, dialogue, edits, inventory)
-                edits = {at: new for at, new in edits.items() if new}
                 reworded.update(edits)
                 noisy += len(edits) if method.noise else 0
         except EditConflictError:
@@ -66,10 +69,8 @@ def make_candidate(
     return Candidate(dialogue, tuple(used), noisy)
 
 
-def _rebase(edits: list[Edit], earlier: list[Edit] | None) -> list[Edit]:
+def _rebase(edits: list[Edit], earlier: list[Edit]) -> list[Edit]:
     """Edits to the source's text, in the offsets that earlier edits left, less those that they overtook."""
-    if not earlier:
-        return edits
     clear = (e for e in edits if not any(e.start < done.end and done.start < e.end for done in earlier))
     return [Edit(*move(start, end, earlier), text) for start, end, text in clear]
 

@@ -1,6 +1,5 @@
 """Makes the copies of a dialogue: picks methods, draws again after a rejection, and counts what happens."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from random import Random
 
@@ -45,15 +44,16 @@ class Copier:
             yield replace(outcome.dialogue, id=f"{dialogue.id}~{number}", origin=origin)
 
     def _draw(self, source: Source, steps: Sequence[Step], rng: Random) -> Candidate | Shortfall:
-        strikes, rejected = Counter[str](), self.summary.rejected
+        strikes: list[str] = []
         blanks = duplicates = 0
+        rejected = self.summary.rejected
         for _ in range(MAX_ATTEMPTS):
-            trusted = [step for step in steps if strikes[step[0].name] < MAX_STRIKES]
+            trusted = [step for step in steps if strikes.count(step[0].name) < MAX_STRIKES]
             chosen = _choose(trusted if trusted and blanks < 2 else steps, rng, blanks + duplicates > 0)
             outcome = make_candidate(source, chosen, self.context.inventory, rng)
             if isinstance(outcome, Rejection):
                 rejected[outcome.reason] += 1
-                strikes[outcome.method] += 1
+                strikes.append(outcome.method)
             elif not outcome.methods:
                 rejected["unchanged"] += 1
                 if (blanks := blanks + 1) == MAX_BLANKS:
@@ -63,7 +63,7 @@ class Copier:
             else:
                 rejected["duplicate"] += 1
                 duplicates += 1
-        if strikes.total() > duplicates:
+        if len(strikes) > duplicates:
             return Shortfall.REJECTED
         return Shortfall.NO_MORE_VARIANTS if duplicates else Shortfall.NOTHING_TO_CHANGE
 

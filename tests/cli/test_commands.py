@@ -1,0 +1,188 @@
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+import reparley
+from reparley.cli.commands import app
+from reparley.demo.corpus import demo_corpus
+from reparley.methods import REGISTRY
+from reparley.pipeline.copier import Copier
+
+COMMAND = [sys.executable, "-m", "reparley"]
+
+
+def run(line):
+    return CliRunner().invoke(app, line.split(), catch_exceptions=False)
+
+
+def files():
+    return {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
+
+
+@pytest.fixture(autouse=True)
+def corpus(tmp_path, monkeypatch):
+    """The demo corpus in `in/`, in an empty working folder. Gives the file of its dialogues."""
+    monkeypatch.chdir(tmp_path)
+    reparley.write(demo_corpus(), "in")
+    return next(Path("in").glob("dialogues*"))
+
+
+def damage(file, change):
+    dialogues = json.loads(file.read_text("utf-8"))
+    change(dialogues[0]["turns"][0]["frames"][0])
+    file.write_text(json.dumps(dialogues))
+
+
+def test_augment_writes_right_dialogues_and_one_json_object():
+    result = run("augment in -o out --copies 2 --json")
+    counts = json.loads(result.stdout)
+    assert result.exit_code == 0
+    assert counts["new"] == counts["requested"] == 2 * counts["read"] == 2 * len(list(demo_corpus()))
+    assert isinstance(counts["rejected"], dict)
+    assert f"made {counts['new']}" in result.stderr
+    checked = run("check out --json")
+    assert checked.exit_code == 0
+    assert json.loads(checked.stdout) | {"turns": 0} == {"dialogues": 3 * counts["read"], "turns": 0, "faults": []}
+
+
+def test_options_reach_the_run():
+    Path("recipe.yaml").write_text("version: 1\nmethods: {drop: {rate: 0.9}, values: }")
+    line = (
+        "augment in -o out.jsonl --from sgd --to reparley --recipe recipe.yaml --only drop --seed 5 --no-originals"
+    )
+    assert run(line).stdout == ""
+    expected = reparley.augment("in", recipe="recipe.yaml", only="drop", seed=5, originals=False)
+    assert list(reparley.read("out.jsonl")) == list(expected)
+
+
+def test_your_own_values_appear():
+    Path("values.json").write_text('{"city": ["Ulverston"]}')
+    assert run("augment in -o out --values values.json").exit_code == 0
+    assert any("Ulverston" in turn.text for dialogue in reparley.read("out") for turn in dialogue.turns)
+
+
+def test_the_output_is_the_same_in_every_process(monkeypatch):
+    for salt in "12":
+        monkeypatch.setenv("PYTHONHASHSEED", salt)
+        subprocess.run([*COMMAND, "augment", "in", "-o", f"{salt}.json"], check=True, capture_output=True)
+    assert Path("1.json").read_bytes() == Path("2.json").read_bytes()
+
+
+def test_check_lists_faults_and_exits_with_1(corpus):
+    damage(corpus, lambda frame: frame["slots"][0].update(exclusive_end=999))
+    result = run("check in")
+    assert result.exit_code == 1
+    assert f"{corpus}: dialogue restaurants_01, turn 0: span-out-of-range: " in result.stdout
+    assert json.loads(run("check in --json").stdout)["faults"][0].keys() >= {"dialogue", "turn", "kind", "message"}
+
+
+def test_convert_there_and_back(corpus):
+    assert run("convert in -o one.jsonl --to reparley").exit_code == 0
+    assert run("convert one.jsonl -o back --to sgd").exit_code == 0
+    assert list(reparley.read("back")) == list(reparley.read("in"))
+
+
+def test_demo_is_repeatable_with_force_only():
+    result = run("demo")
+    assert result.exit_code == 0
+    assert "model-written" in result.stderr
+    assert "no faults" in result.stderr
+    assert "by values" in result.stdout
+    assert [run("demo").exit_code, run("demo --force").exit_code] == [2, 0]
+
+
+def test_methods_and_version():
+    assert [method["name"] for method in json.loads(run("methods --json").stdout)["methods"]] == list(REGISTRY)
+    assert "drop (noise)" in run("methods").stdout
+    assert run("--version").stdout == f"reparley {reparley.__version__}\n"
+
+
+BAD_FILES = {
+    "broken JSON": (lambda file: file.write_bytes(file.read_bytes()[:5000]), "line"),
+    "empty file": (lambda file: file.write_text(""), "empty"),
+    "missing schema": (lambda file: file.with_name("schema.json").unlink(), "schema.json"),
+    "span out of range": (
+        lambda file: damage(file, lambda frame: frame["slots"][0].update(exclusive_end=999)),
+        "dialogue restaurants_01, turn 0: the span",
+    ),
+    "unknown slot": (
+        lambda file: damage(file, lambda frame: frame["state"]["slot_values"].update(cty=["Portland"])),
+        "dialogue restaurants_01, turn 0: unknown slot",
+    ),
+    "missing input": (lambda file: shutil.rmtree(file.parent), "no such"),
+}
+
+
+def assert_refused(line, message):
+    before, result = files(), run(line)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert result.stderr.startswith("Error: ")
+    assert result.stderr.count("\n") == 1
+    assert message in result.stderr
+    assert files() == before
+
+
+@pytest.mark.parametrize(("spoil", "message"), BAD_FILES.values(), ids=BAD_FILES)
+def test_bad_input_gets_one_message_and_writes_nothing(corpus, spoil, message):
+    spoil(corpus)
+    assert_refused("augment in -o out --json", message)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("augment in -o out --only dorp", "did you mean 'drop'"),
+        ("augment in -o out --copies 0", "--copies"),
+        ("augment in -o out --to sdg", "did you mean 'sgd'"),
+        ("augment in -o out --recipe absent.yaml", "absent.yaml: no such file"),
+        ("augment in -o out --values recipe.yaml --only drop", "leaves out"),
+        ("augment in -o taken.json", "--force"),
+        ("augment in -o in --force", "input"),
+        ("augment in -o recipe.yaml --recipe recipe.yaml --force", "is an input"),
+        ("augment in -o taken.json/out", "cannot be written"),
+        ("convert in -o taken.json --to sgd", "--force"),
+        ("check in --from multiwos", "did you mean 'multiwoz'"),
+        ("show in --id restaurant_01", "did you mean 'restaurants_01'"),
+    ],
+)
+def test_bad_usage_gets_one_message_and_writes_nothing(line, message):
+    Path("taken.json").write_text("mine")
+    Path("recipe.yaml").write_text("version: 1\nmethods: {drop: }")
+    assert_refused(line, message)
+
+
+def test_an_existing_output_is_refused_before_any_work(monkeypatch):
+    monkeypatch.delattr("reparley.pipeline.augment.survey")
+    Path("taken.json").write_text("mine")
+    assert_refused("augment in -o taken.json", "already exists")
+
+
+def test_ctrl_c_leaves_nothing_behind(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Copier, "copies", interrupt)
+    before, result = files(), run("augment in -o out")
+    assert (result.exit_code, result.stderr) == (130, "Interrupted.\n")
+    assert files() == before
+
+
+def test_a_closed_pipe_is_quiet():
+    run("augment in -o out")
+    with subprocess.Popen([*COMMAND, "show", "out"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.stdout.readline().startswith(b"restaurants_01")
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+def test_help_loads_nothing_heavy():
+    result = subprocess.run([sys.executable, "-X", "importtime", *COMMAND[1:], "--help"], capture_output=True)
+    loaded = {line.rpartition("|")[2].strip() for line in result.stderr.decode().splitlines()}
+    assert b"augment" in result.stdout
+    assert "typer" in loaded
+    assert loaded.isdisjoint({"msgspec", "rich", "reparley.dialogue", "torch"})
