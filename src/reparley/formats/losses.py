@@ -5,11 +5,20 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from reparley.dialogue.corpus import Corpus, Part
-from reparley.dialogue.model import Dialogue, State
+from reparley.dialogue.model import Dialogue, Extra, State
+from reparley.formats.wire import note
 
 
 def _states(dialogue: Dialogue) -> Iterator[State]:
     return (state for turn in dialogue.turns for state in turn.states)
+
+
+def _extras(dialogue: Dialogue) -> Iterator[Extra]:
+    yield dialogue.extra
+    for turn in dialogue.turns:
+        yield turn.extra
+        for labels in (turn.spans, turn.acts, turn.states, turn.calls):
+            yield from (label.extra for label in labels)
 
 
 FEATURES: dict[str, Callable[[Dialogue], bool]] = {
@@ -28,6 +37,8 @@ FEATURES: dict[str, Callable[[Dialogue], bool]] = {
     "citations": lambda d: any(turn.citations for turn in d.turns),
     "ratings": lambda d: bool(d.ratings) or any(turn.ratings for turn in d.turns),
     "held-out marks": lambda d: d.held_out,
+    "the unknown fields of an sgd file": lambda d: any(note(extra, "sgd") for extra in _extras(d)),
+    "the unknown fields of a multiwoz file": lambda d: any(note(extra, "multiwoz") for extra in _extras(d)),
 }
 """What a format may lack, as messages call it, and whether a dialogue has it."""
 

@@ -5,11 +5,10 @@ The first line is a header with the version, the schema and the database; each o
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
-from itertools import groupby
 from pathlib import Path, PurePath
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import msgspec
 from msgspec.structs import astuple
@@ -46,6 +45,19 @@ class _Line(Dialogue, frozen=True):
     """The name of the file that the dialogue came from, so that converting back restores the files."""
 
 
+class _Source(msgspec.Struct):
+    """A line, read for its part alone."""
+
+    part: str = ""
+
+
+class _Place(NamedTuple):
+    """Where a line starts."""
+
+    number: int
+    offset: int
+
+
 def recognise(path: Path) -> bool:
     return sources.holds(path, _FILE, _fits)
 
@@ -54,12 +66,12 @@ def read(path: Path) -> Corpus:
     file, *others = sources.require(path, _FILE, _fits)
     if others:
         raise InputError(path, f"this folder holds several corpora; give one, such as {file}")
-    header = _read_header(file)
+    header, start = _read_header(file)
     return Corpus(
-        parts=lambda: _read_parts(file),
+        parts=lambda: _read_parts(file, start),
         schema=header.schema,
         database=header.database,
-        inputs=tuple({path: None, file: None}),
+        inputs=tuple(dict.fromkeys([path, file])),
         extra=header.extra,
     )
 
@@ -79,24 +91,28 @@ def _fits(head: bytes) -> bool:
     return re.match(rb'\{.*?"reparley"\s*:\s*\d', head) is not None
 
 
-def _lines(path: Path) -> Iterator[tuple[int, bytes]]:
+def _lines(path: Path, start: _Place) -> Generator[tuple[_Place, bytes], None, None]:
+    number, offset = start
     with sources.reading(path), path.open("rb") as file:
-        for number, line in enumerate(file, 1):
-            if (line := line.removeprefix(BOM_UTF8)).strip():
-                yield number, line
+        file.seek(offset)
+        for line in file:
+            if (content := line.removeprefix(BOM_UTF8)) and not content.isspace():
+                yield _Place(number, offset), content
+            number, offset = number + 1, offset + len(line)
 
 
-def _decode(path: Path, number: int, line: bytes, shape: type[T]) -> T:
+def _decode(path: Path, at: _Place, line: bytes, shape: type[T]) -> T:
     try:
         return msgspec.json.decode(line, type=shape)
     except jsonfile.FAULTS as error:
-        dialogue = jsonfile.dialogue_place(line, "id", "") if shape is _Line else "header"
-        place = f"line {number}, {dialogue}".removesuffix(", ")
-        raise jsonfile.fault(path, error, line, place=place, line=number) from None
+        what = "header" if shape in (_Stamp, _Header) else jsonfile.dialogue_place(line, "id", "")
+        place = f"line {at.number}, {what}".removesuffix(", ")
+        raise jsonfile.fault(path, error, line, place=place, line=at.number) from None
 
 
-def _read_header(path: Path) -> _Header:
-    with closing(_lines(path)) as lines:  # type: ignore[type-var]
+def _read_header(path: Path) -> tuple[_Header, _Place]:
+    """The header, and where the dialogues start."""
+    with closing(_lines(path, _Place(1, 0))) as lines:
         first, second = next(lines, None), next(lines, None)
     if first is None:
         raise InputError(path, "the file is empty")
@@ -105,12 +121,21 @@ def _read_header(path: Path) -> _Header:
         raise InputError(path, f"{problem}; upgrade reparley")
     if second is None:
         raise InputError(path, sources.NO_DIALOGUES)
-    return _decode(path, *first, _Header)
+    return _decode(path, *first, _Header), second[0]
 
 
-def _read_parts(path: Path) -> Iterator[Part]:
-    lines = _lines(path)
-    next(lines, None)
-    for name, group in groupby((_decode(path, *line, _Line) for line in lines), lambda line: line.part):
-        dialogues = (Dialogue(*astuple(line)[:-1]) for line in group)
-        yield Part(f"{path}#{name}" if name else str(path), dialogues)
+def _read_parts(path: Path, start: _Place) -> Iterator[Part]:
+    """Each part reads from its own place in the file, so parts can be taken in any order."""
+    previous = None
+    for at, line in _lines(path, start):
+        if (name := _decode(path, at, line, _Source).part) != previous:
+            yield Part(f"{path}#{name}" if name else str(path), _read_part(path, at, name))
+            previous = name
+
+
+def _read_part(path: Path, start: _Place, name: str) -> Iterator[Dialogue]:
+    for at, text in _lines(path, start):
+        line = _decode(path, at, text, _Line)
+        if line.part != name:
+            return
+        yield Dialogue(*astuple(line)[:-1])

@@ -31,6 +31,8 @@ def check(path: Path) -> None:
         if not head(path):
             raise InputError(path, "the file is empty")
         return
+    if not path.is_dir():
+        raise InputError(path, "this is neither a file nor a folder; an input is read more than once")
     splits = {
         entry.name + "/" * entry.is_dir(): match[1].lower()
         for entry in sorted(path.iterdir())

@@ -32,6 +32,7 @@ LACKS = (
     "system prompts",
     "citations",
     "ratings",
+    "the unknown fields of an sgd file",
 )
 
 _TABLES = frozenset(names.DOMAINS) - {"bus"}  # No goal has a bus, and its table is a copy of the trains'.

@@ -23,7 +23,11 @@ _CONVENTIONS = {
         | \bcan(?=not\b) | \b(?:do|ca|wo|does|did)(?=nt\b) | \bi(?=m\b)
         | \w+?(?=n['\u2019]t\b) | n['\u2019]t\b | ['\u2019](?:s|m|d|ll|re|ve)\b
         | \d+(?=[ap]m\b)
-        | \w+(?: (?: (?<=\d)[-:.,/] | [-:.,/](?=\d) | [&+] | ['\u2019](?!(?:s|m|d|ll|re|ve)\b) ) \w+ )*
+        | \w+(?:(?:                                                 # what does not break a word:
+              (?<=\d)[:,/] | [:,/](?=\d)                            # 12:30
+            | (?<=\d)-(?!\d) | (?<!\d)-(?=\d)                       # 4-star, but not 21-24
+            | \.(?-i:(?![A-Z])) | [&+?"] | ['\u2019](?!(?:s|m|d|ll|re|ve)\b)
+          )\w+)*
         | \.{2,} | -{2,} | \S
         """,
         re.VERBOSE | re.IGNORECASE,
@@ -96,7 +100,10 @@ def read_spans(turns: Sequence[tuple[str, Sequence[SpanInfo]]]) -> list[tuple[Sp
 
 def write_spans(turn: Turn) -> list[SpanInfo]:
     infos, tokens = [], None
+    listed = {(span.start, span.end, span.slot) for span in turn.spans if note(span.extra, "act")}
     for span in turn.spans:
+        if not note(span.extra, "act") and (span.start, span.end, span.slot) in listed:
+            continue  # MultiWOZ 2.2 gives it in a frame and in dialog_acts.json too.
         convention = note(span.extra, "tokens", "whitespace")
         if tokens is None or tokens.convention != convention:
             tokens = _Tokens(turn.text, convention)

@@ -17,4 +17,5 @@ LACKS = (
     "citations",
     "ratings",
     "held-out marks",
+    "the unknown fields of a multiwoz file",
 )

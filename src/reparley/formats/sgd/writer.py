@@ -13,7 +13,7 @@ from reparley.formats import jsonfile, sources
 from reparley.formats.multiwoz.database import write_database
 from reparley.formats.output import Output
 from reparley.formats.sgd import dialog_acts, reader, schema
-from reparley.formats.sgd.adopt import adopt
+from reparley.formats.sgd.adopt import adopt, inexact_spans, is_foreign
 from reparley.formats.sgd.encode import write_dialogue
 from reparley.formats.sgd.prefixes import add_prefixes
 from reparley.formats.wire import note
@@ -25,9 +25,18 @@ _PER_FILE = 128
 def write(corpus: Corpus, output: Output) -> None:
     if not output.is_folder and output.path.name in (schema.FILE, dialog_acts.FILE):
         raise InputError(output.path, "this is the name of a companion file; choose another")
-    _needs_schema(corpus.schema, output)
+    _needs_schema(corpus.schema, output)  # A schema in the way is refused now, not after the work.
     survey = None if schema.is_from_file(corpus.schema) else schema.Survey()
     prefixed = schema.prefixed_domains(corpus.schema)
+    _write_dialogues(corpus, output, prefixed, survey)
+    services = survey.complete(corpus.schema) if survey else corpus.schema
+    if _needs_schema(services, output):
+        schema.write_schema(services, prefixed, output.companion(schema.FILE))
+    write_database(corpus, output)
+
+
+def _write_dialogues(corpus: Corpus, output: Output, prefixed: set[str], survey: schema.Survey | None) -> None:
+    inexact = 0
     with ExitStack() as stack:
         acts = _Acts(output, stack)
         if note(corpus.extra, dialog_acts.MARK):
@@ -35,14 +44,15 @@ def write(corpus: Corpus, output: Output) -> None:
         for name, dialogues in _files(corpus) if output.is_folder else [("", iter(corpus))]:
             with jsonfile.stream(output.main(name), b"[]") as stream:
                 for dialogue in dialogues:
-                    dialogue = adopt(acts.take(dialogue))
+                    dialogue = acts.take(dialogue)
+                    if is_foreign(dialogue):
+                        inexact += inexact_spans(dialogue)
+                        dialogue = adopt(dialogue)
                     if survey:
                         survey.add(dialogue)
                     stream.append(write_dialogue(add_prefixes(dialogue, prefixed)))
-    services = survey.complete(corpus.schema) if survey else corpus.schema
-    if _needs_schema(services, output):
-        schema.write_schema(services, prefixed, output.companion(schema.FILE))
-    write_database(corpus, output)
+    if inexact:
+        output.notes.append(f"sgd cannot hold spans whose text is not their value: {inexact:,} left out")
 
 
 def _files(corpus: Corpus) -> Iterator[tuple[str, Iterator[Dialogue]]]:
@@ -66,20 +76,31 @@ def _needs_schema(services: Schema, output: Output) -> bool:
     """Whether to write a schema. A single file makes do with the one that it will be read with, if that fits."""
     if output.is_folder or (found := sources.companion(output.path, schema.FILE)) is None:
         return True
-    if not (missing := services.keys() - schema.read_schema(found).keys()):
+    if not (missing := _missing(services, schema.read_schema(found))):
         return False
     if found.parent != output.path.parent and not any(output.path.parent.glob(reader.PATTERN)):
         return True
-    problem = f"it would be read with {found}, which lacks {', '.join(sorted(missing))}"
+    problem = f"it would be read with {found}, which lacks {', '.join(missing)}"
     raise InputError(output.path, f"{problem}; write to another folder")
 
 
+def _missing(wanted: Schema, found: Schema) -> list[str]:
+    """The services that a schema lacks, or else the slots."""
+    return sorted(wanted.keys() - found.keys()) or [
+        f"{slot} in {domain}"
+        for domain in wanted
+        for slot in wanted[domain].slots
+        if slot not in found[domain].slots
+    ]
+
+
 class _Acts:
-    """The `dialog_acts.json` of an output, begun once it is known to be needed."""
+    """The `dialog_acts.json` of an output, if the corpus or its first dialogue came with one."""
 
     def __init__(self, output: Output, stack: ExitStack) -> None:
         self._output, self._stack = output, stack
         self._stream: jsonfile.Stream | None = None
+        self._declined = False
         self._ids: set[str] = set()
 
     def open(self) -> jsonfile.Stream:
@@ -92,7 +113,8 @@ class _Acts:
 
     def take(self, dialogue: Dialogue) -> Dialogue:
         """Write the labels of a dialogue that belong in this file, and return the rest."""
-        if self._stream is None and not note(dialogue.extra, dialog_acts.MARK):
+        if self._stream is None and (self._declined or not note(dialogue.extra, dialog_acts.MARK)):
+            self._declined = True
             return dialogue
         if dialogue.id in self._ids:
             problem = f"two dialogues have the id {dialogue.id!r}, and {dialog_acts.FILE} can hold one"
