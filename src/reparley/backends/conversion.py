@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from logging import ERROR
 from pathlib import Path
 from typing import Any
 
@@ -60,7 +61,7 @@ class _Converter(TransformersConverter):  # type: ignore[misc]
 def _reading(checkpoint: Path) -> Iterator[None]:
     """Keep Transformers' progress bars and reports off the terminal, and blame a damaged checkpoint by name."""
     verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity(logging.ERROR)
+    logging.set_verbosity(ERROR)
     logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
         yield

@@ -37,10 +37,10 @@ class MaskedLM:
 
     def __init__(self, folder: Path, vocabulary: frozenset[str]) -> None:
         facts = json.loads((folder / "masked_lm.json").read_text())
-        self._mask, self._epsilon = facts["mask"], facts["epsilon"]
+        self._mask, self._longest, self._epsilon = facts["mask"], facts["tokens"], facts["epsilon"]
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(facts["tokens"])
+        self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True  # a "<mask>" that a user typed is only text
         self._device = "cuda" if ctranslate2.get_cuda_device_count() else "cpu"
         self._encoder = ctranslate2.Encoder(str(folder), self._device, compute_type="int8_float32")
@@ -84,7 +84,7 @@ class MaskedLM:
                 at += 1
             masks.append(len(tokens))
             tokens.append(self._mask)
-        tokens = [*tokens, *ids[at:]][: self._tokenizer.truncation["max_length"] - 1]
+        tokens = [*tokens, *ids[at:]][: self._longest - 1]
         return _Masked([*tokens, closing], [mask for mask in masks if mask < len(tokens)])
 
     def _run(self, batch: list[_Masked]) -> list[Floats]:

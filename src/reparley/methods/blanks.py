@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -12,13 +13,14 @@ from reparley.dialogue.words import match_case, parts
 from reparley.methods.frames import ADDITIONS, SWAPS
 
 _SENTENCE = re.compile(r"\S(?:.{0,400}?(?:[.!?](?=\s)|$)|.{400}\S*)", re.MULTILINE)
+"""One that runs on is cut after 400 characters, so a turn's cost grows in step with its length."""
 _PRONOUN_I = re.compile(r"I\b")
 _MOST_BLANKS = 3
 """For each sentence. They are hidden together, so more would leave the model too little to go by."""
 
 
 class Blank(NamedTuple):
-    """A word to replace or, with equal offsets, a gap. Offsets are within its sentence."""
+    """Words to replace or, with equal offsets, a gap. Offsets are within its sentence."""
 
     start: int
     end: int
@@ -46,43 +48,35 @@ class Sentence(NamedTuple):
             if not _PRONOUN_I.match(text):
                 word, end = word + text[0].lower(), 1
         else:
-            word = f" {word}" if text[start - 1 : start].isalnum() and start else f"{word} "
+            word = f" {word}" if text[start - 1 : start].isalnum() else f"{word} "
         return Edit(offset + start, offset + end, word.upper() if text.isupper() else word)
 
 
 class Finder:
-    """Matches one table of frames against turns."""
+    """Matches the frames for insertion, or those for substitution, against turns."""
 
     def __init__(self, inserts: bool, banned: frozenset[str], seed: int) -> None:
         self._inserts, self._seed = inserts, seed
-        self._frames = []
-        for before, words, after in ADDITIONS if inserts else SWAPS:
-            blank = "" if inserts else words.replace(" ", "|")
-            pattern = rf"(?:{before})(?P<blank>{blank})(?=(?:{after})(?!['’]?\w))"
-            self._frames.append((re.compile(pattern, re.I), [w for w in words.split() if w not in banned]))
+        self._frames: list[tuple[re.Pattern[str], list[str]]] = []
+        for frame in ADDITIONS if inserts else SWAPS:
+            blank = "" if inserts else "|".join(frame.options)
+            pattern = rf"(?:{frame.before})(?P<blank>{blank})(?=(?:{frame.after})(?!['’]?\w))"
+            options = [option for option in frame.options if banned.isdisjoint(option.split())]
+            self._frames.append((re.compile(pattern, re.IGNORECASE), options))
 
     def sentences(self, wording: Wording, spans: Sequence[Span]) -> Iterator[tuple[int, Sentence]]:
         """The sentences that have blanks, each with its offset in the turn."""
+        places = _gaps(wording, spans) if self._inserts else _free_stretches(wording)
         said = set(parts(wording.text)) if self._inserts else set()
-        covered = {at for span in spans for at in range(span.start, span.end)}
-        free = {word[:2] for word in wording.free}
-        beside_free = {at for start, end in free for at in (start, end + 1)}
-        for match in _SENTENCE.finditer(wording.text):
-            offset, text = match.start(), match[0].rstrip()
-            found: dict[tuple[int, int], dict[str, None]] = {}
-            for pattern, words in self._frames:
-                for start, end in (blank.span("blank") for blank in pattern.finditer(text)):
-                    at = offset + start
-                    if not self._inserts:
-                        allowed = (at, offset + end) in free
-                    elif text[start - 1 : start].isalnum():  # after the last word: "St." may not end a sentence
-                        allowed = not wording.text[match.end() :].strip() and at not in covered
-                    else:
-                        allowed = (at in beside_free or start == 0) and at not in covered
-                    if allowed:
-                        new = (word for word in words if word not in said and word != text[start:end].lower())
-                        found.setdefault((start, end), {}).update(dict.fromkeys(new))
-            if blanks := [Blank(*place, tuple(words)) for place, words in found.items() if words]:
+        for sentence in _SENTENCE.finditer(wording.text):
+            offset, text = sentence.start(), sentence[0].rstrip()
+            found: dict[tuple[int, int], list[str]] = {}
+            for pattern, options in self._frames:
+                for start, end in (match.span("blank") for match in pattern.finditer(text)):
+                    if (offset + start, offset + end) in places:
+                        old = text[start:end].lower()
+                        found.setdefault((start, end), []).extend(w for w in options if w != old and w not in said)
+            if blanks := [Blank(*place, tuple(dict.fromkeys(words))) for place, words in found.items() if words]:
                 yield offset, Sentence(text, self._spread(text, blanks))
 
     def _spread(self, text: str, blanks: list[Blank]) -> tuple[Blank, ...]:
@@ -95,3 +89,18 @@ class Finder:
             if len(kept) < _MOST_BLANKS and all(map(str.strip, between)):
                 kept.append(blank)
         return tuple(sorted(kept))
+
+
+def _free_stretches(wording: Wording) -> set[tuple[int, int]]:
+    """Each free word, and each two in a row."""
+    pairs = {(one.start, two.end) for one, two in pairwise(wording.free) if one.end + 1 == two.start}
+    return pairs.union(word[:2] for word in wording.free)
+
+
+def _gaps(wording: Wording, spans: Sequence[Span]) -> set[tuple[int, int]]:
+    """Where a new word splits no value: beside a free word, before a sentence, or at the very end."""
+    text = wording.text
+    offsets = {at for start, end, _ in wording.free for at in (start, end + 1)}
+    offsets.update(sentence.start() for sentence in _SENTENCE.finditer(text))
+    offsets.add(len(text.rstrip().rstrip(".!? ")))
+    return {(at, at) for at in offsets.difference(*(range(span.start, min(span.end, len(text))) for span in spans))}

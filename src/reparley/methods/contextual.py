@@ -16,10 +16,12 @@ from reparley.methods.base import Context, Draw, Prepare, WordMethod
 from reparley.methods.blanks import Blank, Finder, Sentence
 from reparley.methods.frames import ADDITIONS, SWAPS
 
-VOCABULARY = MEANINGFUL | PLAIN | {word for frame in (*SWAPS, *ADDITIONS) for word in frame.words.split()}
+VOCABULARY = MEANINGFUL | PLAIN | {option.split()[-1] for frame in SWAPS + ADDITIONS for option in frame.options}
 """What the model scores: the words that may be chosen, and common rivals that show when none of them fits."""
 
 _REMEMBERED = 50_000
+_OPENING = 0.3
+"""Nearly any sentence can open with "So" or "Oh", so the blank before one is drawn less often than the others."""
 
 
 class _Choice(NamedTuple):
@@ -29,7 +31,12 @@ class _Choice(NamedTuple):
     weights: dict[str, float]
 
 
-_Place = tuple[int, Sentence, _Choice]
+class _Place(NamedTuple):
+    """A choice in a turn, whose sentence starts at `offset`."""
+
+    offset: int
+    sentence: Sentence
+    choice: _Choice
 
 
 class _Contextual(WordMethod, frozen=True, kw_only=True):
@@ -40,7 +47,7 @@ class _Contextual(WordMethod, frozen=True, kw_only=True):
     """A hub id or folder: RoBERTa, XLM-R, BERT or DistilBERT, with safetensors weights."""
     words: Annotated[int, Meta(ge=1)] = 2
     """The most words to change in a turn."""
-    floor: Annotated[float, Meta(ge=0, le=1)] = 0.001
+    floor: Annotated[float, Meta(ge=0, le=1)] = 0.0005
     """A word needs this share of the likeliest word's chance. Higher is more fluent and less varied."""
 
     def start(self, context: Context) -> Prepare:
@@ -55,7 +62,7 @@ class _Contextual(WordMethod, frozen=True, kw_only=True):
             ]
             choices = judge.choices(sentence for t in turns for found in t.values() for _, sentence in found)
             places = (
-                {w: [(at, s, choice) for at, s in found for choice in choices[s]] for w, found in t.items()}
+                {w: [_Place(at, s, choice) for at, s in found for choice in choices[s]] for w, found in t.items()}
                 for t in turns
             )
             return [partial(self.draw, s, partial(self._fill, p)) for s, p in zip(sources, places, strict=True)]
@@ -63,10 +70,9 @@ class _Contextual(WordMethod, frozen=True, kw_only=True):
         return prepare
 
     def _fill(self, places: dict[Wording, list[_Place]], wording: Wording, rng: Random) -> list[Edit]:
-        if not (found := places[wording]):
-            return []
         edits: dict[str, Edit] = {}  # by word, so that none comes in twice
-        for offset, sentence, (blank, weights) in rng.sample(found, rng.randint(1, min(self.words, len(found)))):
+        found = sorted(places[wording], key=lambda at: -rng.random() * (1 if at.choice.blank.end else _OPENING))
+        for offset, sentence, (blank, weights) in found[: rng.randint(1, self.words)]:
             [word] = rng.choices(list(weights), list(weights.values()))
             edits[word] = sentence.edit(blank, word, offset)
         return list(edits.values())
@@ -108,6 +114,6 @@ class _Judge:
 
     def _choice(self, blank: Blank, shares: list[float]) -> _Choice:
         columns = self._model.columns
-        fits = {word: shares[columns[word]] for word in blank.words if word in columns}
-        # The root flattens the model's preferences, so that copies differ.
-        return _Choice(blank, {word: share**0.33 for word, share in fits.items() if share > self._floor})
+        fits = {w: shares[at] for w in blank.words if (at := columns.get(w.split()[-1])) is not None}
+        # The cube root flattens the model's preferences, so that copies differ.
+        return _Choice(blank, {word: share ** (1 / 3) for word, share in fits.items() if share > self._floor})
