@@ -42,7 +42,7 @@ def _expect(text: str, wording: Wording) -> tuple[set[str], set[str], list[str],
     known = {*old, *_ARTICLES}
     fixed = known.difference(free, _ARTICLES)
     # A word can be free in one place and evidence in another: "the table at the old mill".
-    quotas = {w: n for w in free if (n := old.count(w) - free.count(w)) > 0 and w not in _ARTICLES}
+    quotas = {w: n for w in set(free) - _ARTICLES if (n := old.count(w) - free.count(w)) > 0}
     return known, fixed, list(filter(fixed.__contains__, old)), quotas
 
 

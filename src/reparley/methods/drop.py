@@ -25,14 +25,13 @@ class Drop(WordMethod, frozen=True, kw_only=True):
 
     def edit(self, wording: Wording, rng: Random) -> list[Edit]:
         edits: list[Edit] = []
+        touched: set[int] = set()
         waiting = list(_removals(wording))
         wanted = int(len(wording.free) * self.rate + rng.random()) or 1
         while waiting and len(edits) < wanted:
             edit = waiting.pop(int(rng.random() * len(waiting)))
-            for other in edits:
-                if edit.start <= other.end and other.start <= edit.end:
-                    break
-            else:
+            if touched.isdisjoint(reach := range(edit.start, edit.end + 1)):
+                touched.update(reach)
                 edits.append(edit)
         return edits
 
