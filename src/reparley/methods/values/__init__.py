@@ -12,7 +12,7 @@ from msgspec import Meta
 
 from reparley.dialogue.source import Source
 from reparley.methods.base import Context, Draw, Method, Prepare
-from reparley.methods.values.gazetteer import gazetteer
+from reparley.methods.values.database.gazetteer import gazetteer
 from reparley.methods.values.given import Given
 from reparley.methods.values.plan import Plan
 from reparley.methods.values.survey import Survey

@@ -65,6 +65,8 @@ HEADS = word_set("""
 """)
 """Nouns that say what a named place is."""
 
+LANDMARKS = word_set("church gallery park pool stadium airport station college museum")
+"""Those by which a speaker may refer back to a name: "the gallery"."""
 HUBS = word_set("airport station terminal")
 
 COMMON = (
@@ -84,7 +86,7 @@ UNITS = word_set("""
 """)
 COMPANY = word_set("""
     both couple pair wife husband spouse partner girlfriend boyfriend friend myself plus including each double
-    son daughter mom mother dad father sister brother week weekend
+    companion son daughter mom mother dad father sister brother week weekend
 """)
 """Words from which a count can be worked out: "two, my wife and I"."""
 

@@ -10,6 +10,7 @@ from reparley.dialogue.lexicon import MEANINGFUL
 from reparley.dialogue.words import parts
 from reparley.methods.values.cues import AMBIGUOUS, COMMON, HEADS, HUBS
 
+CUISINE_SLOTS = ("food", "cuisine")
 CUISINES = """American Argentinian Brazilian British Cajun Caribbean Chinese Cuban Danish Ethiopian Filipino French
     German Greek Hungarian Indian Indonesian Irish Italian Jamaican Japanese Korean Lebanese Malaysian Mediterranean
     Mexican Moroccan Nepalese Persian Peruvian Polish Portuguese Russian Seafood Spanish Swedish Thai Turkish Vegan

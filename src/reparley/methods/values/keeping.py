@@ -22,6 +22,8 @@ def keep_what_must_stay(survey: Survey, slots: Collection[str]) -> None:
     for value in survey.values.values():
         if any(slot in slots or f"{domain}.{slot}" in slots for domain, slot in value.slots):
             value.keep("the recipe keeps its slot")
+        if value.kind is Kind.NAME:
+            _constrain_name(survey, value)
         if not value.kept:
             value.keep(next(_reasons(survey, value), ""))
     for at, holder, domain, slot, said, _ in survey.source.labels:
@@ -53,6 +55,14 @@ def leaves_traces(survey: Survey, name: str) -> bool:
                 if other not in cues.COMMON and (score >= 80 or other.startswith(word) or not word.isalpha()):
                     return True
     return False
+
+
+def _constrain_name(survey: Survey, name: Value) -> None:
+    """A new name must fit "the Acorn guesthouse", "at the gallery" and "four churches and a place called X"."""
+    name.shuns = {_word_after(survey, mention) for mention in name.mentions} & {*cues.HEADS, "guest"}
+    for word in cues.LANDMARKS:
+        if not survey.spare.isdisjoint((word, f"{word}s", f"{word}es")):
+            (name.needs if word in parts(name.name) else name.shuns).add(word)
 
 
 def _reasons(survey: Survey, value: Value) -> Iterator[str]:
@@ -117,9 +127,9 @@ def _count(survey: Survey, value: Value) -> Iterator[str]:
             yield "it may be a sum of other numbers"
         if any(word.text in cues.COMPANY for word in survey.spare_words[at]):
             yield "it can be worked out from other words"
-    domains = survey.domains_of(value)
-    for at, words in survey.spare_words.items():
-        if at >= 0 and domains & survey.topics[at] and any(w.text in ("total", "both", "gbp") for w in words):
+    domains, since = survey.domains_of(value), min(mention.at for mention in value.mentions if mention.at >= 0)
+    for at in range(since, len(survey.turns)):
+        if domains & survey.topics[at] and _may_give_total(survey, at):
             yield "a total may depend on it"
     if any(word.endswith(("stay", "days", "nights")) for _, slot in value.slots for word in slot_words(slot)):
         dates = [v.identity.toordinal() for v in survey.values.values() if isinstance(v.identity, date)]
@@ -127,6 +137,16 @@ def _count(survey: Survey, value: Value) -> Iterator[str]:
         gaps = [abs(a - b) for a, b in combinations(dates, 2)] + [(a - b) % 7 for a in days for b in days]
         if value.identity in [(gap,) for gap in gaps]:
             yield "it is the gap between two days"
+
+
+def _may_give_total(survey: Survey, at: int) -> bool:
+    """Where labels are exact, a price is a total if its slot says so. Elsewhere any sum of money may be one."""
+    if any(word.text in ("total", "both", "gbp", "pounds") for word in survey.spare_words.get(at, ())):
+        return True
+    prices = [label for value in survey.of_kind(Kind.PRICE) for label in value.labels if label.turn == at]
+    exact = any(label.canonical for label in prices)
+    decimals = any(not number.amount.is_integer() for number in survey.spare_numbers.get(at, ()))
+    return decimals or any("total" in label.slot or not exact for label in prices)
 
 
 def _time(survey: Survey, value: Value) -> Iterator[str]:
@@ -144,7 +164,7 @@ def _time(survey: Survey, value: Value) -> Iterator[str]:
 
 
 def _date(survey: Survey, value: Value) -> Iterator[str]:
-    if not survey.spare.isdisjoint(cues.CALENDAR):
+    if survey.spare & cues.CALENDAR or ("today" in survey.spare and value.identity == survey.inventory.today):
         yield "a day is named outside any label"
     for at, words in survey.spare_words.items():
         starts = {word.start for word in words}
@@ -178,8 +198,6 @@ def _text(survey: Survey, value: Value) -> Iterator[str]:
         if mention.at < 0:
             continue
         words = parts(mention.said)
-        if value.kind is Kind.NAME and (after := _word_after(survey, mention)) in cues.HEADS | {"guest"}:
-            value.shuns.add(after)
         everyday = all(word in cues.COMMON or word in cues.AMBIGUOUS for word in words)
         if len(words) == 1 and value.kind in (Kind.TITLE, Kind.PERSON, Kind.NAME) and not survey.inventory.database:
             everyday |= mention.said.islower() or mention.at < min(labelled, default=0)  # "Up", "Bill", "Dentist"

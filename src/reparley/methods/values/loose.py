@@ -5,7 +5,7 @@ from random import Random
 
 from reparley.dialogue.kinds import PROPER, Kind, slot_words
 from reparley.methods.values import cues
-from reparley.methods.values.generators import CUISINES, generate
+from reparley.methods.values.generators import CUISINE_SLOTS, CUISINES, generate
 from reparley.methods.values.survey import Survey
 from reparley.methods.values.table import LOCATED
 from reparley.methods.values.value import Choice, Value
@@ -75,7 +75,7 @@ class Loose:
         gendered = value.kind is Kind.PERSON and bool(self._gender)
         if pool and not (described or gendered or (generated and value.kind is not Kind.CATEGORY)):
             yield from rng.choices(pool, k=_TRIES)
-        if {"food", "cuisine"} & {*slot_words(slot)} and value.name.isascii():
+        if {*CUISINE_SLOTS} & {*slot_words(slot)} and value.name.isascii():
             yield from (new.lower() if value.name.islower() else new for new in rng.choices(CUISINES, k=_TRIES))
         if value.name.isascii():
             yield from (generate(value.kind, value.name, rng, gender=self._gender) for _ in range(_TRIES))

@@ -1,7 +1,6 @@
 """Moves the entities that a service returned, in corpora that record calls and their results."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from enum import IntEnum
 from random import Random
 
@@ -12,8 +11,11 @@ from reparley.dialogue.model import Call, Row
 from reparley.methods.values.generators import generate
 from reparley.methods.values.keeping import leaves_traces
 from reparley.methods.values.survey import Survey
-from reparley.methods.values.table import LOCATED, Cells, Table, shuffled
+from reparley.methods.values.table import LOCATED, Cells, Entity, Key, Table, shuffled
 from reparley.methods.values.value import Choice, Value
+
+Replacements = dict[Key, Cells]
+"""The entity that takes the place of each one in the results."""
 
 _NAMING = LOCATED | {Kind.TITLE}
 _TRIES = 8
@@ -29,18 +31,6 @@ class Licence(IntEnum):
     """Any row for which no real one fits."""
     EAGER = 3
     """Spoken rows even where a real one fits."""
-
-
-@dataclass(eq=False, slots=True)
-class Entity:
-    """One entity among a dialogue's results."""
-
-    cells: Cells
-    spoken: bool = False
-    links: dict[str, Value] = field(default_factory=dict)
-    """The columns that hold a value of the dialogue, and must hold what it becomes."""
-    fixed: dict[str, Identity] = field(default_factory=dict)
-    """The columns that must stay as they are."""
 
 
 class Results:
@@ -99,19 +89,19 @@ class Results:
                     follow = [v for v in entity.links.values() if name.kind in LOCATED or v.kind not in PROPER]
                     yield from ((name, value) for value in follow)
 
-    def choose(self, choice: Choice, licence: Licence, rng: Random) -> dict[tuple[object, ...], Cells] | None:
+    def choose(self, choice: Choice, licence: Licence, rng: Random) -> Replacements | None:
         """By key, the entity that takes the place of each, or None if too few are known. Extends `choice`."""
         chosen: dict[Entity, Cells] = {}
         used = {key for key, entity in self.entities.items() if entity.spoken}
         for entity in self.spoken:
-            cells = self._stays(entity, choice)
+            cells = entity.cells if entity.stays(choice) else None
             if cells is None and not (licence is Licence.EAGER and self._may_be_invented(entity, choice)):
                 cells = self._known(entity, choice, used, licence, rng)
             if cells is None and licence >= Licence.ALL:
                 cells = self._invent(entity, choice, rng)
-            if cells is None or not all(choice.bind(v, cells[column]) for column, v in entity.links.items()):
+            if cells is None or not entity.becomes(cells, choice):
                 return None
-            chosen[entity] = cells
+            chosen[entity] = cells | {c: choice.new[v] for c, v in entity.links.items() if choice.moved(v)}
             used.add(self.table.key(cells))
             for column, cell in entity.cells.items():
                 if self.table.kinds[column] in LOCATED:
@@ -121,7 +111,7 @@ class Results:
             if key not in used and not self._outdated(entity, choice):
                 chosen[entity] = entity.cells
                 used.add(key)
-        supplies: dict[tuple[object, ...], Iterator[Cells]] = {}
+        supplies: dict[object, Iterator[Cells]] = {}
         for _, entity in others:
             if entity not in chosen:
                 if (cells := self._filler(entity, choice, used, supplies, licence, rng)) is None:
@@ -139,20 +129,9 @@ class Results:
         values = (self._value(c, cell) for c, cell in entity.cells.items() if self.table.kinds[c] in PROPER)
         return any(value and choice.moved(value) for value in (*entity.links.values(), *values))
 
-    @staticmethod
-    def _stays(entity: Entity, choice: Choice) -> Cells | None:
-        settled = all(v in choice.new and not choice.moved(v) for v in entity.links.values())
-        return entity.cells if settled else None
-
-    @staticmethod
-    def _wanted(entity: Entity, choice: Choice) -> dict[str, Identity]:
-        return entity.fixed | {column: choice.get(v) for column, v in entity.links.items() if v in choice.new}
-
-    def _known(
-        self, entity: Entity, choice: Choice, used: set[tuple[object, ...]], licence: Licence, rng: Random
-    ) -> Cells | None:
+    def _known(self, entity: Entity, choice: Choice, used: set[Key], licence: Licence, rng: Random) -> Cells | None:
         """A real entity with what is decided, and with other values for what is not."""
-        wanted, table = self._wanted(entity, choice), self.table
+        wanted, table = entity.wanted(choice), self.table
         open_links = [(column, value) for column, value in entity.links.items() if column not in wanted]
         for row in table.having(wanted, shuffled(table.narrowest(wanted), rng)):
             if (table.named and table.key(row) in used) or not self._describes_as_much(row, entity):
@@ -181,13 +160,13 @@ class Results:
         self,
         entity: Entity,
         choice: Choice,
-        used: set[tuple[object, ...]],
-        supplies: dict[tuple[object, ...], Iterator[Cells]],
+        used: set[Key],
+        supplies: dict[object, Iterator[Cells]],
         licence: Licence,
         rng: Random,
     ) -> Cells | None:
         """An entity for a result that nobody speaks of: any that fits the call."""
-        wanted, table = self._wanted(entity, choice), self.table
+        wanted, table = entity.wanted(choice), self.table
         if (request := tuple(wanted.items())) not in supplies or not table.named:
             supplies[request] = table.having(wanted, shuffled(table.narrowest(wanted), rng))
         for row in supplies[request]:
@@ -229,7 +208,7 @@ class Results:
         """The traits of a real entity that fits in all but its place; failing that, those of the old one."""
         table = self.table
         traits = [column for column in entity.cells if table.kinds[column] not in (*LOCATED, Kind.PLACE)]
-        wanted = {c: cell for c, cell in self._wanted(entity, choice).items() if c in traits or c in entity.fixed}
+        wanted = {c: cell for c, cell in entity.wanted(choice).items() if c in traits or c in entity.fixed}
         links = [
             (column, value) for column, value in entity.links.items() if column in traits and column not in wanted
         ]
@@ -246,7 +225,7 @@ class Results:
         paired = [c for c in places if slot_words(c)[0] == slot_words(column)[0]] or places
         return cells[paired[0]] if len(paired) == 1 else ""
 
-    def rewrite(self, row: Row, chosen: dict[tuple[object, ...], Cells]) -> Cells:
+    def rewrite(self, row: Row, chosen: Replacements) -> Cells:
         """The cells of a result that its new entity changes."""
         key = self.table.key(row)
         if key not in chosen:

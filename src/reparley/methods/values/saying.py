@@ -3,12 +3,11 @@
 import re
 from datetime import date
 from random import Random
-from string import capwords
 
 from reparley.dialogue.articles import with_articles
 from reparley.dialogue.edit import Edit, edit_text
 from reparley.dialogue.identity import identify
-from reparley.dialogue.kinds import Kind
+from reparley.dialogue.kinds import NUMERIC, Kind
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.spoken.dates import DAYS_AHEAD, MONTHS, WEEKDAYS, date_forms
 from reparley.dialogue.spoken.numbers import say_number
@@ -45,7 +44,7 @@ def say_choice(survey: Survey, choice: Choice, rng: Random) -> Revision:
 
 def _say(survey: Survey, value: Value, choice: Choice, like: str, rng: Random) -> str:
     new = choice.new[value]
-    if like == value.name and value.kind not in (Kind.TALLY, Kind.COUNT):
+    if like == value.name and (value.kind not in NUMERIC or any(label.canonical for label in value.labels)):
         return new.lower() if like.islower() and survey.inventory.database else new
     mentions = [mention for mention in value.mentions if mention.said == like]
     # A form is free to vary only where the labels record it, and only in the user's mouth.
@@ -75,7 +74,11 @@ def _say(survey: Survey, value: Value, choice: Choice, like: str, rng: Random) -
     if value.kind is Kind.CODE:
         return new.upper() if like.isupper() else match_case(new, like)
     titled = like[:1].isupper() and (" " not in like or not like[1:].islower())
-    return match_case(capwords(new) if titled and new.islower() and value.kind is not Kind.CATEGORY else new, like)
+    return match_case(_titled(new) if titled and new.islower() and value.kind is not Kind.CATEGORY else new, like)
+
+
+def _titled(name: str) -> str:
+    return " ".join(w if w in ("and", "of", "at", "the", "by") else w[:1].upper() + w[1:] for w in name.split(" "))
 
 
 def _say_date(

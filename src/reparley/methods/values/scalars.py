@@ -70,7 +70,9 @@ class Scalars:
             return choice
         days = [WEEKDAYS.index(str(value.identity)) for value in self.weekdays]
         wanted = [
-            WEEKDAYS.index(d) - days[0] for d in map(str.lower, self.given.pool(self.weekdays[0])) if d in WEEKDAYS
+            WEEKDAYS.index(d) - days[0]
+            for d in map(str.lower, self.given.draw(self.weekdays[0], rng))
+            if d in WEEKDAYS
         ]
 
         def turn() -> Iterable[tuple[Value, str]]:
@@ -113,7 +115,8 @@ class Scalars:
 
         def holds(trial: Choice) -> bool:
             same_year = all(_position(value, trial).year == _position(value).year for value in dates)
-            return same_year and self._in_order(Kind.DATE, trial)
+            misread = "today" in self.survey.spare and _position(dates[0], trial) == today
+            return same_year and not misread and self._in_order(Kind.DATE, trial)
 
         return _first_that_holds(choice, dates, shift, holds)
 
@@ -133,7 +136,7 @@ class Scalars:
 
     def _wanted_step(self, group: list[Value], rng: Random) -> Any:
         """The step that takes one of a group to a value that the user gave for its slot, if there is any."""
-        wanted = [(value, identify(value.kind, new)) for value in group for new in self.given.pool(value)]
+        wanted = [(value, identify(value.kind, new)) for value in group for new in self.given.draw(value, rng)]
         steps = [new - _position(value) for value, new in wanted if type(new) is type(value.identity)]
         return rng.choice(steps) if steps else None
 
@@ -149,7 +152,7 @@ class Scalars:
         return choice
 
     def _choose_amount(self, value: Value, choice: Choice, rng: Random) -> Choice:
-        options = self.given.pool(value) or self._amounts(value)
+        options = self.given.draw(value, rng) or self._amounts(value)
         return _first_that_holds(
             choice,
             [value],

@@ -15,7 +15,7 @@ from reparley.dialogue.spoken.dates import WEEKDAYS
 from reparley.dialogue.spoken.numbers import Number
 from reparley.dialogue.spoken.times import clock, read_time
 from reparley.dialogue.words import Phrases, Word, fold, parts
-from reparley.methods.values.gazetteer import Entry
+from reparley.methods.values.database.gazetteer import Entry
 from reparley.methods.values.value import Mention, Value
 
 T = TypeVar("T")
@@ -58,6 +58,9 @@ class Survey:
 
     def of_kind(self, *kinds: Kind) -> list[Value]:
         return [value for value in self.values.values() if value.kind in kinds]
+
+    def said_in(self, at: int) -> list[Value]:
+        return [value for value in self.values.values() if value.spoken_in(at)]
 
     def domains_of(self, value: Value) -> set[str]:
         """The domains that hold a value; for one without a label, those of the turns that speak it."""

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import gcd
 from random import Random
@@ -11,13 +12,39 @@ from reparley.dialogue.inventory import Inventory
 from reparley.dialogue.kinds import Kind, slot_words
 from reparley.dialogue.model import Row
 from reparley.methods.values.cues import HUBS
+from reparley.methods.values.value import Choice, Value
 
 Cells = dict[str, str]
+Key = tuple[str | None, ...]
 
 LOCATED = frozenset({Kind.NAME, Kind.ADDRESS, Kind.CODE})
 """Kinds whose values belong to one entity in one place."""
 _OF_THE_REQUEST = frozenset({Kind.TIME, Kind.DATE, Kind.WEEKDAY, Kind.COUNT, Kind.TALLY})
 _REMEMBERED = 4096
+
+
+@dataclass(eq=False, slots=True)
+class Entity:
+    """A row that a dialogue has to do with."""
+
+    cells: Cells
+    spoken: bool = False
+    links: dict[str, Value] = field(default_factory=dict)
+    """The columns that hold a value of the dialogue, and must hold what it becomes."""
+    fixed: dict[str, Identity] = field(default_factory=dict)
+    """Other columns that must stay as they are."""
+
+    def wanted(self, choice: Choice) -> dict[str, Identity]:
+        """The cells that are decided for the row that takes its place."""
+        return self.fixed | {c: choice.get(v) for c, v in self.links.items() if v.kept or v in choice.new}
+
+    def stays(self, choice: Choice) -> bool:
+        """Whether all that is said of it is decided, and none of it changes."""
+        return all(value.kept or (value in choice.new and not choice.moved(value)) for value in self.links.values())
+
+    def becomes(self, row: Cells, choice: Choice) -> bool:
+        """Decide on its values as `row` has them, if that is allowed."""
+        return all(choice.bind(value, row[column]) for column, value in self.links.items())
 
 
 class Table:
@@ -41,19 +68,19 @@ class Table:
         self.known = {} if self.complete else self.entities(rows)
         self.rows: list[Cells] = list(map(self.cells, rows) if self.complete else self.known.values())
         self._indexes: dict[str, dict[Identity, list[Cells]]] = {}
-        self._selections: dict[frozenset[tuple[str, Identity]], list[Cells]] = {}
+        self._selections: dict[object, list[Cells]] = {}
 
     def cells(self, row: Row) -> Cells:
         """The part of a row that describes its entity."""
         return {column: cell for column in self.kinds if isinstance(cell := row.get(column), str)}
 
-    def key(self, row: Row) -> tuple[object, ...]:
+    def key(self, row: Row) -> Key:
         """What tells one entity from another."""
         return tuple([cell if isinstance(cell := row.get(column), str) else None for column in self._key])
 
-    def entities(self, rows: Iterable[Row]) -> dict[tuple[object, ...], Cells]:
+    def entities(self, rows: Iterable[Row]) -> dict[Key, Cells]:
         """The distinct entities among rows. Where sightings of one differ, the first counts."""
-        found: dict[tuple[object, ...], Cells] = {}
+        found: dict[Key, Cells] = {}
         for row in rows:
             key = self.key(row)
             found[key] = self.cells(row) | found.get(key, {})
@@ -85,18 +112,34 @@ class Table:
             else:
                 yield row
 
-    def select(self, wanted: Mapping[str, Identity]) -> list[Cells]:
-        """All rows with the wanted cells, in the table's order."""
-        if (rows := self._selections.get(key := frozenset(wanted.items()))) is None:
-            if len(self._selections) == _REMEMBERED:
+    def select(self, wanted: Mapping[str, Identity], bounds: tuple[tuple[str, range], ...] = ()) -> list[Cells]:
+        """All rows with the wanted cells and with times within the bounds, in the table's order."""
+        if (rows := self._selections.get(key := (frozenset(wanted.items()), bounds))) is None:
+            if bounds:
+                column, times = bounds[0]
+                rows = [row for row in self.select(wanted, bounds[1:]) if _is_in(self.identity(row, column), times)]
+            else:
+                rows = list(self.having(wanted))
+            if len(self._selections) >= _REMEMBERED:
                 self._selections.clear()
-            rows = self._selections[key] = list(self.having(wanted))
+            self._selections[key] = rows
         return rows
+
+    def columns(self, kind: Kind) -> list[str]:
+        return [column for column, its in self.kinds.items() if its is kind]
+
+    def columns_with(self, kind: Kind, identity: Identity) -> list[str]:
+        """The columns of a kind in which some row has a value."""
+        return [column for column in self.columns(kind) if identity in self.index(column)]
 
     @cached_property
     def time_columns(self) -> list[str]:
         """Those of a timetable."""
-        return [column for column, kind in self.kinds.items() if kind is Kind.TIME]
+        return self.columns(Kind.TIME)
+
+
+def _is_in(cell: Identity | None, times: range) -> bool:
+    return isinstance(cell, int) and cell in times
 
 
 def shuffled(rows: Sequence[Cells], rng: Random, limit: int = 400) -> Iterator[Cells]:

@@ -37,7 +37,8 @@ class Value:
     kept: str = ""
     """Why it must stay as it is; empty when it may be replaced."""
     shuns: set[str] = field(default_factory=set)
-    """Words that follow a mention, and so may not be in its replacement: "the Acorn guesthouse"."""
+    needs: set[str] = field(default_factory=set)
+    """Words that its replacement may not have, and must have, to fit the text around it."""
 
     def keep(self, reason: str) -> None:
         self.kept = self.kept or reason
@@ -85,8 +86,8 @@ class Choice:
             return plural and identity not in self._taken and type(identity) is type(value.identity)
         # One name inside another would read as a mention of it: "San Jose" and "South San Jose".
         nested = fold(value.name) in identity and len(value.name) > 3
-        doubled = any(word in identity for word in value.shuns)
-        return not (identity in self._taken or identity in _BLANKS or nested or doubled or self.is_spoken(new))
+        misfit = any(word in identity for word in value.shuns) or any(word not in identity for word in value.needs)
+        return not (identity in self._taken or identity in _BLANKS or nested or misfit or self.is_spoken(new))
 
     def is_spoken(self, phrase: str) -> bool:
         """Whether the source has these words already, for whatever reason."""
@@ -102,9 +103,12 @@ class Choice:
             self._taken.add(identity)
         return True
 
-    def release(self, value: Value) -> None:
-        """Make a value undecided again."""
-        self.new.pop(value, None)
+    def rebind(self, value: Value, new: str) -> bool:
+        """Decide anew on a value, if that is allowed."""
+        before = self.new.pop(value, value.name)
+        if not (done := self.bind(value, new)):
+            self.new[value] = before
+        return done
 
     def hold(self, values: Iterable[Value]) -> None:
         """Decide that the undecided among `values` stay."""

@@ -1,5 +1,6 @@
-"""What the database answers to a dialogue's states, and whether it answers alike to a copy's."""
+"""Queries to a complete table, and when two answers tell the same story."""
 
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from reparley.dialogue.identity import Identity
@@ -18,22 +19,32 @@ class Query(NamedTuple):
 
     constraints: tuple[tuple[str, Value], ...]
 
-    def answer(self, table: Table, choice: Choice | None = None) -> list[Cells]:
+    def without_times(self) -> "Query":
+        return Query(tuple((column, value) for column, value in self.constraints if value.kind is not Kind.TIME))
+
+    def select(self, table: Table, choice: Choice | None = None) -> list[Cells]:
         """The rows that fit, in the source or, given a choice, in the copy. A time is a bound, not a cell."""
         equal: dict[str, Identity] = {}
         bounds = []
         for column, value in self.constraints:
             identity = choice.get(value) if choice else value.identity
             if table.kinds[column] is Kind.TIME and isinstance(identity, int):
-                bounds.append((column, identity, -1 if "arriv" in column.lower() else 1))
+                latest = "arriv" in column.lower()
+                bounds.append((column, range(identity + 1) if latest else range(identity, 1 << 16)))
             else:
                 equal[column] = identity
-        rows = table.select(equal)
-        for column, bound, sign in bounds:
-            rows = [
-                r for r in rows if isinstance(at := table.identity(r, column), int) and sign * (at - bound) >= 0
-            ]
-        return rows
+        return table.select(equal, tuple(bounds))
+
+
+@dataclass(slots=True)
+class Answer:
+    """What the table answers to a query of the source's."""
+
+    rows: list[Cells]
+    spoken: bool
+    """False when only the goal asks it, so that nothing rests on it but whether there is any row."""
+    tallies: list[Value] = field(default_factory=list)
+    """Where the system says, truly, how many rows there are."""
 
 
 def about_as_many(old: int, new: int) -> bool:
@@ -43,7 +54,7 @@ def about_as_many(old: int, new: int) -> bool:
 
 def standing(rows: list[Cells], answer: list[Cells], ordered: bool) -> list[object]:
     """Which rows are in an answer; in a timetable, also which is first or last, and how far apart they are."""
-    positions = {id(row): position for position, row in enumerate(answer)}
+    positions = {id(row): position for position, row in enumerate(answer)} if rows else {}
     ranks = [positions.get(id(row)) for row in rows]
     first = min((rank for rank in ranks if rank is not None), default=0)
     return [

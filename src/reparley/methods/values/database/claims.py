@@ -1,0 +1,110 @@
+"""Reads what the system claims of a table, and keeps the values on which a claim rests that cannot be checked."""
+
+from collections.abc import Iterable
+
+from reparley.dialogue.kinds import NUMERIC, PROPER, STREET_WORDS, Kind
+from reparley.dialogue.lexicon import NEGATIONS, word_set
+from reparley.dialogue.words import parts
+from reparley.methods.values import cues
+from reparley.methods.values.database.lookups import Lookups
+from reparley.methods.values.table import LOCATED
+from reparley.methods.values.value import Value
+
+_MEASURES = cues.UNITS | word_set("minutes minute mins pounds pound gbp star stars night")
+_SWEEPING = cues.RESULT_SET | NEGATIONS - {"sorry", "but"}
+_STREETS = STREET_WORDS - {"way", "real"}
+
+
+def read_claims(lookups: Lookups) -> None:
+    """Note the counts that the system gives, and keep whatever a copy could not vouch for."""
+    for at in lookups.turns:
+        if at in lookups.asked:
+            lookups.frozen |= not _counts_are_true(lookups, at) or _describes_results(lookups, at)
+    for value in list(lookups.survey.values.values()):
+        if value not in lookups.values and lookups.owns(value):
+            _keep_for_stray(lookups, value)
+    _keep_for_spare_words(lookups)
+    _keep_for_table(lookups)
+    if lookups.frozen:
+        journey = (Kind.PLACE, Kind.CODE, Kind.WEEKDAY) if lookups.table.time_columns else ()
+        _keep_kinds(lookups, (Kind.CATEGORY, *journey), "the system says more of the results than can be checked")
+
+
+def _counts_are_true(lookups: Lookups, at: int) -> bool:
+    """Tie a turn's counts to its answer. One that is not the size of the answer counts something else."""
+    survey, answer = lookups.survey, lookups.answers[lookups.asked[at]]
+    tallies = [v for v in survey.said_in(at) if any(x.turn == at and x.slot == "choice" for x in v.labels)]
+    for _, end, amount in survey.spare_numbers[at]:
+        unit = parts(survey.texts[at][end : end + 12])[:1]
+        if 1 < amount < 10_000 and amount.is_integer() and _MEASURES.isdisjoint(unit):
+            tallies.append(survey.add(Kind.TALLY, str(int(amount))))
+            tallies[-1].keep("no label vouches for it")
+    answer.tallies += [tally for tally in tallies if tally.identity == (len(answer.rows),)]
+    denied = any(act.name == "nooffer" for act in survey.turns[at].acts)
+    return not (denied and answer.rows) and all(t in answer.tallies or isinstance(t.identity, str) for t in tallies)
+
+
+def _describes_results(lookups: Lookups, at: int) -> bool:
+    """Whether a turn tells of traits that the user did not ask for: "both are in the north", "none has parking"."""
+    survey, table = lookups.survey, lookups.table
+    asked = {value for _, value in lookups.asked[at].constraints}
+    traits = [v for v in survey.said_in(at) if v.kind in (Kind.CATEGORY, Kind.NUMBER) and v not in asked]
+    traits = [v for v in traits if v.identity not in cues.HEADS or (table.domain, "type") in v.slots]
+    if any(trait.kind is Kind.CATEGORY and trait not in lookups.values for trait in traits):
+        return True
+    words = {word.text for word in survey.spare_words[at]}
+    flags = any(words.intersection(cues.ABOUT_SLOT.get(column, ())) for column in table.columns(Kind.FLAG))
+    of_all = (
+        not words.isdisjoint(_SWEEPING)
+        or any(act.name in ("nooffer", "select") or act.slot == "choice" for act in survey.turns[at].acts)
+        or any(number.amount == len(lookups.answers[lookups.asked[at]].rows) for number in survey.spare_numbers[at])
+    )
+    return of_all and bool(traits or flags)
+
+
+def _keep_for_stray(lookups: Lookups, value: Value) -> None:
+    """A value of this domain that is in no row or query may be a fact about one, put wrongly or in other words."""
+    table = lookups.table
+    columns = [slot for domain, slot in value.slots if domain == table.domain and slot in table.kinds]
+    if value.kind in LOCATED and (columns or not value.slots):
+        value.keep("it belongs to no row that is named")
+        lookups.frozen |= value.kind is Kind.NAME
+        _keep_kinds(lookups, LOCATED, "a name, address or number is spoken that is not in its row")
+    elif value.kind is Kind.TIME and table.time_columns:
+        value.keep("it is not in the timetable")
+        lookups.frozen = True
+    elif value.kind in (Kind.CATEGORY, Kind.PLACE, Kind.PRICE, Kind.NUMBER):
+        for column in columns or table.columns_with(value.kind, value.identity):
+            _keep([value, *lookups.in_column(column)], "its column is spoken of in other words")
+
+
+def _keep_for_spare_words(lookups: Lookups) -> None:
+    survey = lookups.survey
+    words = {word.text for at in lookups.turns if at in lookups.asked for word in survey.spare_words[at]}
+    figures = any(number.amount != 1 for at in lookups.turns for number in survey.spare_numbers.get(at, ()))
+    if figures or words & cues.COMPARATIVE:
+        _keep_kinds(lookups, NUMERIC, "another figure or a judgement may depend on it")
+    if words & _STREETS or (words & {"postcode", "postal", "post"} and not lookups.in_column("postcode")):
+        _keep_kinds(lookups, LOCATED, "an address is spoken in a form that is not in its row")
+
+
+def _keep_for_table(lookups: Lookups) -> None:
+    table = lookups.table
+    _keep(lookups.in_column("type"), "what kind of place it is shows in too many words")
+    for value in lookups.values:
+        rows = max(len(table.index(column).get(value.identity, ())) for column in table.kinds)
+        if value.kind is Kind.PLACE and rows > len(table.rows) / 3:
+            value.keep("it is the hub of the timetable")
+        elif value.kind in PROPER and not rows:
+            lookups.frozen = True
+            _keep_kinds(lookups, (*LOCATED, value.kind), "a name is not in the database")
+
+
+def _keep_kinds(lookups: Lookups, kinds: Iterable[Kind], reason: str) -> None:
+    wanted = set(kinds)
+    _keep([value for value in lookups.values if value.kind in wanted], reason)
+
+
+def _keep(values: list[Value], reason: str) -> None:
+    for value in values:
+        value.keep(reason)
