@@ -1,6 +1,5 @@
 """The command line: thin commands over the public functions."""
 
-import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -10,7 +9,6 @@ from reparley.cli.commands import app
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run one command, and exit with its status."""
-    gc.set_threshold(50_000)  # dialogues are many small objects and hardly any cycles
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a corpus may hold what the terminal cannot encode
     app(arguments, prog_name="reparley")
