@@ -28,7 +28,7 @@ from reparley.methods.contextual import ContextualSubstitute
 
 CONTEXTUAL = {"contextual-substitute": "nlpaug substitute", "contextual-insert": "nlpaug insert"}
 NOISE = {"drop": ("nlpaug delete", "fast-aug delete"), "typos": ("nlpaug keyboard", "fast-aug swap letters")}
-COLUMNS = ("Method", "Turns", "Changed", "Words", "Usable", "Turns/s", "Usable/s", "Distinct/s")
+COLUMNS = ("Method", "Turns", "Changed", "Words", "Usable", "Turns/s", "Words/s", "Usable/s", "Distinct/s")
 
 
 class Bench:
@@ -149,7 +149,7 @@ def user_turns(dialogues: Iterable[Dialogue]) -> list[UserTurn]:
 
 
 def cells(run: Counts) -> list[str]:
-    rates = [n / run.seconds for n in (run.turns, run.usable, run.distinct)]
+    rates = [n / run.seconds for n in (run.turns, run.words, run.usable, run.distinct)]
     return [
         run.name,
         f"{run.turns:,}",
@@ -169,7 +169,7 @@ def confine(threads: int) -> str:
     """Keep this process and its children to the same cores and thread counts, and describe the machine."""
     for variable in ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"):
         os.environ[variable] = str(threads)
-    os.environ["CUDA_VISIBLE_DEVICES"] = ""
+    os.environ.update(CUDA_VISIBLE_DEVICES="", TRANSFORMERS_VERBOSITY="error")
     processor = platform.processor() or platform.machine()
     if sys.platform == "linux":
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[-threads:])
@@ -186,7 +186,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=sections, default=list(sections))
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--dialogues", type=int, default=200, help="for the contextual methods")
-    parser.add_argument("--peer-turns", type=int, default=128, help="for nlpaug's contextual methods")
+    parser.add_argument("--peer-turns", type=int, default=96, help="for nlpaug's contextual methods")
     parser.add_argument("--noise-dialogues", type=int, default=1000)
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--clock", choices=("perf_counter", "process_time"), default="perf_counter")

@@ -8,11 +8,11 @@ pytest.importorskip("ctranslate2")
 
 import numpy as np
 import torch
-from tiny_models import ARCHITECTURES, save_masked_lm
 from transformers import AutoModel, AutoModelForMaskedLM, AutoTokenizer
 
 from reparley.backends.masked_lm import load
 from reparley.errors import ReparleyError
+from tiny_models import ARCHITECTURES, save_masked_lm
 
 WORDS = frozenset("want need like please just the their can could really".split())
 

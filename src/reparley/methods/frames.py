@@ -64,7 +64,7 @@ SWAPS = (
     Frame(r"n['’]t ", "want need require", " anything (?:else|more|further)"),  # not "don't need parking"
     Frame(rf"\b(?:all|everything) {_I}", "need want require needed wanted", rf"{_PAUSE}| for| today"),
     Frame(_I, "wanted needed", rf" (?:to|{_THING})"),
-    Frame(rf"{_I_WOULD}{_ADVERB}", "like prefer", r" \w+"),
+    Frame(rf"{_I_WOULD}{_ADVERB}", "like prefer", rf" (?!{_DETAIL}|(?:some )?info|to know)\w+"),
     Frame(rf"{_I_WILL}{_ADVERB}", "need want require", rf" {_THING}"),
     Frame(rf"{_I_WILL}{_ADVERB}", "need want", " to"),
     Frame(r"\b(?:i|we) ", "will would shall", rf" {_ADVERB}(?:need|be (?:{_TRAVELLING}|visiting))"),
@@ -147,7 +147,7 @@ ADDITIONS = (
     Frame(rf"(?<!please ){_CAN_YOU}", "please kindly possibly perhaps maybe just", _DO),
     Frame(_CAN_YOU, "also", rf"{_TELL} (?:me )?{_DETAIL}"),
     Frame(_CAN_I, "please just possibly", "(?:get|have|know)"),
-    Frame(r"\b(?:do they|does it|do you) ", "perhaps possibly maybe", "(?:have|offer|serve|know)"),
+    Frame(rf"{_CLAUSE}(?:do they|does it|do you) ", "perhaps possibly maybe", "(?:have|offer|serve|know)"),
     Frame(rf"{_WHICH}(?:does|will) (?:it|that) ", "actually", "(?:cost|take|start|arrive|leave)"),
     Frame(rf"{_CLAUSE}(?:is|are) there ", "perhaps maybe possibly", "(?:an?|any|anything|another|some)"),
     Frame(r"\b(?:the|their|its) ", "exact complete", "address"),
