@@ -25,6 +25,7 @@ ROLES = word_set("""
     departing departure arrive arrives arriving arrival return returns returning go going goes head heading start
     starting end ending check pick pickup drop dropoff stay staying people person persons guests adults children
     kids passengers tickets ticket seats seat rooms room nights days stars star beds bedrooms baths bathrooms
+    there
 """)
 TIME_WORDS = frozenset(WEEKDAYS + MONTHS) | word_set("""
     today tonight tomorrow yesterday morning afternoon evening night noon midnight day week weekend month year
@@ -48,7 +49,7 @@ FILLERS = word_set("the please really actually well oh hi hello hey so also kind
 """Words that carry no label in any sentence of more than two words."""
 
 PLAIN = FILLERS | word_set("""
-    a an i me my we us our you your it its they them their there that this these those some and then just
+    a an i me my we us our you your it its they them their that this these those some and then just
     is are was were be been being am do does did have has had can could would will shall should might must
     want wanted wanting need needed needs wish hope hoping like looking look trying try get getting make
     help helping assist assistance tell know give provide let see think guess believe wonder wondering able

@@ -7,6 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from reparley.dialogue.spoken.numbers import SMALL
+from reparley.dialogue.words import match_case
 
 DAY, NOON = 24 * 60, 12 * 60
 
@@ -89,7 +90,7 @@ def say_time(minutes: int, like: str, meant: int) -> str:
         return _in_part_of_day(minutes, _twelve_hour(minutes, spelt=not match["hour"].isdigit()))
     if match["half"]:
         marker = like[match.end("minute" if match["minute"] else "hour") :]
-        marker = re.sub("[ap]", "p" if minutes >= NOON else "a", marker, count=1, flags=re.IGNORECASE)
+        marker = marker.replace(match["half"], match_case("p" if minutes >= NOON else "a", match["half"]), 1)
         if match["oclock"] or (minutes % 60 and not match["hour"].isdigit()):
             return _am_pm(minutes)
         return _twelve_hour(minutes, not match["hour"].isdigit(), zeros=match["minute"] == "00") + marker

@@ -84,6 +84,7 @@ COMMON = (
 UNITS = word_set("""
     people persons guests adults passengers travelers travellers riders tickets seats rooms nights days
 """)
+MEASURES = UNITS | word_set("minutes minute mins pounds pound gbp star stars night")
 COMPANY = word_set("""
     both couple pair wife husband spouse partner girlfriend boyfriend friend myself plus including each double
     companion son daughter mom mother dad father sister brother week weekend

@@ -22,7 +22,7 @@ def keep_what_must_stay(survey: Survey, slots: Collection[str]) -> None:
     for value in survey.values.values():
         if any(slot in slots or f"{domain}.{slot}" in slots for domain, slot in value.slots):
             value.keep("the recipe keeps its slot")
-        if value.kind is Kind.NAME:
+        if value.kind in (Kind.NAME, Kind.TITLE, Kind.CATEGORY):
             _constrain_name(survey, value)
         if not value.kept:
             value.keep(next(_reasons(survey, value), ""))
@@ -57,10 +57,18 @@ def leaves_traces(survey: Survey, name: str) -> bool:
     return False
 
 
+def spoken_in_part(survey: Survey, cell: str) -> bool:
+    """Whether the text has, outside every mention, two words of an address or a long number of a phone's."""
+    found = [word for word in parts(cell) if word in survey.spare and word not in cues.COMMON]
+    return len(found) > 1 or any(len(word) > 3 and word.isdigit() for word in found)
+
+
 def _constrain_name(survey: Survey, name: Value) -> None:
     """A new name must fit "the Acorn guesthouse", "at the gallery" and "four churches and a place called X"."""
-    name.shuns = {_word_after(survey, mention) for mention in name.mentions} & {*cues.HEADS, "guest"}
-    for word in cues.LANDMARKS:
+    name.shuns = {_word_after(survey, mention) for mention in name.mentions} & {*cues.HEADS, "guest", "class"}
+    if any(word_before(survey.texts[m.at], m.start) in ("a", "an") for m in name.mentions) and name.kind in PROPER:
+        name.shuns.add("the")
+    for word in cues.LANDMARKS if name.kind is Kind.NAME else ():
         if not survey.spare.isdisjoint((word, f"{word}s", f"{word}es")):
             (name.needs if word in parts(name.name) else name.shuns).add(word)
 
@@ -68,7 +76,7 @@ def _constrain_name(survey: Survey, name: Value) -> None:
 def _reasons(survey: Survey, value: Value) -> Iterator[str]:
     if value.kind is Kind.FLAG:
         yield "it is a yes or a no"
-    if not value.mentions:
+    if all(mention.at < 0 for mention in value.mentions) and (value.kind is Kind.COUNT or not value.mentions):
         yield "nobody says it"
     if any(label.turn >= 0 for label in value.labels):
         yield from _unsaid(survey, value)
@@ -122,9 +130,12 @@ def _number(survey: Survey, value: Value) -> Iterator[str]:
 
 
 def _count(survey: Survey, value: Value) -> Iterator[str]:
-    for at in {mention.at for mention in value.mentions if mention.at >= 0}:
-        if survey.turns[at].speaker == "user" and survey.spare_numbers[at]:
-            yield "it may be a sum of other numbers"
+    siblings = [other for other in survey.values.values() if other.slots.keys() & value.slots.keys()]
+    for other, at in {(sibling, m.at) for sibling in siblings for m in sibling.mentions if m.at >= 0}:
+        if survey.turns[at].speaker == "user" and (
+            survey.spare_numbers[at] or other.spoken_in(at) > len(other.slots)
+        ):
+            yield "it can be worked out from other words"  # "two of the four cannot come"
         if any(word.text in cues.COMPANY for word in survey.spare_words[at]):
             yield "it can be worked out from other words"
     domains, since = survey.domains_of(value), min(mention.at for mention in value.mentions if mention.at >= 0)
@@ -157,9 +168,11 @@ def _time(survey: Survey, value: Value) -> Iterator[str]:
     if any(not scan(mention.said).times for mention in value.mentions):
         yield "it is said in a form that only its context makes a time"
     for at, numbers in survey.spare_numbers.items():
-        for start, _, amount in numbers if at >= 0 else ():
-            timed = word_before(survey.texts[at], start) in ("at", "by", "after", "before", "around", "until")
-            if amount == hour * 100 + minute or (amount in (hour, hour - 12) and (timed or amount > 12)):
+        text = survey.texts[at]
+        for start, end, amount in numbers if at >= 0 else ():
+            pronoun = amount == 1 and word_before(text, start) not in ("at", "by", "after", "before", "around")
+            measure = not cues.MEASURES.isdisjoint(parts(text[end : end + 12])[:1])
+            if amount in (hour, hour - 12, hour * 100 + minute) and not (pronoun or measure):
                 yield "a bare number may be this time"
 
 

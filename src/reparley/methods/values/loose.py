@@ -78,4 +78,4 @@ class Loose:
         if {*CUISINE_SLOTS} & {*slot_words(slot)} and value.name.isascii():
             yield from (new.lower() if value.name.islower() else new for new in rng.choices(CUISINES, k=_TRIES))
         if value.name.isascii():
-            yield from (generate(value.kind, value.name, rng, gender=self._gender) for _ in range(_TRIES))
+            yield from (generate(value.kind, value.name, rng, slot, gender=self._gender) for _ in range(_TRIES))

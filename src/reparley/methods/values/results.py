@@ -8,8 +8,8 @@ from reparley.dialogue.identity import Identity, identify
 from reparley.dialogue.kinds import NUMERIC, PROPER, Kind, slot_words
 from reparley.dialogue.labels import text_cells
 from reparley.dialogue.model import Call, Row
-from reparley.methods.values.generators import generate
-from reparley.methods.values.keeping import leaves_traces
+from reparley.methods.values.inventing import invent
+from reparley.methods.values.keeping import leaves_traces, spoken_in_part
 from reparley.methods.values.survey import Survey
 from reparley.methods.values.table import LOCATED, Cells, Entity, Key, Table, shuffled
 from reparley.methods.values.value import Choice, Value
@@ -18,7 +18,6 @@ Replacements = dict[Key, Cells]
 """The entity that takes the place of each one in the results."""
 
 _NAMING = LOCATED | {Kind.TITLE}
-_TRIES = 8
 
 
 class Licence(IntEnum):
@@ -70,11 +69,16 @@ class Results:
                     entity.spoken = True
 
     def _link_spoken(self, entity: Entity, labelled: set[str]) -> None:
+        entity.links |= {
+            column: value for column, cell in entity.cells.items() if (value := self._value(column, cell))
+        }
         for column, cell in (self.table.known.get(self.table.key(entity.cells), {}) | entity.cells).items():
-            kind = self.table.kinds[column]
-            if column in entity.cells and (value := self._value(column, cell)):
-                entity.links[column] = value
+            if column in entity.links:
                 continue
+            kind = self.table.kinds[column]
+            if kind in (Kind.ADDRESS, Kind.CODE) and spoken_in_part(self.survey, cell):
+                for name in entity.links.values():
+                    name.keep("more is said of its entity than is labelled")
             closed = kind is Kind.CATEGORY and self.survey.inventory.declared(self.table.domain, column).categorical
             says_what_it_is = closed and bool({"type", "category"} & {*slot_words(column)})
             hinted = kind is Kind.CATEGORY and leaves_traces(self.survey, cell)
@@ -176,54 +180,19 @@ class Results:
         return self._invent(entity, choice, rng) if licence else None
 
     def _invent(self, entity: Entity, choice: Choice, rng: Random) -> Cells | None:
-        """A new entity with a name, address and phone number of its own, so that no real one is misplaced."""
-        kinds, cells = self.table.kinds, self._template(entity, choice, rng)
-        renamed = LOCATED if LOCATED & {*kinds.values()} else {Kind.TITLE, Kind.PERSON}
-        names = [column for column in cells if kinds[column] is Kind.NAME]
-        met_before = entity.spoken or any(entity.cells[column] in choice.cells for column in names)
-        fresh = set()
-        for column, old in sorted(entity.cells.items(), key=lambda cell: kinds[cell[0]] is not Kind.PLACE):
-            kind, value = kinds[column], entity.links.get(column) or self._value(column, old)
-            if value in choice.new and (column in entity.links or (kind in PROPER and met_before)):
-                cells[column] = choice.new[value]
-            elif old in choice.cells and met_before:
-                cells[column] = choice.cells[old]
-            elif kind in renamed or (kind is Kind.PLACE and value):
-                like, city = value.kind if value else kind, self._city(column, cells)
-                drawn = (generate(like, old, rng, city=city) for _ in range(_TRIES))
-                cells[column] = next((new for new in drawn if not value or choice.allows(value, new)), old)
-                choice.cells.setdefault(old, cells[column])
-                fresh.add(kind)
-            if value and column in entity.links and not choice.bind(value, cells[column]):
-                return None
-        real = {
-            kinds[c] for c in cells if kinds[c] in LOCATED and self.table.identity(cells, c) in self.table.index(c)
-        }
-        half_real = (Kind.NAME in real and fresh - {Kind.NAME, Kind.PLACE}) or (
-            Kind.CODE in real and fresh & LOCATED
-        )
-        return None if half_real else cells
-
-    def _template(self, entity: Entity, choice: Choice, rng: Random) -> Cells:
-        """The traits of a real entity that fits in all but its place; failing that, those of the old one."""
-        table = self.table
+        """A new entity, with the traits of a real one that fits in all but its place if there is one."""
+        table, template = self.table, None
         traits = [column for column in entity.cells if table.kinds[column] not in (*LOCATED, Kind.PLACE)]
         wanted = {c: cell for c, cell in entity.wanted(choice).items() if c in traits or c in entity.fixed}
-        links = [
-            (column, value) for column, value in entity.links.items() if column in traits and column not in wanted
-        ]
+        links = [(c, value) for c, value in entity.links.items() if c in traits and c not in wanted]
         for row in table.having(wanted, shuffled(table.narrowest(wanted), rng, limit=60)) if traits else ():
             if all(column in row for column in traits) and self._renews(row, links, choice, strictly=False):
                 borrowed = {column: row[column] for column in traits}
                 if not self._outdated(Entity(borrowed), choice):
-                    return entity.cells | borrowed
-        return dict(entity.cells)
-
-    def _city(self, column: str, cells: Cells) -> str:
-        """The city that a column's venue is in: `from_city` for `from_station`."""
-        places = [c for c in cells if self.table.kinds[c] is Kind.PLACE]
-        paired = [c for c in places if slot_words(c)[0] == slot_words(column)[0]] or places
-        return cells[paired[0]] if len(paired) == 1 else ""
+                    template = borrowed
+                    break
+        values = {c: value for c, cell in entity.cells.items() if (value := self._value(c, cell))}
+        return invent(table, entity, values, template, choice, rng)
 
     def rewrite(self, row: Row, chosen: Replacements) -> Cells:
         """The cells of a result that its new entity changes."""

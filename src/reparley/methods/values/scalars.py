@@ -41,11 +41,11 @@ class Scalars:
         self._part_of_day_matters = not survey.spare.isdisjoint(cues.PARTS_OF_DAY)
 
     def _clocks(self, times: list[Value]) -> list[tuple[set[str], list[Value]]]:
-        """Times that move by the same amount: those of one domain, or of domains that share a time."""
+        """Times that move by the same amount: all of them, but with a timetable those of domains that share one."""
         groups: list[tuple[set[str], list[Value]]] = []
         for value in times:
             domains, members = self.survey.domains_of(value), [value]
-            for group in [group for group in groups if group[0] & domains or not (group[0] or domains)]:
+            for group in [group for group in groups if group[0] & domains or not self.survey.inventory.database]:
                 groups.remove(group)
                 domains, members = domains | group[0], group[1] + members
             groups.append((domains, members))

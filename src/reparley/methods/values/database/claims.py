@@ -3,14 +3,13 @@
 from collections.abc import Iterable
 
 from reparley.dialogue.kinds import NUMERIC, PROPER, STREET_WORDS, Kind
-from reparley.dialogue.lexicon import NEGATIONS, word_set
+from reparley.dialogue.lexicon import NEGATIONS
 from reparley.dialogue.words import parts
 from reparley.methods.values import cues
 from reparley.methods.values.database.lookups import Lookups
 from reparley.methods.values.table import LOCATED
 from reparley.methods.values.value import Value
 
-_MEASURES = cues.UNITS | word_set("minutes minute mins pounds pound gbp star stars night")
 _SWEEPING = cues.RESULT_SET | NEGATIONS - {"sorry", "but"}
 _STREETS = STREET_WORDS - {"way", "real"}
 
@@ -36,7 +35,7 @@ def _counts_are_true(lookups: Lookups, at: int) -> bool:
     tallies = [v for v in survey.said_in(at) if any(x.turn == at and x.slot == "choice" for x in v.labels)]
     for _, end, amount in survey.spare_numbers[at]:
         unit = parts(survey.texts[at][end : end + 12])[:1]
-        if 1 < amount < 10_000 and amount.is_integer() and _MEASURES.isdisjoint(unit):
+        if 1 < amount < 10_000 and amount.is_integer() and cues.MEASURES.isdisjoint(unit):
             tallies.append(survey.add(Kind.TALLY, str(int(amount))))
             tallies[-1].keep("no label vouches for it")
     answer.tallies += [tally for tally in tallies if tally.identity == (len(answer.rows),)]

@@ -67,7 +67,7 @@ class Lookups:
         clues = [(column, name) for column in table.columns(Kind.NAME) for name in survey.of_kind(Kind.NAME)]
         if not table.columns(Kind.NAME):
             ids = [column for column in table.kinds if len(table.index(column)) > len(table.rows) / 2]
-            clues = [(c, value) for c in ids for value in survey.of_kind(table.kinds[c]) if value.mentions]
+            clues = [(c, value) for c in ids for value in survey.of_kind(table.kinds[c])]
             given = [v for v in survey.of_kind(Kind.TIME) if v.mentions and v.mentions[0].at in self.asked]
             clues += [(column, time) for column in table.time_columns for time in given if self.owns(time)]
         routes = (query.without_times().select(table) for query in dict.fromkeys(reversed(self.asked.values())))

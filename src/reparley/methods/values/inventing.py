@@ -1,0 +1,59 @@
+"""Makes up an entity, with a name, address and phone number of its own so that no real one is misdescribed."""
+
+from random import Random
+
+from reparley.dialogue.kinds import PROPER, Kind, slot_words
+from reparley.methods.values.generators import generate
+from reparley.methods.values.table import LOCATED, Cells, Entity, Table
+from reparley.methods.values.value import Choice, Value
+
+_TRIES = 8
+_WORKS = frozenset({Kind.TITLE, Kind.PERSON})
+_CLASHES = {
+    Kind.NAME: {Kind.ADDRESS, Kind.CODE},
+    Kind.CODE: {Kind.NAME, Kind.ADDRESS},
+    Kind.TITLE: {Kind.PERSON},
+}
+"""A real cell of the first kind cannot stand in one row with a made-up cell of the others."""
+
+
+def invent(
+    table: Table, entity: Entity, values: dict[str, Value], traits: Cells | None, choice: Choice, rng: Random
+) -> Cells | None:
+    """The row to put in place of `entity`, or None if it would be half real. Extends `choice`.
+
+    `values` are those of the dialogue that its cells hold. Without the `traits` of a real row it keeps its own,
+    and then a film whose genre has changed needs a new title too.
+    """
+    kinds, cells = table.kinds, entity.cells | (traits or {})
+    changed = any(choice.moved(value) for value in entity.links.values() if value.kind is Kind.CATEGORY)
+    placed = not LOCATED.isdisjoint(kinds.values())
+    renamed = LOCATED if placed and (traits or not changed) else LOCATED | _WORKS
+    met_before = entity.spoken or any(entity.cells[c] in choice.cells for c in cells if kinds[c] is Kind.NAME)
+    made_up = set()
+    for column, old in sorted(entity.cells.items(), key=lambda cell: kinds[cell[0]] is not Kind.PLACE):
+        kind, value = kinds[column], values.get(column)
+        if value in choice.new and (column in entity.links or (kind in PROPER and met_before)):
+            cells[column] = choice.new[value]
+        elif old in choice.cells and met_before:
+            cells[column] = choice.cells[old]
+        elif kind in renamed or (kind is Kind.PLACE and value):
+            city = _city(table, column, cells)
+            drawn = (generate(value.kind if value else kind, old, rng, column, city=city) for _ in range(_TRIES))
+            cells[column] = next((new for new in drawn if not value or choice.allows(value, new)), old)
+            choice.cells.setdefault(old, cells[column])
+            made_up.add(kind)
+        if value and column in entity.links and not choice.bind(value, cells[column]):
+            return None
+    clashes = _CLASHES | ({Kind.ADDRESS: {Kind.NAME}} if table.columns(Kind.CODE) else {})  # a diary may use any
+    for column in cells:
+        if made_up & clashes.get(kinds[column], set()) and table.identity(cells, column) in table.index(column):
+            return None
+    return cells
+
+
+def _city(table: Table, column: str, cells: Cells) -> str:
+    """The city that a column's venue is in: `from_city` for `from_station`."""
+    places = [place for place in table.columns(Kind.PLACE) if place in cells]
+    paired = [place for place in places if slot_words(place)[:1] == slot_words(column)[:1]] or places
+    return cells[paired[0]] if len(paired) == 1 else ""
