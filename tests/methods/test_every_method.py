@@ -13,6 +13,7 @@ from reparley.demo.corpus import demo_corpus
 from reparley.dialogue.lexicon import NEGATIONS
 from reparley.dialogue.words import parts
 from reparley.methods import REGISTRY, find_method
+from reparley.methods.base import Stage
 
 DEMO = demo_corpus()
 SEEDS = st.integers(0, 2**32)
@@ -77,7 +78,7 @@ def test_labels_stay_right(method, corpus, seed):
         assert new.origin.methods == (method.name,)
         for before, after in zip(sources[new.origin.source].turns, new.turns, strict=True):
             assert [act.name for act in after.acts] == [act.name for act in before.acts]
-            if method.relabels:
+            if method.stage == Stage.VALUES:
                 continue
             assert after == before or before.speaker == "user"
             assert (spanned(after), after.acts, after.states) == (spanned(before), before.acts, before.states)

@@ -16,6 +16,10 @@ class Edit(NamedTuple):
     text: str
 
 
+Rewrite = Sequence[str | tuple[int, int]]
+"""A turn said anew: new text, and stretches of the old text that are carried over with their spans."""
+
+
 class EditConflictError(ValueError):
     """Edits overlap each other, leave the text, or cut across the edge of a span."""
 
@@ -29,6 +33,22 @@ def edit_turn(turn: Turn, edits: Sequence[Edit]) -> Turn:
         unmoved = start == span.start and end == span.end
         spans.append(span if unmoved else replace(span, start=start, end=end))
     return replace(turn, text=edit_text(turn.text, edits), spans=tuple(spans))
+
+
+def rewrite_turn(turn: Turn, rewrite: Rewrite) -> Turn:
+    """Say a turn anew. Each span goes where the first stretch that holds it goes; none may be left out."""
+    text, shifts = "", []
+    for piece in rewrite:
+        if not isinstance(piece, str):
+            shifts.append((*piece, len(text) - piece[0]))
+        text += piece if isinstance(piece, str) else turn.text[piece[0] : piece[1]]
+    spans = []
+    for span in turn.spans:
+        shift = next((by for start, end, by in shifts if start <= span.start and span.end <= end), None)
+        if shift is None:
+            raise EditConflictError(f"the rewrite of {turn.text!r} leaves out the span of {span.slot}")
+        spans.append(replace(span, start=span.start + shift, end=span.end + shift))
+    return replace(turn, text=text, spans=tuple(spans))
 
 
 def edit_text(text: str, edits: Sequence[Edit]) -> str:

@@ -24,7 +24,9 @@ DONTCARE = "dontcare"
 """The value of a slot that the user has no preference for, however the file spells it."""
 
 
-class Record(Struct, frozen=True, omit_defaults=True, repr_omit_defaults=True, forbid_unknown_fields=True, gc=False):
+class Record(
+    Struct, frozen=True, omit_defaults=True, repr_omit_defaults=True, forbid_unknown_fields=True, gc=False
+):
     """The settings that all parts of the model share."""
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from reparley.dialogue.articles import with_articles
-from reparley.dialogue.edit import Edit, edit_text, edit_turn
+from reparley.dialogue.edit import Edit, Rewrite, edit_text, edit_turn
 from reparley.dialogue.model import Act, Dialogue, Goal, Row, Span, State, Turn
 
 Renames = Mapping[tuple[str, str, str], str]
@@ -24,6 +24,15 @@ class Revision:
     """(turn, call) → its new results."""
     description: dict[int, list[Edit]] = field(default_factory=dict)
     """By sentence of the goal."""
+    rewrites: dict[int, Rewrite] = field(default_factory=dict)
+    """By turn, for methods that say a turn anew instead of editing its words."""
+    dialogue: Dialogue | None = None
+    """Other turns altogether, for methods that restructure. Its `origin` names the donors."""
+    refused: list[tuple[str, int, str]] = field(default_factory=list)
+    """Rewrites that the guard refused while the method prepared them: reason, turn and text."""
+
+    def __bool__(self) -> bool:
+        return bool(self.edits or self.rewrites or self.dialogue)
 
 
 def revise(dialogue: Dialogue, revision: Revision) -> tuple[Dialogue, dict[int, list[Edit]]]:

@@ -2,10 +2,12 @@
 
 from functools import cached_property
 
+from reparley.dialogue.anchors import Anchors, anchors
 from reparley.dialogue.corpus import Schema
 from reparley.dialogue.evidence import Wording, wordings
 from reparley.dialogue.faults import Fault, find_faults
 from reparley.dialogue.labels import Label, labels
+from reparley.dialogue.language import is_english
 from reparley.dialogue.model import Dialogue
 
 
@@ -14,6 +16,17 @@ class Source:
 
     def __init__(self, dialogue: Dialogue, schema: Schema) -> None:
         self.dialogue, self.schema = dialogue, schema
+        self.user_turns = sum(turn.speaker == "user" for turn in dialogue.turns)
+
+    @cached_property
+    def english(self) -> bool:
+        return is_english([turn.text for turn in self.dialogue.turns if turn.speaker != "instructions"])
+
+    @cached_property
+    def anchors(self) -> dict[int, Anchors]:
+        """The turns of both speakers that may be said anew, each with the values that it must still say."""
+        faulty = {fault.turn for fault in self.faults}
+        return {at: found for at, found in anchors(self.dialogue, self.labels).items() if at not in faulty}
 
     @cached_property
     def labels(self) -> list[Label]:

@@ -1,19 +1,23 @@
 """What a method is: validated settings, and a seeded proposal of edits. It does no offset arithmetic."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
 from functools import partial
 from random import Random
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, TypeVar
 
 from msgspec import Meta, Struct
 
+from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.edit import Edit
 from reparley.dialogue.evidence import Wording
 from reparley.dialogue.inventory import Inventory
-from reparley.dialogue.model import Row
+from reparley.dialogue.model import Row, Speaker
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.source import Source
+
+T = TypeVar("T")
 
 Share = Annotated[float, Meta(gt=0, le=1)]
 
@@ -33,18 +37,34 @@ class Context:
     seed: int = 0
     given: dict[str, list[Row]] = field(default_factory=dict)
     """The user's own values by domain. A lone value is a row of one cell."""
+    corpus: Corpus = field(default_factory=lambda: Corpus.of(()))
+    """The input, for methods that take turns from other dialogues. Held-out ones may give nothing."""
 
     def random(self, source: Source, *purpose: object) -> Random:
         """A generator that depends on nothing but the seed, the dialogue and what it is for."""
         return Random(repr((self.seed, source.dialogue.id, *purpose)))
 
 
+class Stage(IntEnum):
+    """When a method acts on a copy, and so what it may change. But for wording, one method acts at each stage."""
+
+    STRUCTURE = 0
+    """Which turns there are: it proposes a `Revision.dialogue`, which the later stages take as their source."""
+    VALUES = 1
+    """Values, in both speakers' turns and in the labels."""
+    WORDING = 2
+    """How a turn says what it says: `Revision.edits` to free words, or `Revision.rewrites`."""
+    DELIVERY = 3
+    """How the user's finished turns come across. Its source is the copy so far, and spoken forms may change."""
+
+
 class Method(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A way to make copies. Its fields are its settings, and its docstring's first line is its summary."""
 
     name: ClassVar[str]
-    relabels: ClassVar[bool] = False
-    """It changes values, in both speakers' turns. Other methods only reword the user's."""
+    stage: ClassVar[Stage] = Stage.WORDING
+    english: ClassVar[bool] = True
+    """It knows English only, and is not offered dialogues in other languages."""
     noise: ClassVar[bool] = False
     """Its edits are deliberate mistakes."""
     extra: ClassVar[str] = ""
@@ -57,12 +77,32 @@ class Method(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         """Load what the whole run needs, or raise `ReparleyError` before any work is done."""
         raise NotImplementedError
 
+    def rewrites(self, speaker: Speaker) -> bool:
+        """Whether it may say this speaker's turns anew."""
+        return speaker == "user"
 
-class WordMethod(Method, frozen=True, kw_only=True):
-    """A method that rewords one turn of the user's at a time."""
+
+class TurnMethod(Method, frozen=True, kw_only=True):
+    """A method that changes turns one by one."""
 
     turns: Share = 1.0
-    """The share of the user's turns to edit. At least one is, if any can be."""
+    """The share of the user's turns to change. At least one is, if any can be."""
+
+    def pick(
+        self, source: Source, open_turns: Iterable[int], change: Callable[[int], T], rng: Random
+    ) -> dict[int, T]:
+        """Offer turns to `change` in a random order until enough of them have changed."""
+        wanted = max(1, int(source.user_turns * self.turns + rng.random()))
+        waiting, changes = list(open_turns), dict[int, T]()
+        while waiting and len(changes) < wanted:
+            at = waiting.pop(int(rng.random() * len(waiting)))
+            if changed := change(at):
+                changes[at] = changed
+        return changes
+
+
+class WordMethod(TurnMethod, frozen=True, kw_only=True):
+    """A method that edits the words of the user's that carry no label."""
 
     def edit(self, wording: Wording, rng: Random) -> list[Edit]:
         """Edits to the free words of one turn; none if there is nothing to do."""
@@ -72,12 +112,5 @@ class WordMethod(Method, frozen=True, kw_only=True):
         return lambda sources: [partial(self.draw, source, self.edit) for source in sources]
 
     def draw(self, source: Source, edit: Callable[[Wording, Random], list[Edit]], rng: Random) -> Revision:
-        """Offer turns to `edit` in a random order until enough of them have changed."""
-        spoken = sum(turn.speaker == "user" for turn in source.dialogue.turns)
-        wanted = max(1, int(spoken * self.turns + rng.random()))
-        waiting, revision = list(source.wordings.items()), Revision()
-        while waiting and len(revision.edits) < wanted:
-            at, wording = waiting.pop(int(rng.random() * len(waiting)))
-            if edits := edit(wording, rng):
-                revision.edits[at] = edits
-        return revision
+        wordings = source.wordings
+        return Revision(self.pick(source, wordings, lambda at: edit(wordings[at], rng), rng))

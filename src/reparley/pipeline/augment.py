@@ -14,6 +14,7 @@ from reparley.dialogue.model import Dialogue
 from reparley.dialogue.source import Source
 from reparley.errors import InputError, ReparleyError
 from reparley.methods.base import Context, Method, Prepare
+from reparley.pipeline.candidate import Step
 from reparley.pipeline.copier import Copier
 from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.pipeline.recipe import RecipeLike, load_recipe
@@ -121,7 +122,7 @@ class _Run:
         found, given = survey(self.corpus), {}
         if self.values is not None:
             given = read_values(self.values, found.inventory)
-        context = Context(found.inventory, self.copies, self.seed, given)
+        context = Context(found.inventory, self.copies, self.seed, given, self.corpus)
         return _Started(found, context, [method.start(context) for method in self.methods])
 
     def parts(self) -> Iterator[Part]:
@@ -133,14 +134,19 @@ class _Run:
         summary, total = copier.summary, self._started.survey.dialogues
         while batch := [Source(dialogue, self.corpus.schema) for dialogue in islice(dialogues, BATCH)]:
             copied = [source for source in batch if not source.dialogue.held_out]
-            draws = zip(*[prepare(copied) for prepare in self._started.prepares], strict=True)
+            steps: dict[Source, list[Step]] = {source: [] for source in copied}
+            for method, prepare in zip(self.methods, self._started.prepares, strict=True):
+                offered = [source for source in copied if not method.english or source.english]
+                for source, draw in zip(offered, prepare(offered) if offered else (), strict=True):
+                    steps[source].append(Step(method, prepare, draw))
             for source in batch:
                 if self.originals or source.dialogue.held_out:
                     yield source.dialogue
                 if source.dialogue.held_out:
                     summary.held_out += 1
                 else:
-                    yield from copier.copies(source, list(zip(self.methods, next(draws), strict=True)))
+                    summary.not_english += len(steps[source]) < len(self.methods)
+                    yield from copier.copies(source, steps.pop(source))
                 summary.read += 1
                 for fault in source.faults:
                     summary.input_faults[fault.kind] += 1

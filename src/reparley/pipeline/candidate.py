@@ -1,20 +1,31 @@
 """Makes one candidate from the proposals of several methods, with the guard on each step."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from reparley.dialogue.articles import with_articles
-from reparley.dialogue.edit import Edit, EditConflictError, edit_turn, move
+from reparley.dialogue.edit import Edit, EditConflictError, Rewrite, edit_turn, move, rewrite_turn
 from reparley.dialogue.inventory import Inventory
-from reparley.dialogue.model import Dialogue
-from reparley.dialogue.revision import revise
+from reparley.dialogue.model import Dialogue, Turn
+from reparley.dialogue.revision import Revision, revise
 from reparley.dialogue.source import Source
+from reparley.guard.delivery import reject_delivery
+from reparley.guard.rewrite import reject_rewrite
+from reparley.guard.structure import reject_structure
 from reparley.guard.values import reject_values
 from reparley.guard.wording import reject_wording
-from reparley.methods.base import Draw, Method
+from reparley.methods.base import Draw, Method, Prepare, Stage
+
+
+class Step(NamedTuple):
+    """A method, ready for one source."""
+
+    method: Method
+    prepare: Prepare
+    draw: Draw
 
 
 class Candidate(NamedTuple):
@@ -24,66 +35,134 @@ class Candidate(NamedTuple):
     methods: tuple[str, ...]
     """Those that changed something."""
     noisy_turns: int = 0
+    donors: tuple[str, ...] = ()
 
 
 class Rejection(NamedTuple):
-    """Why the guard refused a candidate, and whose step it refused."""
+    """Why the guard refused a method's proposal, with the text that it was about."""
 
     reason: str
     method: str
+    source: str = ""
+    before: str = ""
+    after: str = ""
 
 
 def make_candidate(
-    source: Source, steps: Sequence[tuple[Method, Draw]], inventory: Inventory, rng: Random
+    source: Source, steps: Sequence[Step], inventory: Inventory, rng: Random, refuse: Callable[[Rejection], None]
 ) -> Candidate | Rejection:
-    """Replace values first, then reword. Each turn is reworded by the first method that offers to."""
-    dialogue = source.dialogue
-    used: list[str] = []
-    made: dict[int, list[Edit]] = {}
-    reworded: set[int] = set()
-    noisy = 0
-    for method, draw in sorted(steps, key=lambda step: not step[0].relabels):
-        revision = draw(rng)
-        if not revision.edits or (method.relabels and used):
+    """Apply the steps stage by stage. `refuse` hears of the single turns that were refused along the way."""
+    draft = _Draft(source, inventory)
+    used: list[Method] = []
+    for method, prepare, draw in sorted(steps, key=lambda step: step.method.stage):
+        if used and used[-1].stage == method.stage != Stage.WORDING:
             continue
+        if method.stage == Stage.DELIVERY and draft.dialogue is not draft.source.dialogue:
+            draft.source = Source(draft.dialogue, source.schema)
+        revision = (draw if draft.source is source else prepare([draft.source])[0])(rng)
+        turns = draft.source.dialogue.turns
+        for reason, at, text in revision.refused:
+            refuse(Rejection(reason, method.name, source.dialogue.id, turns[at].text, text))
+        if not revision:
+            continue
+        before = draft.dialogue
         try:
-            if method.relabels:
-                revised, made = revise(dialogue, revision)
-                outcome = reject_values(source, revised, inventory) or revised
-            else:
-                edits = {
-                    at: rebased
-                    for at, new in revision.edits.items()
-                    if at not in reworded and (rebased := _rebase(new, made[at]) if at in made else new)
-                }
-                outcome = _reword(source, dialogue, edits, inventory)
-                reworded.update(edits)
-                noisy += len(edits) if method.noise else 0
+            refused = _APPLY[method.stage](draft, method, revision)
         except EditConflictError:
-            outcome = "edits conflict"
-        if isinstance(outcome, str):
-            return Rejection(outcome, method.name)
-        if outcome.turns != dialogue.turns:
-            dialogue = outcome
-            used.append(method.name)
-    return Candidate(dialogue, tuple(used), noisy)
+            refused = "edits conflict"
+        if refused:
+            return Rejection(refused, method.name, source.dialogue.id, *_differing(before, draft.dialogue))
+        if draft.dialogue.turns != before.turns:
+            used.append(method)
+    return Candidate(draft.dialogue, tuple([method.name for method in used]), len(draft.noisy), draft.donors)
 
 
-def _rebase(edits: list[Edit], earlier: list[Edit]) -> list[Edit]:
-    """Edits to the source's text, in the offsets that earlier edits left, less those that they overtook."""
-    clear = (e for e in edits if not any(e.start < done.end and done.start < e.end for done in earlier))
-    return [Edit(*move(start, end, earlier), text) for start, end, text in clear]
+class _Draft:
+    """A copy in the making. Each method below applies a revision, and returns the guard's objection if any."""
+
+    def __init__(self, source: Source, inventory: Inventory) -> None:
+        self.source, self.inventory, self.dialogue = source, inventory, source.dialogue
+        self.donors: tuple[str, ...] = ()
+        self.noisy: set[int] = set()
+        self._made: dict[int, list[Edit]] = {}
+        self._reworded: set[int] = set()
+
+    def restructure(self, method: Method, revision: Revision) -> str | None:
+        old, self.dialogue = self.source, revision.dialogue or self.dialogue
+        self.source = Source(self.dialogue, old.schema)
+        self.donors = self.dialogue.origin.donors if self.dialogue.origin else ()
+        return reject_structure(old, self.source, self.inventory)
+
+    def replace_values(self, method: Method, revision: Revision) -> str | None:
+        self.dialogue, self._made = revise(self.dialogue, revision)
+        return reject_values(self.source, self.dialogue, self.inventory)
+
+    def reword(self, method: Method, revision: Revision) -> str | None:
+        """Each turn is reworded by the first method that offers to."""
+        turns, refused = list(self.dialogue.turns), None
+        fresh = [at for at in (*revision.edits, *revision.rewrites) if at not in self._reworded]
+        for at in fresh:
+            if at in revision.edits:
+                turns[at], refused = self._edit(at, turns[at], revision.edits[at])
+            else:
+                turns[at], refused = self._rewrite(at, turns[at], revision.rewrites[at], method)
+            if refused:
+                break
+        self._reworded.update(fresh)
+        self.noisy.update(fresh if method.noise else ())
+        self.dialogue = replace(self.dialogue, turns=tuple(turns))
+        return refused
+
+    def _edit(self, at: int, turn: Turn, edits: list[Edit]) -> tuple[Turn, str | None]:
+        if (wording := self.source.wordings.get(at)) is None:
+            return turn, "protected turn"
+        if earlier := self._made.get(at):  # to the offsets that new values left, less the edits that they overtook
+            clear = (e for e in edits if not any(e.start < done.end and done.start < e.end for done in earlier))
+            edits = [Edit(*move(start, end, earlier), text) for start, end, text in clear]
+        edited = edit_turn(turn, with_articles(turn.text, edits))
+        return edited, reject_wording(turn, edited, wording, self.inventory.value_words)
+
+    def _rewrite(self, at: int, turn: Turn, rewrite: Rewrite, method: Method) -> tuple[Turn, str | None]:
+        if at not in self.source.anchors or not method.rewrites(turn.speaker):
+            return turn, "protected turn"
+        earlier, text = self._made.get(at, []), self.source.dialogue.turns[at].text
+        pieces = [piece if isinstance(piece, str) else move(*piece, earlier) for piece in rewrite]
+        if not all(any(_holds(piece, edit) for piece in rewrite) for edit in earlier if _is_value(edit, text)):
+            return turn, None  # a replaced mention that the rewrite spells out itself would bring the old one back
+        rewritten, carried, offset = rewrite_turn(turn, pieces), [], 0
+        for piece in pieces:
+            said = piece if isinstance(piece, str) else turn.text[piece[0] : piece[1]]
+            if not isinstance(piece, str):
+                carried.append(Edit(offset, offset + len(said), said))
+            offset += len(said)
+        articles = [edit for edit in with_articles(rewritten.text, carried) if edit not in carried]
+        refused = reject_rewrite(text, rewrite, self.source.anchors[at], self.inventory.value_words)
+        return edit_turn(rewritten, articles), refused
+
+    def deliver(self, method: Method, revision: Revision) -> str | None:
+        self.dialogue = revision.dialogue or revise(self.dialogue, revision)[0]
+        pairs = enumerate(zip(self.source.dialogue.turns, self.dialogue.turns, strict=True))
+        self.noisy.update(at for at, (was, now) in pairs if method.noise and was.text != now.text)
+        return reject_delivery(self.source, Source(self.dialogue, self.source.schema), self.inventory)
 
 
-def _reword(
-    source: Source, dialogue: Dialogue, edits: dict[int, list[Edit]], inventory: Inventory
-) -> Dialogue | str:
-    turns = list(dialogue.turns)
-    for at, changes in edits.items():
-        if at not in source.wordings:
-            return "protected turn"
-        before = turns[at]
-        turns[at] = edit_turn(before, with_articles(before.text, changes))
-        if reason := reject_wording(before, turns[at], source.wordings[at], inventory.value_words):
-            return reason
-    return replace(dialogue, turns=tuple(turns))
+_APPLY = {
+    Stage.STRUCTURE: _Draft.restructure,
+    Stage.VALUES: _Draft.replace_values,
+    Stage.WORDING: _Draft.reword,
+    Stage.DELIVERY: _Draft.deliver,
+}
+
+
+def _holds(piece: str | tuple[int, int], edit: Edit) -> bool:
+    return not isinstance(piece, str) and piece[0] <= edit.start and edit.end <= piece[1]
+
+
+def _is_value(edit: Edit, text: str) -> bool:
+    return text[edit.start : edit.end].strip().lower() not in ("a", "an", "the")
+
+
+def _differing(before: Dialogue, after: Dialogue) -> tuple[str, str]:
+    """The texts that only the one has, and those that only the other has."""
+    old, new = (dict.fromkeys(turn.text for turn in dialogue.turns) for dialogue in (before, after))
+    return "\n".join(text for text in old if text not in new), "\n".join(text for text in new if text not in old)

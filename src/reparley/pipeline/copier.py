@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from reparley.dialogue.model import Dialogue, Origin
 from reparley.dialogue.source import Source
-from reparley.methods.base import Context, Draw, Method, WordMethod
-from reparley.pipeline.candidate import Candidate, Rejection, make_candidate
+from reparley.methods.base import Context, Method, TurnMethod
+from reparley.pipeline.candidate import Candidate, Rejection, Step, make_candidate
 from reparley.pipeline.seen import Seen
 from reparley.pipeline.summary import Shortfall, Summary
 
@@ -18,8 +18,6 @@ MAX_STRIKES = 4
 """A method that is rejected this often is left out of the copy, unless no other could make it."""
 MAX_BLANKS = 3
 """Draws that change nothing, after which there is taken to be nothing to change."""
-
-Step = tuple[Method, Draw]
 
 
 class Copier:
@@ -40,19 +38,19 @@ class Copier:
                 self.summary.shortfall[outcome] += wanted - made
                 return
             self._count(dialogue, outcome)
-            origin = Origin(dialogue.id, outcome.methods, self.context.seed)
+            origin = Origin(dialogue.id, outcome.methods, self.context.seed, outcome.donors)
             yield replace(outcome.dialogue, id=f"{dialogue.id}~{number}", origin=origin)
 
     def _draw(self, source: Source, steps: Sequence[Step], rng: Random) -> Candidate | Shortfall:
         strikes: list[str] = []
         blanks = duplicates = 0
         rejected = self.summary.rejected
-        for _ in range(MAX_ATTEMPTS):
-            trusted = [step for step in steps if strikes.count(step[0].name) < MAX_STRIKES]
+        for _ in range(MAX_ATTEMPTS if steps else 0):
+            trusted = [step for step in steps if strikes.count(step.method.name) < MAX_STRIKES]
             chosen = _choose(trusted if trusted and blanks < 2 else steps, rng, blanks + duplicates > 0)
-            outcome = make_candidate(source, chosen, self.context.inventory, rng)
+            outcome = make_candidate(source, chosen, self.context.inventory, rng, self._refuse)
             if isinstance(outcome, Rejection):
-                rejected[outcome.reason] += 1
+                self._refuse(outcome)
                 strikes.append(outcome.method)
             elif not outcome.methods:
                 rejected["unchanged"] += 1
@@ -66,6 +64,10 @@ class Copier:
         if len(strikes) > duplicates:
             return Shortfall.REJECTED
         return Shortfall.NO_MORE_VARIANTS if duplicates else Shortfall.NOTHING_TO_CHANGE
+
+    def _refuse(self, rejection: Rejection) -> None:
+        self.summary.rejected[rejection.reason] += 1
+        self.summary.sample_rejection(rejection)
 
     def _count(self, original: Dialogue, copy: Candidate) -> None:
         summary, before = self.summary, {turn.text for turn in original.turns}
@@ -82,6 +84,10 @@ def _choose(steps: Sequence[Step], rng: Random, everything: bool) -> Sequence[St
     """The methods that take part. Those that want few turns come first, or the others would leave them none."""
     if len(steps) == 1:
         return steps
-    heaviest = max(method.weight for method, _ in steps)
-    chosen = [step for step in steps if everything or rng.random() * heaviest < step[0].weight]
-    return sorted(chosen, key=lambda step: (step[0].turns if isinstance(step[0], WordMethod) else 1, rng.random()))
+    heaviest = max(step.method.weight for step in steps)
+    chosen = [step for step in steps if everything or rng.random() * heaviest < step.method.weight]
+    return sorted(chosen, key=lambda step: (_share(step.method), rng.random()))
+
+
+def _share(method: Method) -> float:
+    return method.turns if isinstance(method, TurnMethod) else 1

@@ -5,6 +5,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from reparley.pipeline.candidate import Rejection
+
+_EXAMPLES = 20
+
 
 class Shortfall(StrEnum):
     """Why a dialogue got fewer copies than were asked for."""
@@ -46,10 +50,18 @@ class Summary:
     """The copies that each method changed."""
     input_faults: Counter[str] = field(default_factory=Counter)
     """Faults that the input already had, by kind."""
+    not_english: int = 0
+    """Of those read, the dialogues that English-only methods left alone."""
     user_turns: int = 0
     """In the copies, as are the next two."""
     changed_turns: int = 0
     noisy_turns: int = 0
+    examples: dict[tuple[str, str], list[Rejection]] = field(default_factory=dict)
+    """The first few rejected candidates, by method and reason."""
+
+    def sample_rejection(self, rejection: Rejection) -> None:
+        if len(kept := self.examples.setdefault((rejection.method, rejection.reason), [])) < _EXAMPLES:
+            kept.append(rejection)
 
     @property
     def changed_share(self) -> float:
@@ -63,7 +75,7 @@ class Summary:
 
     def as_dict(self) -> dict[str, Any]:
         """Everything, as `--json` prints it."""
-        return vars(self) | {
+        return {name: count for name, count in vars(self).items() if name != "examples"} | {
             "changed_share": self.changed_share,
             "noise_share": self.noise_share,
             "advice": {cause: cause.advice for cause in self.shortfall},

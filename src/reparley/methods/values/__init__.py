@@ -11,7 +11,7 @@ from typing import Annotated, ClassVar
 from msgspec import Meta
 
 from reparley.dialogue.source import Source
-from reparley.methods.base import Context, Draw, Method, Prepare
+from reparley.methods.base import Context, Draw, Method, Prepare, Stage
 from reparley.methods.values.database.gazetteer import gazetteer
 from reparley.methods.values.given import Given
 from reparley.methods.values.plan import Plan
@@ -23,7 +23,8 @@ class Values(Method, frozen=True, kw_only=True):
     """Replace values in both speakers' text and in every label; entities move as whole rows."""
 
     name: ClassVar[str] = "values"
-    relabels: ClassVar[bool] = True
+    stage: ClassVar[Stage] = Stage.VALUES
+    english: ClassVar[bool] = False
 
     generated: Annotated[float, Meta(ge=0, le=1)] = 0.2
     """The share of copies that take made-up places, people and entities even where the input has others."""

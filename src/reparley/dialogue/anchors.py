@@ -1,0 +1,65 @@
+"""Finds the values that a turn speaks, which any other way of saying the turn must carry over."""
+
+from typing import NamedTuple
+
+from reparley.dialogue.labels import Label
+from reparley.dialogue.mentions import scan
+from reparley.dialogue.model import Dialogue
+from reparley.dialogue.words import Phrases
+
+
+class Anchor(NamedTuple):
+    """A stretch of text that speaks a value."""
+
+    start: int
+    end: int
+    domain: str = ""
+    slot: str = ""
+    """Empty when no label of the turn says what the value is for: a stray number, a name from an earlier turn."""
+
+
+class Anchors(NamedTuple):
+    """The values of one turn."""
+
+    spoken: tuple[Anchor, ...]
+    """In order, and never overlapping."""
+    unspoken: tuple[Label, ...]
+    """What its acts say in other words ("nothing fancy"); where it has none, what its state gains so."""
+
+
+def anchors(dialogue: Dialogue, labels: list[Label]) -> dict[int, Anchors]:
+    """By position, for the turns of both speakers."""
+    values: Phrases[None] = Phrases()
+    by_turn: dict[int, list[Label]] = {}
+    for label in labels:
+        if label.value.lower() not in ("yes", "no", "true", "false"):
+            values.add(label.value, None)
+        if label.holder in ("act", "state"):
+            by_turn.setdefault(label.turn, []).append(label)
+    found = {}
+    for at, turn in enumerate(dialogue.turns):
+        if turn.speaker == "instructions":
+            continue
+        said, exact = scan(turn.text), any(act.canonical is not None for act in turn.acts)
+        spoken = [Anchor(span.start, span.end, span.domain, span.slot) for span in turn.spans]
+        stated = [label for label in by_turn.get(at, ()) if label.holder == "act" or not exact]
+        for label in stated:
+            if not any(anchor[2:] == label[2:4] for anchor in spoken[: len(turn.spans)]):
+                spoken += [Anchor(*mention, label.domain, label.slot) for mention in said.find(label.value)]
+        located = {anchor[2:] for anchor in spoken}
+        spoken += [Anchor(start, end) for start, end, _ in (*values.find(said.words), *said.times)]
+        spoken += [Anchor(*day[:2]) for day in said.dates]
+        spoken += [Anchor(*one[:2]) for one in said.numbers if turn.text[one.start : one.end].lower() != "one"]
+        found[at] = Anchors(_merged(spoken), tuple(label for label in stated if label[2:4] not in located))
+    return found
+
+
+def _merged(spoken: list[Anchor]) -> tuple[Anchor, ...]:
+    merged: list[Anchor] = []
+    for anchor in sorted(spoken, key=lambda anchor: (anchor.start, not anchor.slot)):
+        if merged and anchor.start < merged[-1].end:
+            named = merged[-1] if merged[-1].slot else anchor
+            merged[-1] = named._replace(start=merged[-1].start, end=max(anchor.end, merged[-1].end))
+        elif anchor.start < anchor.end:
+            merged.append(anchor)
+    return tuple(merged)
