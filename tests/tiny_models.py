@@ -11,8 +11,23 @@ WORDS = sorted(VOCABULARY | {word.capitalize() for word in VOCABULARY})
 
 def save_masked_lm(folder, architecture="roberta", seed=0, spread=0.02):
     """Save a masked LM that knows the contextual methods' words. The higher `spread`, the stronger its opinions."""
-    import torch
-    from transformers import AutoConfig, AutoModelForMaskedLM
+    from transformers import AutoModelForMaskedLM
+
+    return _save(folder, *_encoder(AutoModelForMaskedLM, architecture, seed, initializer_range=spread))
+
+
+def save_judge(folder, architecture="roberta", leaning=10.0, spread=0.02, label="entailment"):
+    """Save an entailment model. It accepts everything, or nothing if `leaning` is as far below zero."""
+    from transformers import AutoModelForSequenceClassification
+
+    settings = {"initializer_range": spread, "id2label": {0: "contradiction", 1: label, 2: "neutral"}}
+    model, tokenizer = _encoder(AutoModelForSequenceClassification, architecture, 0, **settings)
+    getattr(model.classifier, "out_proj", model.classifier).bias.data[1] = leaning
+    return _save(folder, model, tokenizer)
+
+
+def _encoder(kind, architecture, seed, **settings):
+    from transformers import AutoConfig
 
     tokenizer = _TOKENIZERS[architecture]()
     inner = "hidden_dim" if architecture == "distilbert" else "intermediate_size"
@@ -23,13 +38,23 @@ def save_masked_lm(folder, architecture="roberta", seed=0, spread=0.02):
         num_hidden_layers=2,
         num_attention_heads=2,
         max_position_embeddings=130,
-        initializer_range=spread,
         pad_token_id=tokenizer.pad_token_id,
         **{inner: 64},
+        **settings,
     )
+    return _random(kind, config, seed), tokenizer
+
+
+def _random(kind, config, seed=0):
+    import torch
+
     with torch.random.fork_rng():
         torch.manual_seed(seed)
-        AutoModelForMaskedLM.from_config(config).save_pretrained(folder)
+        return kind.from_config(config)
+
+
+def _save(folder, model, tokenizer):
+    model.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return folder
 

@@ -10,21 +10,16 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import ctranslate2
 import numpy as np
-from numpy.typing import NDArray
 from safetensors.numpy import load_file
-from tokenizers import Tokenizer
 
 from reparley.backends.batching import map_batched
 from reparley.backends.cache import converted
+from reparley.backends.runtime import BATCH_TOKENS, Encoder, Floats, opening, read_tokenizer
 from reparley.errors import ReparleyError
 
-Floats = NDArray[np.float32]
 Cloze = tuple[str, Sequence[tuple[int, int]]]
 """A text, and the offsets of the words to hide in it, in order. Equal offsets open a gap."""
-
-_BATCH_TOKENS = {"cpu": 512, "cuda": 16384}
 
 
 class _Masked(NamedTuple):
@@ -38,12 +33,7 @@ class MaskedLM:
     def __init__(self, folder: Path, vocabulary: frozenset[str]) -> None:
         facts = json.loads((folder / "masked_lm.json").read_text())
         self._mask, self._longest, self._epsilon = facts["mask"], facts["tokens"], facts["epsilon"]
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
-        self._tokenizer.encode_special_tokens = True  # a "<mask>" that a user typed is only text
-        self._device = "cuda" if ctranslate2.get_cuda_device_count() else "cpu"
-        self._encoder = ctranslate2.Encoder(str(folder), self._device, compute_type="int8_float32")
+        self._tokenizer, self._encoder = read_tokenizer(folder), Encoder(folder)
 
         spellings = {word: tokens for word in sorted(vocabulary) if (tokens := self._spellings(word))}
         self.columns = {word: at for at, word in enumerate(spellings)}
@@ -61,7 +51,7 @@ class MaskedLM:
         A text's blanks are all hidden in one pass. Those past the model's longest input get no row.
         """
         masked = [self._hide(*cloze) for cloze in clozes]
-        return map_batched(self._run, masked, lambda one: len(one.tokens), _BATCH_TOKENS[self._device])
+        return map_batched(self._run, masked, lambda one: len(one.tokens), BATCH_TOKENS)
 
     def _spellings(self, word: str) -> list[int]:
         """The single tokens that are this whole word, inside a sentence or opening one."""
@@ -74,8 +64,8 @@ class MaskedLM:
 
     def _hide(self, text: str, blanks: Sequence[tuple[int, int]]) -> _Masked:
         encoding = self._tokenizer.encode(text)
-        (opening, *ids, closing), offsets = encoding.ids, encoding.offsets[1:-1]
-        tokens, masks, at = [opening], [], 0
+        (first, *ids, closing), offsets = encoding.ids, encoding.offsets[1:-1]
+        tokens, masks, at = [first], [], 0
         for start, end in blanks:
             while at < len(ids) and offsets[at][1] <= start:
                 tokens.append(ids[at])
@@ -88,8 +78,7 @@ class MaskedLM:
         return _Masked([*tokens, closing], [mask for mask in masks if mask < len(tokens)])
 
     def _run(self, batch: list[_Masked]) -> list[Floats]:
-        output = self._encoder.forward_batch([one.tokens for one in batch]).last_hidden_state
-        states = np.asarray(output if self._device == "cpu" else output.to_device(ctranslate2.Device.cpu))
+        states = self._encoder.states([one.tokens for one in batch])
         logits = self._logits(np.concatenate([row[one.masks] for row, one in zip(states, batch, strict=True)]))
         by_word = np.maximum.reduceat(logits, self._first_spellings, axis=1)
         shares = np.exp(by_word - by_word.max(axis=1, keepdims=True))
@@ -120,9 +109,5 @@ def _convert(checkpoint: Path, folder: Path) -> None:
 
 @lru_cache(maxsize=2)
 def _open(folder: Path, vocabulary: frozenset[str]) -> MaskedLM:
-    try:
+    with opening(folder):
         return MaskedLM(folder, vocabulary)
-    except Exception as error:  # tokenizers raises nothing narrower
-        raise ReparleyError(
-            f"cannot load the converted model ({error}). Delete {folder} to make it anew"
-        ) from error
