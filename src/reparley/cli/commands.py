@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 import reparley
-from reparley.cli.options import Force, From, Input, Json, Output
+from reparley.cli.options import Encoding, Force, From, Input, Json, Output
 from reparley.cli.terminal import FAULTS_FOUND, Commands, progress_bar, put, put_json, tell
 from reparley.report.accounts import catalogue_lines, fault_line, summary_lines, verdict, written_lines
 
@@ -64,6 +64,7 @@ def augment(
         bool, Option("--no-originals", help="Leave out the dialogues that are copied.")
     ] = False,
     from_format: From = None,
+    encoding: Encoding = None,
     to: Annotated[str | None, Option(metavar="FORMAT", help="The output's format, if not the input's.")] = None,
     force: Force = False,
     as_json: Json = False,
@@ -71,7 +72,7 @@ def augment(
     """Write new dialogues whose labels are still right."""
     with progress_bar() as progress:
         corpus = reparley.augment(
-            reparley.read(source, from_format),
+            reparley.read(source, from_format, encoding=encoding),
             copies=copies,
             recipe=recipe,
             only=",".join(only) if only else None,
@@ -87,9 +88,9 @@ def augment(
 
 
 @app.command(epilog="Example: reparley check train/ --json")
-def check(source: Input, from_format: From = None, as_json: Json = False) -> None:
+def check(source: Input, from_format: From = None, encoding: Encoding = None, as_json: Json = False) -> None:
     """List wrong labels, and exit with 1 if there are any."""
-    findings = reparley.check(reparley.read(source, from_format))
+    findings = reparley.check(reparley.read(source, from_format, encoding=encoding))
     if as_json:
         put_json(findings.as_dict())
     else:
@@ -104,10 +105,11 @@ def convert(
     output: Output,
     to: Annotated[str, Option(metavar="FORMAT", help="The output's format.")],
     from_format: From = None,
+    encoding: Encoding = None,
     force: Force = False,
 ) -> None:
     """Write dialogues in another format."""
-    tell(*written_lines(reparley.convert(source, output, to, format=from_format, force=force)))
+    tell(*written_lines(reparley.convert(source, output, to, format=from_format, encoding=encoding, force=force)))
 
 
 @app.command(epilog="Example: reparley show augmented/ --id 1_00000")
@@ -119,9 +121,12 @@ def show(
     limit: Annotated[int | None, Option("--limit", "-n", metavar="N", min=1, help="At most this many.")] = None,
     no_labels: Annotated[bool, Option("--no-labels", help="Leave out acts, states and calls.")] = False,
     from_format: From = None,
+    encoding: Encoding = None,
 ) -> None:
     """Print dialogues with their spans, acts and states."""
-    reparley.show(reparley.read(source, from_format), ids=ids or (), limit=limit, labels=not no_labels)
+    reparley.show(
+        reparley.read(source, from_format, encoding=encoding), ids=ids or (), limit=limit, labels=not no_labels
+    )
 
 
 @app.command(epilog="Example: reparley methods --json")

@@ -1,6 +1,7 @@
 """`read`, `write` and `convert`: what is the same for every format."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -8,9 +9,9 @@ from typing import NamedTuple
 from reparley.dialogue.corpus import Corpus, Part
 from reparley.dialogue.model import Dialogue
 from reparley.errors import InputError
-from reparley.formats import jsonfile, registry, sources
+from reparley.formats import jsonfile, origins, registry, sources, unpacking
 from reparley.formats.losses import Tally
-from reparley.formats.output import staged
+from reparley.formats.output import Output, staged
 
 StrPath = str | PathLike[str]
 
@@ -25,15 +26,20 @@ class Written(NamedTuple):
     """One sentence for each thing that the output could not hold."""
 
 
-def read(path: StrPath, format: str | None = None) -> Corpus:
-    """Open a file or folder, recognising its format unless one is named.
+def read(path: StrPath, format: str | None = None, *, encoding: str | None = None) -> Corpus:
+    """Open a file or folder, gzipped or not, recognising its format unless one is named.
 
-    Dialogues are decoded as they are iterated, so a fault in one raises `InputError` only then.
+    `encoding` is that of a file that is not UTF-8. Dialogues are decoded as they are iterated, so a fault
+    in one raises `InputError` only then.
     """
     path = Path(path)
+    if encoding is not None:
+        context = unpacking.declaring(path, encoding)
+        return unpacking.read_in(context, context.run(read, path, format))
     with sources.reading(path):
         sources.check(path)
-        return (registry.get(format) if format else _recognise(path)).read(path)
+        corpus = (registry.get(format) if format else _recognise(path)).read(path)
+        return origins.restored(corpus, [file]) if (file := origins.file_of(path)) else corpus
 
 
 def write(
@@ -41,25 +47,45 @@ def write(
 ) -> Written:
     """Write one file if `path` has a suffix and otherwise a folder, whole or not at all.
 
-    The format is `to`, or else the corpus's own. A path that must not be written is refused before
-    any dialogue is iterated.
+    The format is `to`, or else the corpus's own. Text is UTF-8, and a file named `.gz` is gzipped.
+    A path that must not be written is refused before any dialogue is iterated.
     """
     corpus = dialogues if isinstance(dialogues, Corpus) else Corpus(parts=lambda: [Part("", dialogues)])
+    with reserve(Path(path), corpus.inputs, force=force) as output:
+        written = write_to(output, corpus, to)
+    return written._replace(path=Path(path))
+
+
+def reserve(path: Path, inputs: Sequence[Path], *, force: bool) -> AbstractContextManager[Output]:
+    """The first half of `write`, for a caller with several outputs: each is placed as its block ends."""
+    return staged(path, inputs, force=force, replaceable=_written_files)
+
+
+def write_to(output: Output, corpus: Corpus, to: str | None = None) -> Written:
+    """The second half of `write`."""
     to = to or corpus.format
     target = registry.get(to)
     tally = Tally(to, target.LACKS if to != corpus.format else ())
-    with staged(Path(path), corpus.inputs, force=force, replaceable=_written_files) as output:
-        target.write(tally.watch(corpus), output)
-    return Written(Path(path), to, tally.dialogues, (*tally.notes(), *output.notes))
+    with origins.recorded(tally.watch(corpus), output, wanted=origins.FEATURE in target.LACKS) as watched:
+        target.write(watched, output)
+    return Written(output.path, to, tally.dialogues, (*tally.notes(), *output.notes))
 
 
-def convert(input: StrPath, output: StrPath, to: str, *, format: str | None = None, force: bool = False) -> Written:
+def convert(
+    input: StrPath,
+    output: StrPath,
+    to: str,
+    *,
+    format: str | None = None,
+    encoding: str | None = None,
+    force: bool = False,
+) -> Written:
     """Write a corpus in another format."""
-    return write(read(input, format), output, to, force=force)
+    return write(read(input, format, encoding=encoding), output, to, force=force)
 
 
 def _written_files() -> list[str]:
-    return [pattern for name in registry.FORMATS for pattern in registry.get(name).FILES]
+    return [origins.FILE, *(pattern for name in registry.FORMATS for pattern in registry.get(name).FILES)]
 
 
 def _recognise(path: Path) -> registry.Format:
@@ -69,7 +95,8 @@ def _recognise(path: Path) -> registry.Format:
     names = ", ".join(registry.FORMATS)
     if path.is_dir():
         raise InputError(path, f"this folder has no dialogue files of a known format ({names})")
-    if path.suffix == ".json" and jsonfile.load(path) in ([], {}):
+    if sources.suffix(path) == ".json" and jsonfile.load(path) in ([], {}):
         raise InputError(path, sources.NO_DIALOGUES)
-    sources.text(path)
+    if not sources.head(path).startswith(unpacking.ZIP):
+        sources.text(path)  # Another encoding may be the cause.
     raise InputError(path, f"the format is not recognised; name it with --from ({names})")

@@ -36,6 +36,7 @@ FEATURES: dict[str, Callable[[Dialogue], bool]] = {
     "system prompts": lambda d: any(turn.speaker == "instructions" for turn in d.turns),
     "citations": lambda d: any(turn.citations for turn in d.turns),
     "ratings": lambda d: bool(d.ratings) or any(turn.ratings for turn in d.turns),
+    "origin": lambda d: False,  # Never lost: `origins` writes it to a file of its own.
     "held-out marks": lambda d: d.held_out,
     "the unknown fields of an sgd file": lambda d: any(note(extra, "sgd") for extra in _extras(d)),
     "the unknown fields of a multiwoz file": lambda d: any(note(extra, "multiwoz") for extra in _extras(d)),

@@ -7,7 +7,7 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import msgspec
@@ -82,9 +82,13 @@ def write(corpus: Corpus, output: Output) -> None:
     with output.main(_FILE).open("wb") as file:
         file.write(msgspec.json.encode(header) + b"\n")
         for part in corpus.parts():
-            name = "" if part.file.endswith(".jsonl") else PurePath(part.file).name.rpartition("#")[2]
+            name = "" if part.file.endswith((".jsonl", ".jsonl.gz")) else _name(part)
             for dialogue in part.dialogues:
                 file.write(msgspec.json.encode(_Line(*astuple(dialogue), part=name)) + b"\n")  # type: ignore[misc]
+
+
+def _name(part: Part) -> str:
+    return sources.name(Path(part.file)).rpartition("#")[2]
 
 
 def _fits(head: bytes) -> bool:
@@ -93,7 +97,7 @@ def _fits(head: bytes) -> bool:
 
 def _lines(path: Path, start: _Place) -> Generator[tuple[_Place, bytes], None, None]:
     number, offset = start
-    with sources.reading(path), path.open("rb") as file:
+    with sources.opened(path) as file:
         file.seek(offset)
         for line in file:
             if (content := line.removeprefix(BOM_UTF8)) and not content.isspace():

@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from reparley.errors import InputError
+from reparley.formats import sources, unpacking
 
 _CLUTTER = (".DS_Store", "Thumbs.db")
 
@@ -24,10 +25,20 @@ class Output:
     stage: Path
     notes: list[str] = field(default_factory=list)
     """What the user should be told about the result."""
+    obsolete: list[Path] = field(default_factory=list)
+    """Files beside the output that describe an earlier one, and go when it does."""
+
+    @property
+    def suffix(self) -> str:
+        """The kind of file that is asked for, such as `.csv` for `out.csv.gz`; empty for a folder."""
+        return "" if self.is_folder else sources.suffix(self.path)
 
     def main(self, name: str) -> Path:
-        """Where to write the dialogues: the output itself, or `name` in it if it is a folder."""
-        return self.companion(name if self.is_folder else self.path.name)
+        """Where to write the dialogues: the output itself, or `name` in it if it is a folder.
+
+        Write plain bytes: an output named `.gz` is compressed afterwards.
+        """
+        return self.companion(name if self.is_folder else sources.name(self.path))
 
     def companion(self, name: str) -> Path:
         """Where to write a file that goes in the output folder, or beside the output file."""
@@ -53,6 +64,8 @@ def staged(
             output = Output(final, not path.suffix, frozenset(map(_real, inputs)), Path(temporary, "new"))
             output.stage.mkdir()
             yield output
+            if not output.is_folder and (main := output.main("")).name != final.name and main.exists():
+                unpacking.compress(main, main.with_name(final.name))
             _spare_existing(path, force, replaceable)  # The work may have taken hours.
             final.parent.mkdir(parents=True, exist_ok=True)
             (_place_folder if output.is_folder else _place_files)(output)
@@ -106,5 +119,7 @@ def _place_folder(output: Output) -> None:
 
 def _place_files(output: Output) -> None:
     """The dialogues go last, so that they are never seen without their companions."""
+    for file in output.obsolete:
+        file.unlink(missing_ok=True)
     for file in sorted(output.stage.iterdir(), key=lambda file: file.name == output.path.name):
         file.replace(output.path.with_name(file.name))

@@ -1,17 +1,22 @@
-"""Finding and opening the files of an input."""
+"""Finding and opening the files of an input. What reads through here reads gzip and `--encoding` too."""
 
 import re
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from io import TextIOWrapper
 from pathlib import Path
+from typing import BinaryIO
 
 from reparley.errors import InputError
+from reparley.formats import unpacking
 
 NO_DIALOGUES = "the file holds no dialogues"
 
 _HEAD = 1 << 16
-_SPLIT = re.compile(r"(train|dev|val|valid|validation|test)(?![a-z]|_db\.)", re.IGNORECASE)
+_SPLIT = re.compile(r"(?<![a-z])(train|dev|val|test)(?:ing|id|idation)?(?![a-z]|_db\.)", re.IGNORECASE)
+_DATA_SUFFIXES = (".json", ".jsonl", ".csv", ".tsv", ".xlsx", ".conll", ".bio", ".iob", ".txt", ".yml", ".yaml")
+_RASA_FILES = ("domain.yml", "domain.yaml", "domain", "config.yml")
 
 
 @contextmanager
@@ -30,46 +35,102 @@ def check(path: Path) -> None:
     if path.is_file():
         if not head(path):
             raise InputError(path, "the file is empty")
+        _refuse_wide(path, head(path))
         return
     if not path.is_dir():
         raise InputError(path, "this is neither a file nor a folder; an input is read more than once")
-    splits = {
-        entry.name + "/" * entry.is_dir(): match[1].lower()
-        for entry in sorted(path.iterdir())
-        if (match := _SPLIT.match(entry.name)) and (entry.is_dir() or entry.suffix in (".json", ".jsonl"))
-    }
+    splits = {} if _is_rasa_project(path) else _splits(path)
     if len(set(splits.values())) > 1:
         example = next((name for name, split in splits.items() if split == "train"), min(splits))
         problem = f"this folder holds several splits ({', '.join(splits)}); give one, such as {path / example}"
         raise InputError(path, problem)
 
 
+def _is_rasa_project(folder: Path) -> bool:
+    """Such a project trains on `data/`, whatever tests lie beside it."""
+    return (folder / "data").is_dir() and any((folder / name).exists() for name in _RASA_FILES)
+
+
+def _splits(folder: Path) -> dict[str, str]:
+    return {
+        entry.name + "/" * entry.is_dir(): match[1].lower()
+        for entry in sorted(folder.iterdir())
+        if (match := _SPLIT.search(entry.name)) and (entry.is_dir() or suffix(entry) in _DATA_SUFFIXES)
+        if not entry.name.startswith(".") and not entry.name.endswith(".origins.jsonl")
+    }
+
+
+def name(path: Path) -> str:
+    """A file's name without `.gz`."""
+    return path.stem if path.suffix.lower() == ".gz" else path.name
+
+
+def suffix(path: Path) -> str:
+    """What kind of file a name says it is, in lower case: `.csv` for `Train.CSV.gz`."""
+    return Path(name(path)).suffix.lower()
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[BinaryIO]:
+    """A file's bytes, unzipped and recoded to UTF-8, with any byte-order mark. It can seek."""
+    with reading(path), unpacking.plain(path).open("rb") as file:
+        yield file
+
+
 def head(path: Path) -> bytes:
     """Enough of a file to recognise its format by."""
-    with path.open("rb") as file:
+    with opened(path) as file:
         return file.read(_HEAD).removeprefix(BOM_UTF8).lstrip()
 
 
 def content(path: Path) -> bytes:
-    with reading(path):
-        return path.read_bytes().removeprefix(BOM_UTF8)
+    with opened(path) as file:
+        return file.read().removeprefix(BOM_UTF8)
 
 
 def text(path: Path) -> str:
+    """The whole file, with its own line ends."""
     data = content(path)
+    _refuse_wide(path, data)
     try:
         return data.decode()
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(path, "the file is not UTF-8; save it in that encoding", f"line {line}") from None
+        advice = "name its encoding, as in --encoding cp1252 (Western Windows) or --encoding gb18030 (Chinese)"
+        raise InputError(path, f"the file is not UTF-8; {advice}", f"line {line}") from None
+
+
+def lines(path: Path) -> Iterator[str]:
+    """Each line, blank ones too, without its LF, CRLF or CR. The file is never held whole."""
+    with opened(path) as file, TextIOWrapper(file, encoding="utf-8-sig") as decoded:
+        _refuse_wide(path, file.read(4))
+        file.seek(0)
+        try:
+            for line in decoded:
+                yield line.removesuffix("\n")
+        except UnicodeDecodeError:
+            text(path)  # It finds the line, and raises.
+            raise
+
+
+def _refuse_wide(path: Path, start: bytes) -> None:
+    if encoding := unpacking.wide_encoding(start):
+        raise InputError(path, f"the file is not UTF-8 but {encoding.upper()}; read it with --encoding {encoding}")
 
 
 def data_files(path: Path, pattern: str, fits: Callable[[bytes], bool]) -> list[Path]:
     """A file itself; or a folder's files that match `pattern`; or else those of that suffix whose head fits."""
     if path.is_file():
         return [path]
-    others = (file for file in path.glob(f"[!.]*{Path(pattern).suffix}") if file.is_file() and fits(head(file)))
-    return sorted(path.glob(pattern)) or sorted(others)
+    return glob(path, pattern) or [
+        file for file in glob(path, f"[!.]*{Path(pattern).suffix}") if file.is_file() and fits(head(file))
+    ]
+
+
+def glob(folder: Path, pattern: str) -> list[Path]:
+    """What matches, in order, with gzipped files unless their unzipped twin is there too."""
+    found = set(folder.glob(pattern))
+    return sorted(found | {file for file in folder.glob(f"{pattern}.gz") if file.with_suffix("") not in found})
 
 
 def holds(path: Path, pattern: str, fits: Callable[[bytes], bool]) -> bool:
@@ -90,5 +151,10 @@ def surroundings(file: Path) -> list[Path]:
     return [folder, *folder.parents[:2]]
 
 
+def find(folder: Path, name: str) -> Path | None:
+    """The file of this name in a folder, gzipped or not."""
+    return next((file for file in (folder / name, folder / f"{name}.gz") if file.exists()), None)
+
+
 def companion(file: Path, name: str) -> Path | None:
-    return next((folder / name for folder in surroundings(file) if (folder / name).exists()), None)
+    return next(filter(None, (find(folder, name) for folder in surroundings(file))), None)
