@@ -23,10 +23,10 @@ def test_a_word_goes_with_one_space_and_nothing_else():
     }
 
 
-def test_words_that_people_leave_out_go_more_often_than_others():
+def test_only_small_words_go():
     wording, rng = Wording("Find the calm hotel", (Word(5, 8, "the"), Word(9, 13, "calm"))), Random(0)
     left = Counter(edit_text(wording.text, Drop(rate=0.01).edit(wording, rng)) for _ in range(300))
-    assert left["Find calm hotel"] > 3 * left["Find the hotel"] > 0
+    assert left == {"Find calm hotel": 300}
 
 
 @pytest.mark.parametrize(

@@ -27,11 +27,12 @@ class EditConflictError(ValueError):
 def edit_turn(turn: Turn, edits: Sequence[Edit]) -> Turn:
     """Apply edits, given in the offsets of `turn`, and move every span with its words."""
     edits = sorted(edits)
+    if not turn.spans:
+        return replace(turn, text=edit_text(turn.text, edits))
     spans = []
     for span in turn.spans:
         start, end = move(span.start, span.end, edits)
-        unmoved = start == span.start and end == span.end
-        spans.append(span if unmoved else replace(span, start=start, end=end))
+        spans.append(span if start == span.start and end == span.end else replace(span, start=start, end=end))
     return replace(turn, text=edit_text(turn.text, edits), spans=tuple(spans))
 
 

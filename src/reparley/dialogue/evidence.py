@@ -1,20 +1,25 @@
 """Sorts the words of a user's turn into the evidence for its labels and the words that may change."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from reparley.dialogue.labels import PSEUDO_SLOTS, Label
 from reparley.dialogue.lexicon import ANSWERS, FILLERS, MEANINGFUL, NEGATIONS, PLAIN, word_set
 from reparley.dialogue.mentions import scan
 from reparley.dialogue.model import DONTCARE, Dialogue, Turn
-from reparley.dialogue.words import Phrases, Word, parts
+from reparley.dialogue.words import Word, new_word, parts
 
-# Letters between spaces, so no part of "don't", "do n't", "one-way" or "5pm".
-_LONE_WORD = re.compile(r"(?<!\S)(?<!- )[A-Za-z]+(?=[.,!?;]*(?:\s|$))(?! n['’]t| ['’-])")
-_SENTENCE = re.compile(r"[^\s.!?][^.!?]*")
+# Letters between spaces, so no part of "don't", "do n't", "one-way" or "5pm"; nor of "in the morning" or "a few".
+_LONE_WORD = re.compile(
+    r"""(?<!\S)(?<!-\ ) [A-Za-z]++ (?=[.,!?;]*+(?!\S))
+    (?!\ (?:n['’]t|['’-]|(?:morning|afternoon|evening|hundred|thousand|million|few|couple)\b))""",
+    re.VERBOSE,
+)
+_SENTENCE = re.compile(r"[^\s.!?][^.!?]*+")
 _ASKING = word_set("is are was were do does did have has can could would will shall should")
 _ANSWERING = word_set("affirm affirm_intent negate negate_intent select thank_you thank goodbye bye")
+_OUTRIGHT = re.compile(rf"\b(?:{'|'.join(sorted(ANSWERS | NEGATIONS))})\b")
+_ASSENT_FILLERS = FILLERS - {"please"}
 
 
 class Wording(NamedTuple):
@@ -27,70 +32,100 @@ class Wording(NamedTuple):
 
 def wordings(dialogue: Dialogue, labels: list[Label]) -> dict[int, Wording]:
     """By position, the user's turns that have a free word."""
-    values: Phrases[None] = Phrases()
-    value_words: set[str] = set()
-    for value in {label.value for label in labels}:
-        values.add(value, None)
-        value_words.update(parts(value))
-    value_words.update(*map(parts, {label.slot for label in labels}))
-    taboo = MEANINGFUL | (value_words - PLAIN)
-    spoken = {at: turn for at, turn in enumerate(dialogue.turns) if turn.speaker == "user"}
-    told = {at for at, turn in spoken.items() if _acts_tell_all(turn)}
-    stated: dict[int, dict[tuple[str, str], list[str]]] = {at: {} for at in spoken}
-    for at, holder, domain, slot, value, _ in labels:
-        if at in spoken and (holder == "act" or (holder == "state" and at not in told)):
-            stated[at].setdefault((domain, slot), []).append(value)
-
-    found, indifferent = {}, set[tuple[str, str]]()
-    for at, turn in spoken.items():
-        said, known = scan(turn.text), len(indifferent)
-        indifferent.update([(s.domain, k) for s in turn.states for k, v in s.values.items() if DONTCARE in v])
-        spanned = {turn.text[span.start : span.end] for span in turn.spans}
-        in_other_words = len(indifferent) > known or not all(
-            not spanned.isdisjoint(forms) or any(map(said.find, forms)) for forms in stated[at].values()
-        )
-        allowed = _allowed(turn, in_other_words)
-        if not (eligible := (said.vocabulary if allowed is None else said.vocabulary & allowed) - taboo):
+    values = {label.value for label in labels}
+    taboo = {word for name in values | {label.slot for label in labels} for word in parts(name)} - PLAIN
+    phrases = [(value, words) for value in values if (words := PLAIN.intersection(parts(value)))]
+    in_other_words = _turns_in_other_words(dialogue, labels)
+    found = {}
+    for at, turn in enumerate(dialogue.turns):
+        if turn.speaker != "user":
             continue
-        taken = [(span.start, span.end) for span in turn.spans]
-        taken += [mention[:2] for mention in (*values.find(said.words), *said.times, *said.numbers)]
-        if free := tuple(_free_words(turn.text, [word for word in said.words if word.text in eligible], taken)):
-            found[at] = Wording(turn.text, free)
+        text, allowed = turn.text, FILLERS if at in in_other_words else _allowed(turn)
+        if words := _loose_words(text, allowed, taboo):
+            taken = [(span.start, span.end) for span in turn.spans]
+            if phrases:  # "the" is plain, but not in "the old mill"
+                taken += _mentions_among(text, words, phrases)
+            if allowed is None and len(turn.spans) < len(turn.acts):  # for the words beside "four" or "economy"
+                taken += [at for act in turn.acts for value in act.values for at in scan(text).find(value)]
+            if free := [word for word in words if _is_clear(word, taken)] if taken else words:
+                found[at] = Wording(text, tuple(free))
     return found
+
+
+def _turns_in_other_words(dialogue: Dialogue, labels: list[Label]) -> set[int]:
+    """The user's turns with a value that they do not speak as it is: "just me", "nothing fancy", "you choose"."""
+    turns, stated = dialogue.turns, dict[tuple[int, str, str], list[str]]()
+    for at, holder, domain, slot, value, _ in labels:
+        stating = holder == "act" or (holder == "state" and not _acts_tell_all(turns[at]))
+        if stating and turns[at].speaker == "user":
+            stated.setdefault((at, domain, slot), []).append(value)
+    found = set()
+    for (at, _, _), forms in stated.items():
+        turn = turns[at]
+        marked = any(turn.text[span.start : span.end] in forms for span in turn.spans)
+        if not (marked or any(map(scan(turn.text).find, forms))):
+            found.add(at)
+    indifferent: dict[tuple[str, str], int] = {}
+    for at, turn in enumerate(turns):
+        for state in turn.states:
+            for slot, forms_held in state.values.items():
+                if DONTCARE in forms_held:
+                    indifferent.setdefault((state.domain, slot), at)
+    return found.union(indifferent.values())
 
 
 def _acts_tell_all(turn: Turn) -> bool:
     """Corpora with canonical values label every act, so a new state value without one was carried over."""
-    return any(act.canonical is not None for act in turn.acts)
+    return bool(turn.acts) and turn.acts[0].canonical is not None
 
 
-def _allowed(turn: Turn, in_other_words: bool) -> frozenset[str] | None:
+def _allowed(turn: Turn) -> frozenset[str] | None:
     """The only words that can be free, where a label's evidence could be any of the others."""
-    if in_other_words or any(DONTCARE in act.values for act in turn.acts):
-        return FILLERS  # "just me", "nothing fancy", "you choose"
-    if any(act.name in _ANSWERING for act in turn.acts):
-        vocabulary = scan(turn.text).vocabulary
-        plainly = not (vocabulary.isdisjoint(ANSWERS) and vocabulary.isdisjoint(NEGATIONS))
-        return PLAIN if plainly else FILLERS - {"please"}  # "that will do", "please go ahead"
-    only_values = turn.acts and all(act.values and act.slot not in PSEUDO_SLOTS for act in turn.acts)
-    asks = turn.intent or "?" in turn.text or any(state.requested for state in turn.states)
-    return None if only_values and _acts_tell_all(turn) and not asks else PLAIN
+    only_values, answers = _acts_tell_all(turn), False
+    for act in turn.acts:
+        if DONTCARE in act.values:
+            return FILLERS
+        answers = answers or act.name in _ANSWERING
+        only_values = only_values and bool(act.values) and act.slot not in PSEUDO_SLOTS
+    if answers:  # "that will do" and "please go ahead" have no word that says yes outright
+        return PLAIN if _OUTRIGHT.search(turn.text.lower()) else _ASSENT_FILLERS
+    if only_values and not (turn.intent or "?" in turn.text or any(state.requested for state in turn.states)):
+        return None
+    return PLAIN
 
 
-def _free_words(text: str, words: list[Word], taken: list[tuple[int, int]]) -> Iterator[Word]:
-    """Those of `words` that stand alone in a sentence of some length, clear of the stretches that are taken."""
-    covered: set[int] = set()
-    for start, end in taken:
-        covered.update(range(max(start, 0), min(end, len(text))))
-    sentences, first, last, brief = _SENTENCE.finditer(text), 0, 0, False
-    for start, end, word in words:
-        while last <= start:
-            sentence = next(sentences)
-            (first, last), brief = sentence.span(), len(sentence[0].split(maxsplit=2)) < 3
-        if brief or not _LONE_WORD.match(text, start, last + 4):
+def _loose_words(text: str, allowed: frozenset[str] | None, taboo: set[str]) -> list[Word]:
+    """The allowed words that stand alone in a sentence of some length, and neither name nor ask anything."""
+    words = []
+    for sentence in _SENTENCE.finditer(text):
+        first, last = sentence.span()
+        if len(sentence[0].split(None, 2)) < 3:
             continue
-        written, opens = text[start:end], start == first
-        is_name = not opens and written != word and word != "i"
-        gives_role = word not in PLAIN and (start - 2 in covered or end + 1 in covered)
-        if not (is_name or gives_role or (opens and word in _ASKING)) and covered.isdisjoint(range(start, end)):
-            yield Word(start, end, written)
+        for match in _LONE_WORD.finditer(text, first, last):
+            word = (written := match[0]).lower()
+            if word in MEANINGFUL if allowed is None else word not in allowed:
+                continue
+            start, end = match.span()
+            asks_or_names = word in _ASKING if start == first else written != word and word != "i"
+            glued = end == last and text[end + 1 : end + 2].isalnum()  # "a.m."
+            if not (asks_or_names or glued or word in taboo):
+                words.append(new_word((start, end, written)))
+    return words
+
+
+def _mentions_among(
+    text: str, words: list[Word], phrases: list[tuple[str, frozenset[str]]]
+) -> list[tuple[int, int]]:
+    said, lowered = {word.text.lower() for word in words}, text.lower()
+    likely = (value for value, plain in phrases if plain & said and all(part in lowered for part in parts(value)))
+    return [mention for value in likely for mention in scan(text).find(value)]
+
+
+def _is_clear(word: Word, taken: list[tuple[int, int]]) -> bool:
+    """Whether a word is outside every value and, unless it is plain, not beside one."""
+    start, end, written = word
+    margin = 0 if written.lower() in PLAIN else 2
+    for low, high in taken:
+        if low < end + margin and start - margin < high:
+            return False
+    return True

@@ -1,12 +1,13 @@
 """Walks the values that a dialogue's labels hold, wherever they are kept."""
 
-from collections.abc import Iterator
+from itertools import repeat
 from typing import Literal, NamedTuple
 
 from reparley.dialogue.model import DONTCARE, Dialogue, Row
 
 PSEUDO_SLOTS = frozenset({"", "intent"})
 """Slots of acts that name no value."""
+_NOTHING: dict[str, tuple[str, ...]] = {}
 
 
 class Label(NamedTuple):
@@ -23,36 +24,38 @@ class Label(NamedTuple):
 
 def labels(dialogue: Dialogue) -> list[Label]:
     """Every value but `dontcare` and the services' results. A state's values count where they first appear."""
-    return [label for label in _walk(dialogue) if label.value and label.value != DONTCARE]
-
-
-def _walk(dialogue: Dialogue) -> Iterator[Label]:
-    held: dict[tuple[str, str], tuple[str, ...]] = {}
+    found: list[tuple[int, str, str, str, str, str | None]] = []
+    held: dict[str, dict[str, tuple[str, ...]]] = {}
     booked: list[Row] = []
+    add = found.append
     for at, turn in enumerate(dialogue.turns):
         for act in turn.acts:
-            if act.slot not in PSEUDO_SLOTS:
-                for value, canonical in zip(act.values, act.canonical or [None] * len(act.values), strict=False):
-                    yield Label(at, "act", act.domain, act.slot, value, canonical)
+            if act.values and act.slot not in PSEUDO_SLOTS:
+                for value, canonical in zip(act.values, act.canonical or repeat(None), strict=False):
+                    add((at, "act", act.domain, act.slot, value, canonical))
         for span in turn.spans:
             said = turn.text[span.start : span.end] if span.value is None else span.value
-            yield Label(at, "span", span.domain, span.slot, said)
+            add((at, "span", span.domain, span.slot, said, None))
         for state in turn.states:
-            for slot, forms in state.values.items():
-                if forms != (before := held.get((state.domain, slot), ())):
-                    held[state.domain, slot] = forms
-                    yield from (Label(at, "state", state.domain, slot, f) for f in forms if f not in before)
+            if state.values != (before := held.get(state.domain, _NOTHING)):
+                held[state.domain] = before | state.values
+                for slot, forms in state.values.items():
+                    for form in forms:
+                        if form not in before.get(slot, ()):
+                            add((at, "state", state.domain, slot, form, None))
             for booking in state.bookings:
                 if booking not in booked:
                     booked.append(booking)
-                    yield from (Label(at, "booking", state.domain, *cell) for cell in text_cells(booking))
+                    found += [(at, "booking", state.domain, *cell, None) for cell in text_cells(booking)]
         for call in turn.calls:
-            yield from (Label(at, "argument", call.domain, *cell) for cell in text_cells(call.arguments))
+            found += [(at, "argument", call.domain, *cell, None) for cell in text_cells(call.arguments)]
     for target in dialogue.goal.targets if dialogue.goal else ():
-        for cell in (*target.values.items(), *target.failing.items()):
-            yield Label(-1, "goal", target.domain, *cell)
+        cells = (*target.values.items(), *target.failing.items())
+        found += [(-1, "goal", target.domain, *cell, None) for cell in cells]
+    # `Label(*fields)` would double the time of this function, which every pass runs on every dialogue.
+    return [tuple.__new__(Label, fields) for fields in found if fields[4] and fields[4] != DONTCARE]
 
 
-def text_cells(row: Row) -> Iterator[tuple[str, str]]:
+def text_cells(row: Row) -> list[tuple[str, str]]:
     """The slots of a row that hold text, with that text."""
-    return ((slot, cell) for slot, cell in row.items() if isinstance(cell, str))
+    return [cell for cell in row.items() if isinstance(cell[1], str)]

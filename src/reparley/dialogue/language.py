@@ -20,7 +20,10 @@ _OTHER = word_set("""
 
 def is_english(texts: list[str]) -> bool:
     """False if the script is not Latin, or the commonest words are another language's. In doubt, True."""
-    words = _LETTERS.findall(" ".join(texts)[:_SAMPLE].lower())
+    sample = " ".join(texts)[:_SAMPLE]
+    if sample.isascii() and " you" in sample and (" the " in sample or " to " in sample):
+        return True
+    words = _LETTERS.findall(sample.lower())
     foreign = sum(len(word) for word in words if max(word) > "\u024f")
     if foreign > sum(map(len, words)) / 5:
         return False

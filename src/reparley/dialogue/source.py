@@ -8,7 +8,7 @@ from reparley.dialogue.evidence import Wording, wordings
 from reparley.dialogue.faults import Fault, find_faults
 from reparley.dialogue.labels import Label, labels
 from reparley.dialogue.language import is_english
-from reparley.dialogue.model import Dialogue
+from reparley.dialogue.model import Dialogue, Turn
 
 
 class Source:
@@ -17,6 +17,8 @@ class Source:
     def __init__(self, dialogue: Dialogue, schema: Schema) -> None:
         self.dialogue, self.schema = dialogue, schema
         self.user_turns = sum(turn.speaker == "user" for turn in dialogue.turns)
+        self.edited: dict[object, tuple[Turn, str | None]] = {}
+        """Edits that a copy has tried, with the turn that came of them and the guard's objection."""
 
     @cached_property
     def english(self) -> bool:

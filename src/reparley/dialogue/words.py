@@ -1,14 +1,15 @@
 """Words and phrases in running text, matched on word boundaries and whatever their case or spacing."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
 from typing import Generic, NamedTuple, TypeVar
 
 T = TypeVar("T")
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese: each character is a piece
 _PIECE = re.compile(rf"[{_UNSPACED}&]|(?:[^\W_{_UNSPACED}]+|[\u0300-\u036f]|(?<=\d)[.,:](?=\d))+")
+_ASCII_PIECE = re.compile(r"[a-z0-9]++(?:(?<=[0-9])[.,:][0-9][a-z0-9]*+)*+")  # the same, several times quicker
 
 
 class Word(NamedTuple):
@@ -19,8 +20,14 @@ class Word(NamedTuple):
     text: str
 
 
+new_word: Callable[[tuple[int, int, str]], Word] = partial(tuple.__new__, Word)
+"""`Word(*fields)` for hot loops, where a named tuple's own constructor, which is Python code, would show."""
+
+
 def pieces(text: str) -> list[Word]:
     """Split into lower-case runs of letters and digits. "18:40" and "8.25" are one piece, "John's" two."""
+    if text.isascii() and "&" not in text:
+        return [new_word((m.start(), m.end(), m[0])) for m in _ASCII_PIECE.finditer(text.lower())]
     return [Word(*m.span(), "and" if m[0] == "&" else m[0].lower()) for m in _PIECE.finditer(text)]
 
 

@@ -2,15 +2,28 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import filterfalse
 
+from reparley.dialogue.edit import Edit
 from reparley.dialogue.evidence import Wording
 from reparley.dialogue.lexicon import MEANINGFUL, NEGATIONS, QUANTITIES
 from reparley.dialogue.model import Turn
 
 _TOKEN = re.compile(r"\w++(?:['’]\w++)*+|\S")
 _ARTICLES = frozenset({"a", "an"})
+
+
+def only_removes_free_words(edits: Sequence[Edit], wording: Wording) -> bool:
+    """Whether each edit takes out one free word and one space, which needs no closer look."""
+    text, free = wording
+    for start, end, new in edits:
+        word = text[start:end].strip(" ")
+        at = start + (text[start : start + 1] == " ")
+        if new or len(word) != end - start - 1 or (at, at + len(word), word) not in free:
+            return False
+    return True
 
 
 def reject_wording(before: Turn, after: Turn, wording: Wording, value_words: frozenset[str]) -> str | None:

@@ -65,6 +65,8 @@ class Method(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     stage: ClassVar[Stage] = Stage.WORDING
     english: ClassVar[bool] = True
     """It knows English only, and is not offered dialogues in other languages."""
+    draws_on_corpus: ClassVar[bool] = True
+    """It or its guard needs the corpus's values. One that only removes words does not, which saves a run time."""
     noise: ClassVar[bool] = False
     """Its edits are deliberate mistakes."""
     extra: ClassVar[str] = ""
@@ -92,6 +94,8 @@ class TurnMethod(Method, frozen=True, kw_only=True):
         self, source: Source, open_turns: Iterable[int], change: Callable[[int], T], rng: Random
     ) -> dict[int, T]:
         """Offer turns to `change` in a random order until enough of them have changed."""
+        if self.turns == 1:
+            return {at: changed for at in open_turns if (changed := change(at))}
         wanted = max(1, int(source.user_turns * self.turns + rng.random()))
         waiting, changes = list(open_turns), dict[int, T]()
         while waiting and len(changes) < wanted:

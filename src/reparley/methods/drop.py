@@ -9,42 +9,42 @@ from reparley.dialogue.evidence import Wording
 from reparley.dialogue.lexicon import FILLERS, word_set
 from reparley.methods.base import Share, WordMethod
 
-_OFTEN_LEFT_OUT = FILLERS | word_set("a an i me my our some that just then and is are am be do does there")
-_PREFERENCE = 5
-"""How much likelier those words are to go than others."""
+_LEFT_OUT = FILLERS | word_set(
+    "a an i me my we us our you your it their some that this just then and is are am be do does will would can"
+)
 
 
 class Drop(WordMethod, frozen=True, kw_only=True):
-    """Leave out a few words that carry no label, such as "the", "please" and "I"."""
+    """Leave out a few small words that carry no label, such as "the", "please" and "I"."""
 
     name: ClassVar[str] = "drop"
     noise: ClassVar[bool] = True
+    draws_on_corpus: ClassVar[bool] = False
 
     rate: Share = 0.3
-    """The share of a turn's free words to drop. At least one is, and never two side by side."""
+    """The share of a turn's small free words to drop. At least one is, and never two side by side."""
 
     def edit(self, wording: Wording, rng: Random) -> list[Edit]:
+        removals = _removals(wording)
+        if len(removals) < 2:
+            return removals
+        if (wanted := int(len(removals) * self.rate + rng.random())) < 2:
+            return [removals[int(rng.random() * len(removals))]]
         edits: list[Edit] = []
-        touched: set[int] = set()
-        waiting = list(_removals(wording))
-        wanted = int(len(wording.free) * self.rate + rng.random()) or 1
-        while waiting and len(edits) < wanted:
-            edit = waiting.pop(int(rng.random() * len(waiting)))
-            if touched.isdisjoint(reach := range(edit.start, edit.end + 1)):
-                touched.update(reach)
+        for edit in sorted(removals, key=lambda _: rng.random()):
+            if len(edits) < wanted and all(edit.end < other.start or other.end < edit.start for other in edits):
                 edits.append(edit)
         return edits
 
 
-@lru_cache(maxsize=1 << 10)
-def _removals(wording: Wording) -> tuple[Edit, ...]:
-    """The lots to draw from. A word goes with one space, and only if a neighbour is left for its punctuation."""
-    likely: list[Edit] = []
-    others: list[Edit] = []
-    text = wording.text
+@lru_cache(maxsize=1 << 8)
+def _removals(wording: Wording) -> list[Edit]:
+    """A word goes with one space, and only if a neighbour is left for its punctuation."""
+    text, removals = wording.text, []
     for start, end, word in wording.free:
         if text[end : end + 1] == " " and text[end + 1 : end + 2].isalnum():
-            (likely if word.lower() in _OFTEN_LEFT_OUT else others).append(Edit(start, end + 1, ""))
+            if word.lower() in _LEFT_OUT:
+                removals.append(Edit(start, end + 1, ""))
         elif word in FILLERS and start > 1 and text[start - 1] == " " and text[start - 2].isalnum():
-            likely.append(Edit(start - 1, end, ""))
-    return tuple(likely * _PREFERENCE + others)
+            removals.append(Edit(start - 1, end, ""))
+    return removals

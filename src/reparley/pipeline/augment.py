@@ -25,6 +25,8 @@ from reparley.pipeline.values_file import read_values
 MAX_COPIES = 10_000
 BATCH = 256
 """Dialogues that a method prepares at once, so that a model can fill its batches across them."""
+SMALL_BATCH = 4
+"""Without a model, few enough that their analyses are freed before the garbage collector has to walk them."""
 
 Given = str | PathLike[str] | Mapping[str, Any]
 Progress = Callable[[int, int], object]
@@ -119,7 +121,7 @@ class _Run:
 
     @cached_property
     def _started(self) -> _Started:
-        found, given = survey(self.corpus), {}
+        found, given = survey(self.corpus, any(method.draws_on_corpus for method in self.methods)), {}
         if self.values is not None:
             given = read_values(self.values, found.inventory)
         context = Context(found.inventory, self.copies, self.seed, given, self.corpus)
@@ -132,7 +134,8 @@ class _Run:
 
     def _stream(self, dialogues: Iterator[Dialogue], copier: Copier) -> Iterator[Dialogue]:
         summary, total = copier.summary, self._started.survey.dialogues
-        while batch := [Source(dialogue, self.corpus.schema) for dialogue in islice(dialogues, BATCH)]:
+        size = BATCH if any(method.extra for method in self.methods) else SMALL_BATCH
+        while batch := [Source(dialogue, self.corpus.schema) for dialogue in islice(dialogues, size)]:
             copied = [source for source in batch if not source.dialogue.held_out]
             steps: dict[Source, list[Step]] = {source: [] for source in copied}
             for method, prepare in zip(self.methods, self._started.prepares, strict=True):

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from reparley.dialogue.articles import with_articles
 from reparley.dialogue.edit import Edit, EditConflictError, Rewrite, edit_turn, move, rewrite_turn
+from reparley.dialogue.evidence import Wording
 from reparley.dialogue.inventory import Inventory
 from reparley.dialogue.model import Dialogue, Turn
 from reparley.dialogue.revision import Revision, revise
@@ -16,7 +17,7 @@ from reparley.guard.delivery import reject_delivery
 from reparley.guard.rewrite import reject_rewrite
 from reparley.guard.structure import reject_structure
 from reparley.guard.values import reject_values
-from reparley.guard.wording import reject_wording
+from reparley.guard.wording import only_removes_free_words, reject_wording
 from reparley.methods.base import Draw, Method, Prepare, Stage
 
 
@@ -94,7 +95,10 @@ class _Draft:
         return reject_structure(old, self.source, self.inventory)
 
     def replace_values(self, method: Method, revision: Revision) -> str | None:
-        self.dialogue, self._made = revise(self.dialogue, revision)
+        if revision.dialogue:
+            self.dialogue, self._made = revision.dialogue, {at: sorted(made) for at, made in revision.edits.items()}
+        else:
+            self.dialogue, self._made = revise(self.dialogue, revision)
         return reject_values(self.source, self.dialogue, self.inventory)
 
     def reword(self, method: Method, revision: Revision) -> str | None:
@@ -116,11 +120,19 @@ class _Draft:
     def _edit(self, at: int, turn: Turn, edits: list[Edit]) -> tuple[Turn, str | None]:
         if (wording := self.source.wordings.get(at)) is None:
             return turn, "protected turn"
+        if turn is not self.source.dialogue.turns[at]:
+            return self._guarded_edit(at, turn, edits, wording)
+        if (outcome := self.source.edited.get(key := (at, *edits))) is None:
+            outcome = self.source.edited[key] = self._guarded_edit(at, turn, edits, wording)
+        return outcome
+
+    def _guarded_edit(self, at: int, turn: Turn, edits: list[Edit], wording: Wording) -> tuple[Turn, str | None]:
+        harmless = only_removes_free_words(edits, wording)
         if earlier := self._made.get(at):  # to the offsets that new values left, less the edits that they overtook
             clear = (e for e in edits if not any(e.start < done.end and done.start < e.end for done in earlier))
             edits = [Edit(*move(start, end, earlier), text) for start, end, text in clear]
         edited = edit_turn(turn, with_articles(turn.text, edits))
-        return edited, reject_wording(turn, edited, wording, self.inventory.value_words)
+        return edited, None if harmless else reject_wording(turn, edited, wording, self.inventory.value_words)
 
     def _rewrite(self, at: int, turn: Turn, rewrite: Rewrite, method: Method) -> tuple[Turn, str | None]:
         if at not in self.source.anchors or not method.rewrites(turn.speaker):

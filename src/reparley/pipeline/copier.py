@@ -16,6 +16,8 @@ MAX_ATTEMPTS = 20
 """For one copy. A dialogue that uses them up gets no further copies."""
 MAX_STRIKES = 4
 """A method that is rejected this often is left out of the copy, unless no other could make it."""
+MAX_DUPLICATES = 10
+"""Draws that repeat a dialogue, after which there are taken to be no more variants."""
 MAX_BLANKS = 3
 """Draws that change nothing, after which there is taken to be nothing to change."""
 
@@ -60,7 +62,8 @@ class Copier:
                 return outcome
             else:
                 rejected["duplicate"] += 1
-                duplicates += 1
+                if (duplicates := duplicates + 1) == MAX_DUPLICATES:
+                    break
         if len(strikes) > duplicates:
             return Shortfall.REJECTED
         return Shortfall.NO_MORE_VARIANTS if duplicates else Shortfall.NOTHING_TO_CHANGE

@@ -19,7 +19,7 @@ class Survey(NamedTuple):
     originals: Seen
 
 
-def survey(corpus: Corpus) -> Survey:
+def survey(corpus: Corpus, values: bool = True) -> Survey:
     """Gather the corpus's values, texts and ids, or raise `InputError` at its first malformed dialogue."""
     count, inventory, originals = 0, Inventory(corpus.schema, corpus.database), Seen()
     for part in corpus.parts():
@@ -27,7 +27,8 @@ def survey(corpus: Corpus) -> Survey:
             if _may_be_malformed(dialogue, corpus.schema):
                 _refuse_malformed(part.file, dialogue, corpus.schema)
             count += 1
-            inventory.add(dialogue)
+            if values:
+                inventory.add(dialogue)
             originals.add_text(dialogue)
             originals.add_id(dialogue.id)
     return Survey(count, inventory, originals)
