@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from reparley.dialogue.model import Dialogue, Extra, Record, Row
+from reparley.dialogue.model import Dialogue, Extra, Record, Row, Subject
 
 
 class Slot(Record, frozen=True):
@@ -46,6 +46,8 @@ class Corpus:
     parts: Callable[[], Iterable[Part]]
     schema: Schema = field(default_factory=dict)
     database: Database = field(default_factory=dict)
+    knowledge: Sequence[Subject] = ()
+    """What the turns' citations refer to."""
     format: str = "reparley"
     """The format that it is written in unless another is asked for."""
     inputs: tuple[Path, ...] = ()
@@ -54,11 +56,14 @@ class Corpus:
 
     @staticmethod
     def of(
-        dialogues: Iterable[Dialogue], schema: Schema | None = None, database: Database | None = None
+        dialogues: Iterable[Dialogue],
+        schema: Schema | None = None,
+        database: Database | None = None,
+        knowledge: Sequence[Subject] = (),
     ) -> "Corpus":
         """A corpus of dialogues that are already in memory."""
         held = [Part("", tuple(dialogues))]
-        return Corpus(parts=lambda: held, schema=schema or {}, database=database or {})
+        return Corpus(parts=lambda: held, schema=schema or {}, database=database or {}, knowledge=knowledge)
 
     def __iter__(self) -> Iterator[Dialogue]:
         for part in self.parts():

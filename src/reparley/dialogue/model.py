@@ -88,6 +88,26 @@ class Citation(Record, frozen=True):
     sentence: str | None = None
 
 
+class Document(Record, frozen=True):
+    """A review, whose sentences are cited one by one, or an FAQ, which is cited whole."""
+
+    kind: str
+    id: str
+    sentences: dict[str, str]
+    """By id. An FAQ has `question` and `answer`."""
+    extra: Extra = None
+
+
+class Subject(Record, frozen=True):
+    """A hotel, restaurant or other entity of a knowledge base, and what is written about it."""
+
+    domain: str
+    id: str
+    name: str = ""
+    documents: tuple[Document, ...] = ()
+    extra: Extra = None
+
+
 class Turn(Record, frozen=True):
     """One utterance and its labels. States sit on user turns, calls on the system turn that reports them."""
 
@@ -146,3 +166,5 @@ class Dialogue(Record, frozen=True):
     """The corpus keeps it for development or testing, so it is never copied and gives no values."""
     origin: Origin | None = None
     extra: Extra = None
+    knowledge: tuple[Subject, ...] = ()
+    """The subjects that it speaks of and its corpus's knowledge base lacks. Writing adds them to the base."""
