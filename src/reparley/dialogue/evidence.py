@@ -125,7 +125,4 @@ def _is_clear(word: Word, taken: list[tuple[int, int]]) -> bool:
     """Whether a word is outside every value and, unless it is plain, not beside one."""
     start, end, written = word
     margin = 0 if written.lower() in PLAIN else 2
-    for low, high in taken:
-        if low < end + margin and start - margin < high:
-            return False
-    return True
+    return not [low for low, high in taken if low < end + margin and start - margin < high]

@@ -1,6 +1,7 @@
 """Finds where a text speaks a value that has no span."""
 
 import re
+from datetime import date
 from functools import cached_property, lru_cache
 
 from reparley.dialogue.spoken.dates import Date, find_dates, read_date
@@ -18,7 +19,8 @@ class Scan:
     def __init__(self, text: str) -> None:
         self.text = text
         self.words: list[Word] = pieces(text)
-        self.vocabulary = {word.text for word in self.words}
+        said = [word[2] for word in self.words]
+        self.vocabulary, self.folded = set(said), "".join(said)
         self._numeric = not _NUMERALS.isdisjoint(self.vocabulary) or _DIGIT.search(text) is not None
 
     @cached_property
@@ -38,31 +40,31 @@ class Scan:
         taken = {at for start, end in ranges for at in range(start, end)}
         return [number for number in find_numbers(self.text) if number.start not in taken]
 
-    @cached_property
-    def folded(self) -> str:
-        return "".join([word.text for word in self.words])
-
     def find(self, value: str) -> list[tuple[int, int]]:
         """The offsets of each mention of `value`: "4" is in "four seats", and "8:40" is not in "18:40"."""
-        if readings := read_time(value):
+        key, readings, day, amount = _read(value)
+        if readings:
             return [time[:2] for time in self.times if not set(readings).isdisjoint(time.readings)]
-        if (day := read_date(value)) and (
-            found := [said[:2] for said in self.dates if said.day == day.day and said.month in (day.month, None)]
-        ):
+        if day and (found := [d[:2] for d in self.dates if d.day == day.day and d.month in (day.month, None)]):
             return found
-        if len(value) < 24 and (amount := read_number(value)) is not None:
+        if amount is not None:
             return [number[:2] for number in self.numbers if number.amount == amount]
-        return self._find_phrase(fold(value))
+        return self._find_phrase(key) if key and key in self.folded else []
 
     def _find_phrase(self, key: str) -> list[tuple[int, int]]:
-        found: list[tuple[int, int]] = []
-        if key and key in self.folded:
-            for at, (start, end, said) in enumerate(self.words):
-                while said != key and key.startswith(said) and (at := at + 1) < len(self.words):
-                    said, end = said + self.words[at].text, self.words[at].end
-                if said == key:
-                    found.append((start, end))
+        found = []
+        for at, (start, end, said) in enumerate(self.words):
+            while said != key and key.startswith(said) and (at := at + 1) < len(self.words):
+                said, end = said + self.words[at].text, self.words[at].end
+            if said == key:
+                found.append((start, end))
         return found
+
+
+@lru_cache(maxsize=1 << 14)
+def _read(value: str) -> tuple[str, tuple[int, ...], date | None, float | None]:
+    """A value as a phrase, a time, a date and a number, as far as it is each."""
+    return fold(value), read_time(value), read_date(value), read_number(value) if len(value) < 24 else None
 
 
 @lru_cache(maxsize=1 << 12)

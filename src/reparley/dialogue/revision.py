@@ -67,6 +67,8 @@ def _relabel(turn: Turn, at: int, revision: Revision) -> Turn:
 
 
 def _values(domain: str, slot: str, values: Sequence[str], new: Renames) -> tuple[str, ...]:
+    if len(values) == 1:
+        return (new.get((domain, slot, values[0]), values[0]),)
     return tuple([new.get((domain, slot, value), value) for value in values])
 
 

@@ -9,9 +9,10 @@ from reparley.dialogue.identity import Identity, identify
 from reparley.dialogue.inventory import Inventory
 from reparley.dialogue.kinds import NUMERIC, Kind
 from reparley.dialogue.labels import PSEUDO_SLOTS, labels, text_cells
-from reparley.dialogue.mentions import find_mentions
+from reparley.dialogue.mentions import find_mentions, scan
 from reparley.dialogue.model import Call, Dialogue, Row, Turn
 from reparley.dialogue.source import Source
+from reparley.dialogue.words import fold
 
 
 class Change(NamedTuple):
@@ -78,29 +79,28 @@ def _unspoken(turns: list[tuple[Turn, Turn]]) -> Iterator[str]:
     for before, after in turns:
         if before.speaker == "instructions" and after.text != before.text:
             yield "protected turn"
-        said = [
-            pair
-            for a, b in zip(before.acts, after.acts, strict=True)
-            for pair in zip(a.values, b.values, strict=True)
-        ]
-        for old, new in said:
-            if old != new and not find_mentions(after.text, new) and find_mentions(before.text, old):
-                yield "value no longer spoken"
+        marked = {after.text[span.start : span.end] for span in after.spans}
+        for was, now in zip(before.acts, after.acts, strict=True):
+            for old, new in zip(was.values, now.values, strict=True):
+                unmarked = old != new and new not in marked
+                if unmarked and not find_mentions(after.text, new) and find_mentions(before.text, old):
+                    yield "value no longer spoken"
 
 
 def _left_behind(turns: list[tuple[Turn, Turn]], changes: list[Change], inventory: Inventory) -> Iterator[str]:
     """An old value may still stand in the text only as a part of some longer value: a city in a hotel's name."""
     gone = {old for domain, slot, old, new in changes if old != new and inventory.kind(domain, slot) not in NUMERIC}
     current = {change.new for change in changes}
+    everything = "|".join([scan(after.text).folded for _, after in turns])
+    suspects = [old for old in gone if old[:1].isdigit() or fold(old) in everything]
     for before, after in turns:
-        for old in gone:
-            if find_mentions(before.text, old) and (found := find_mentions(after.text, old)):
+        for old in suspects:
+            if (found := scan(after.text).find(old)) and find_mentions(before.text, old):
                 ranges = [(span.start, span.end) for span in after.spans]
                 ranges += [mention for value in current for mention in find_mentions(after.text, value)]
-                if not all(
-                    any(a <= start and end <= b and b - a > end - start for a, b in ranges) for start, end in found
-                ):
-                    yield "old value left behind"
+                for start, end in found:
+                    if not any(low <= start and end <= high and high - low > end - start for low, high in ranges):
+                        yield "old value left behind"
 
 
 def _misfit_results(turns: list[tuple[Turn, Turn]]) -> Iterator[str]:
@@ -127,6 +127,8 @@ def _misfit_results(turns: list[tuple[Turn, Turn]]) -> Iterator[str]:
 def _offer_is_among(turn: Turn, domain: str, rows: tuple[Row, ...]) -> bool:
     """Whether one row has all that a turn tells of an entity, and each name that it offers is in some."""
     told = [act for act in turn.acts if act.domain == domain and act.name in ("offer", "inform") and act.canonical]
+    if not told:
+        return True
     single = {act.slot: act.canonical[0] for act in told if act.canonical and len(act.canonical) == 1}
     listed = [(act.slot, value) for act in told for value in act.canonical or ()]
     return any(single.items() <= row.items() for row in rows) and all(

@@ -142,7 +142,7 @@ def _is_in(cell: Identity | None, times: range) -> bool:
     return isinstance(cell, int) and cell in times
 
 
-def shuffled(rows: Sequence[Cells], rng: Random, limit: int = 400) -> Iterator[Cells]:
+def shuffled(rows: Sequence[Cells], rng: Random, limit: int = 120) -> Iterator[Cells]:
     """Up to `limit` rows in a random order, at no cost for those that are not asked for."""
     count = len(rows)
     start, stride = int(rng.random() * count), int(rng.random() * count) + 1

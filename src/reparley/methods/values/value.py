@@ -43,6 +43,9 @@ class Value:
     def keep(self, reason: str) -> None:
         self.kept = self.kept or reason
 
+    def suits(self, folded: str) -> bool:
+        return all(word in folded for word in self.needs) and not any(word in folded for word in self.shuns)
+
     def spoken_in(self, at: int) -> int:
         """How many times a turn says it."""
         return sum(mention.at == at for mention in self.mentions)
@@ -86,7 +89,7 @@ class Choice:
             return plural and identity not in self._taken and type(identity) is type(value.identity)
         # One name inside another would read as a mention of it: "San Jose" and "South San Jose".
         nested = fold(value.name) in identity and len(value.name) > 3
-        misfit = any(word in identity for word in value.shuns) or any(word not in identity for word in value.needs)
+        misfit = (value.shuns or value.needs) and not value.suits(identity)
         return not (identity in self._taken or identity in _BLANKS or nested or misfit or self.is_spoken(new))
 
     def is_spoken(self, phrase: str) -> bool:

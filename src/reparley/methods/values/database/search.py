@@ -61,7 +61,7 @@ def _draw(lookups: Lookups, choice: Choice, rng: Random) -> list[Cells] | None:
 def _candidates(table: Table, entity: Entity, choice: Choice, shift: int | None, rng: Random) -> Iterator[Cells]:
     wanted = entity.wanted(choice)
     undecided = [(column, value) for column, value in entity.links.items() if column not in wanted]
-    for row in shuffled(table.select(wanted), rng):
+    for row in shuffled(table.select(wanted), rng, limit=400):
         moved = _shift(table, entity.cells, row)
         if row is entity.cells or abs(moved) > _FURTHEST or (shift is not None and abs(moved - shift) > 20):
             continue
