@@ -5,6 +5,7 @@ from typing import NamedTuple
 from reparley.dialogue.labels import Label
 from reparley.dialogue.mentions import scan
 from reparley.dialogue.model import Dialogue
+from reparley.dialogue.names import find_names, find_periods
 from reparley.dialogue.words import Phrases
 
 
@@ -50,6 +51,8 @@ def anchors(dialogue: Dialogue, labels: list[Label]) -> dict[int, Anchors]:
         spoken += [Anchor(start, end) for start, end, _ in (*values.find(said.words), *said.times)]
         spoken += [Anchor(*day[:2]) for day in said.dates]
         spoken += [Anchor(*one[:2]) for one in said.numbers if turn.text[one.start : one.end].lower() != "one"]
+        if not turn.acts:
+            spoken += [Anchor(*word[:2]) for word in (*find_names(turn.text), *find_periods(turn.text))]
         found[at] = Anchors(_merged(spoken), tuple(label for label in stated if label[2:4] not in located))
     return found
 

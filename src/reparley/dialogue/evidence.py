@@ -7,6 +7,7 @@ from reparley.dialogue.labels import PSEUDO_SLOTS, Label
 from reparley.dialogue.lexicon import ANSWERS, FILLERS, MEANINGFUL, NEGATIONS, PLAIN, word_set
 from reparley.dialogue.mentions import scan
 from reparley.dialogue.model import DONTCARE, Dialogue, Turn
+from reparley.dialogue.names import find_names, find_periods
 from reparley.dialogue.words import Word, new_word, parts
 
 # Letters between spaces, so no part of "don't", "do n't", "one-way" or "5pm"; nor of "in the morning" or "a few".
@@ -34,7 +35,7 @@ def wordings(dialogue: Dialogue, labels: list[Label]) -> dict[int, Wording]:
     """By position, the user's turns that have a free word."""
     values = {label.value for label in labels}
     taboo = {word for name in values | {label.slot for label in labels} for word in parts(name)} - PLAIN
-    phrases = [(value, words) for value in values if (words := PLAIN.intersection(parts(value)))]
+    phrases = [(value, plain) for value in values if (plain := PLAIN.intersection(parts(value)))]
     in_other_words = _turns_in_other_words(dialogue, labels)
     found = {}
     for at, turn in enumerate(dialogue.turns):
@@ -45,6 +46,8 @@ def wordings(dialogue: Dialogue, labels: list[Label]) -> dict[int, Wording]:
             taken = [(span.start, span.end) for span in turn.spans]
             if phrases:  # "the" is plain, but not in "the old mill"
                 taken += _mentions_among(text, words, phrases)
+            if not turn.acts:
+                taken += [found[:2] for found in (*find_names(text), *find_periods(text))]
             if allowed is None and len(turn.spans) < len(turn.acts):  # for the words beside "four" or "economy"
                 taken += [at for act in turn.acts for value in act.values for at in scan(text).find(value)]
             if free := [word for word in words if _is_clear(word, taken)] if taken else words:

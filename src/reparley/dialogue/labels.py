@@ -4,6 +4,7 @@ from itertools import repeat
 from typing import Literal, NamedTuple
 
 from reparley.dialogue.model import DONTCARE, Dialogue, Row
+from reparley.dialogue.tools import leaves
 
 PSEUDO_SLOTS = frozenset({"", "intent"})
 """Slots of acts that name no value."""
@@ -48,9 +49,11 @@ def labels(dialogue: Dialogue) -> list[Label]:
                     booked.append(booking)
                     found += [(at, "booking", state.domain, *cell, None) for cell in text_cells(booking)]
         for call in turn.calls:
-            found += [(at, "argument", call.domain, *cell, None) for cell in text_cells(call.arguments)]
+            if len(cells := text_cells(call.arguments)) < len(call.arguments):  # a tool's may be nested
+                cells = [(leaf.slot, leaf.value) for leaf in leaves(call.arguments) if isinstance(leaf.value, str)]
+            found += [(at, "argument", call.domain, *cell, None) for cell in cells]
     for target in dialogue.goal.targets if dialogue.goal else ():
-        cells = (*target.values.items(), *target.failing.items())
+        cells = [*target.values.items(), *target.failing.items()]
         found += [(-1, "goal", target.domain, *cell, None) for cell in cells]
     # `Label(*fields)` would double the time of this function, which every pass runs on every dialogue.
     return [tuple.__new__(Label, fields) for fields in found if fields[4] and fields[4] != DONTCARE]

@@ -16,6 +16,7 @@ from reparley.dialogue.source import Source
 from reparley.guard.delivery import reject_delivery
 from reparley.guard.rewrite import reject_rewrite
 from reparley.guard.structure import reject_structure
+from reparley.guard.tools import reject_tools
 from reparley.guard.values import reject_values
 from reparley.guard.wording import only_removes_free_words, reject_wording
 from reparley.methods.base import Draw, Method, Prepare, Stage
@@ -99,6 +100,8 @@ class _Draft:
             self.dialogue, self._made = revision.dialogue, {at: sorted(made) for at, made in revision.edits.items()}
         else:
             self.dialogue, self._made = revise(self.dialogue, revision)
+        if revision.dialogue and any(turn.calls for turn in self.dialogue.turns):
+            return reject_tools(self.source, self.dialogue, self.inventory)
         return reject_values(self.source, self.dialogue, self.inventory)
 
     def reword(self, method: Method, revision: Revision) -> str | None:

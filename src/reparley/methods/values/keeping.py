@@ -41,9 +41,8 @@ def keep_what_must_stay(survey: Survey, slots: Collection[str]) -> None:
                         one.keep("a state lists it beside another")
 
 
-def leaves_traces(survey: Survey, name: str) -> bool:
+def leaves_traces(spare: set[str], name: str) -> bool:
     """Whether a part of a name, or a misspelling of one, stands in the text outside every mention."""
-    spare = survey.spare
     for word in {*parts(name), fold(name)}:
         if word in cues.COMMON and word != fold(name):
             continue
@@ -202,7 +201,9 @@ def _text(survey: Survey, value: Value) -> Iterator[str]:
         yield "no label vouches for it"
     if any(value.identity in values and survey.spare & words for values, words in cues.IN_OTHER_WORDS):
         yield "other words speak of it too"
-    if any(leaves_traces(survey, form) for form in {value.name, *(mention.said for mention in value.mentions)}):
+    if any(
+        leaves_traces(survey.spare, form) for form in {value.name, *(mention.said for mention in value.mentions)}
+    ):
         yield "a part or a misspelling of it is spoken"
     if value.kind is Kind.NAME and survey.spare & {"he", "she", "him", "his", "her"}:
         yield "a pronoun may agree with it"

@@ -81,7 +81,7 @@ class Results:
                     name.keep("more is said of its entity than is labelled")
             closed = kind is Kind.CATEGORY and self.survey.inventory.declared(self.table.domain, column).categorical
             says_what_it_is = closed and bool({"type", "category"} & {*slot_words(column)})
-            hinted = kind is Kind.CATEGORY and leaves_traces(self.survey, cell)
+            hinted = kind is Kind.CATEGORY and leaves_traces(self.survey.spare, cell)
             if says_what_it_is or hinted or (kind is Kind.FLAG and column in labelled):
                 entity.fixed[column] = identify(kind, cell)
 

@@ -99,7 +99,7 @@ class Lookups:
     def _discussed(self, column: str, cell: Value) -> bool:
         survey, table = self.survey, self.table
         if cell.kind in LOCATED:
-            return len(cell.name) > 5 and leaves_traces(survey, cell.name)
+            return len(cell.name) > 5 and leaves_traces(survey.spare, cell.name)
         if column == "type" or cell.kind in (Kind.PLACE, Kind.WEEKDAY):
             return True
         figures = [number.amount for at in self.turns for number in survey.spare_numbers.get(at, ())]
