@@ -30,7 +30,8 @@ class Inventory:
         """(domain, slot) → canonical value → other names that speakers gave it."""
         self.rows: defaultdict[str, dict[tuple[tuple[str, str], ...], Row]] = defaultdict(dict)
         """By domain, the distinct rows that services returned."""
-        self._held: defaultdict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+        self._held: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+        self._in_states: set[tuple[str, str]] = set()
         self._pools: dict[tuple[str, str], list[str]] = {}
         self._todays: Counter[date] = Counter()
         self._kinds: dict[tuple[str, str], Kind] = {}
@@ -51,7 +52,9 @@ class Inventory:
                 if len(aliases) < _MAX_ALIASES and fold(value) not in map(fold, (name, *aliases)):
                     aliases.append(value)
                 if canonical or holder == "state" or not any_state:
-                    self._held[domain, slot][name] = None
+                    self._held[domain, slot][name] += 1
+                if holder == "state":
+                    self._in_states.add((domain, slot))
             if value.lower() in DAYS_AHEAD and (day := read_date(name)) and len(self._todays) < MAX_VALUES:
                 self._todays[day - timedelta(DAYS_AHEAD[value.lower()])] += 1
         for turn in dialogue.turns:
@@ -71,6 +74,15 @@ class Inventory:
             held = self._held.get((domain, slot), ())
             self._pools[domain, slot] = [value for value in held if not {"|", "<", ">"} & {*value}]
         return self._pools[domain, slot]
+
+    def closed_set(self, domain: str, slot: str) -> tuple[str, ...]:
+        """All that a slot may hold, if that is known: from the schema, or because its states repeat a few values."""
+        if self.schema or (domain, slot) not in self._in_states:
+            return declared.values if (declared := self.declared(domain, slot)).categorical else ()
+        counts = self._held[domain, slot]
+        usual = tuple(value for value in self.pool(domain, slot) if counts[value] > 1)
+        unseen = 1 - sum(counts[value] for value in usual) / counts.total()  # Good-Turing
+        return usual if counts.total() >= 15 and unseen < 0.3 and len(usual) <= 25 else ()
 
     def kind(self, domain: str, slot: str) -> Kind:
         """What a slot holds, going by the database, the services' results, the schema or the labels."""

@@ -32,6 +32,9 @@ def keep_what_must_stay(survey: Survey, slots: Collection[str]) -> None:
             for value in survey.values.values():
                 if any(mention.at == at and scan(mention.said).find(said) for mention in value.mentions):
                     value.keep("it is the evidence for another label")  # "the Science Museum" is a museum
+    exact = survey.inventory.database or any(label.canonical for label in survey.source.labels)
+    if not exact and any(turn.states for turn in survey.turns):
+        _keep_unresolved(survey)
     for turn in survey.turns:
         for state in turn.states:
             for slot, forms in state.values.items():
@@ -39,6 +42,18 @@ def keep_what_must_stay(survey: Survey, slots: Collection[str]) -> None:
                 for one in held if len(held) > 1 else ():
                     if one:
                         one.keep("a state lists it beside another")
+
+
+def _keep_unresolved(survey: Survey) -> None:
+    """With no canonical values and no database, two labels may be one value in two forms."""
+    values = survey.of_kind(Kind.CATEGORY, Kind.NAME, Kind.PLACE)
+    for one in values:
+        loose = one.kind is Kind.CATEGORY and all(label.holder != "state" for label in one.labels)
+        for other in values:
+            alike = {*parts(one.name)} & {*parts(other.name)} - cues.COMMON or fold(other.name) in fold(one.name)
+            if (alike and other is not one) or (loose and one.slots.keys() & other.slots.keys()):
+                one.keep("another label may be the same value")  # "Nirala" and "the nirala"; "cheap" and "budget"
+                other.keep("another label may be the same value")
 
 
 def leaves_traces(spare: set[str], name: str) -> bool:

@@ -120,7 +120,8 @@ class Survey:
                 self._attach(label, self.inventory.kind(label.domain, label.slot), label.value)
 
     def _holds_other_values(self, label: Label, kind: Kind) -> bool:
-        loosely_drawn = label.holder in ("act", "span") and label.canonical is None and self._gazetteer is not None
+        loosely_drawn = label.holder in ("act", "span") and label.canonical is None
+        loosely_drawn &= self._gazetteer is not None or kind in (Kind.TALLY, Kind.TIME)
         return (
             loosely_drawn and isinstance(identify(kind, label.value), str) and label.value.lower() not in WEEKDAYS
         )

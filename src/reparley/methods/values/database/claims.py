@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from reparley.dialogue.kinds import NUMERIC, PROPER, STREET_WORDS, Kind
 from reparley.dialogue.lexicon import NEGATIONS
+from reparley.dialogue.mentions import scan
 from reparley.dialogue.words import parts
 from reparley.methods.values import cues
-from reparley.methods.values.database.lookups import Lookups
+from reparley.methods.values.database.lookups import ONE_ROUTE, Lookups
 from reparley.methods.values.table import LOCATED
 from reparley.methods.values.value import Value
 
@@ -33,7 +34,12 @@ def _counts_are_true(lookups: Lookups, at: int) -> bool:
     """Tie a turn's counts to its answer. One that is not the size of the answer counts something else."""
     survey, answer = lookups.survey, lookups.answers[lookups.asked[at]]
     tallies = [v for v in survey.said_in(at) if any(x.turn == at and x.slot == "choice" for x in v.labels)]
-    for _, end, amount in survey.spare_numbers[at]:
+    unlabelled = [v for v in survey.said_in(at) if v.kind in NUMERIC and all(x.turn != at for x in v.labels)]
+    starts = {mention.start for value in unlabelled for mention in value.mentions if mention.at == at}
+    for _, end, amount in (
+        *survey.spare_numbers[at],
+        *(n for n in scan(survey.texts[at]).numbers if n.start in starts),
+    ):
         unit = parts(survey.texts[at][end : end + 12])[:1]
         if 1 < amount < 10_000 and amount.is_integer() and cues.MEASURES.isdisjoint(unit):
             tallies.append(survey.add(Kind.TALLY, str(int(amount))))
@@ -90,6 +96,9 @@ def _keep_for_spare_words(lookups: Lookups) -> None:
 def _keep_for_table(lookups: Lookups) -> None:
     table = lookups.table
     _keep(lookups.in_column("type"), "what kind of place it is shows in too many words")
+    routes = [answer.rows for answer in lookups.answers.values() if len(answer.rows) < ONE_ROUTE]
+    if table.time_columns and not all(any(e.cells in rows for rows in routes) for e in lookups.entities):
+        lookups.frozen = True  # a journey that fits no request, so no other would be wrong in the same way
     for value in lookups.values:
         rows = max(len(table.index(column).get(value.identity, ())) for column in table.kinds)
         if value.kind is Kind.PLACE and rows > len(table.rows) / 3:
