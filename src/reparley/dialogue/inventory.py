@@ -76,7 +76,7 @@ class Inventory:
         return self._pools[domain, slot]
 
     def closed_set(self, domain: str, slot: str) -> tuple[str, ...]:
-        """All that a slot may hold, if that is known: from the schema, or because its states repeat a few values."""
+        """All that a slot may hold, where the schema lists it or the states keep repeating a few values."""
         if self.schema or (domain, slot) not in self._in_states:
             return declared.values if (declared := self.declared(domain, slot)).categorical else ()
         counts = self._held[domain, slot]

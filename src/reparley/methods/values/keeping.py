@@ -26,12 +26,7 @@ def keep_what_must_stay(survey: Survey, slots: Collection[str]) -> None:
             _constrain_name(survey, value)
         if not value.kept:
             value.keep(next(_reasons(survey, value), ""))
-    for at, holder, domain, slot, said, _ in survey.source.labels:
-        told = survey.of_label.get((domain, slot, said))
-        if holder == "act" and told and told.kind is Kind.CATEGORY and not told.spoken_in(at):
-            for value in survey.values.values():
-                if any(mention.at == at and scan(mention.said).find(said) for mention in value.mentions):
-                    value.keep("it is the evidence for another label")  # "the Science Museum" is a museum
+    _keep_evidence_in_names(survey)
     exact = survey.inventory.database or any(label.canonical for label in survey.source.labels)
     if not exact and any(turn.states for turn in survey.turns):
         _keep_unresolved(survey)
@@ -42,6 +37,20 @@ def keep_what_must_stay(survey: Survey, slots: Collection[str]) -> None:
                 for one in held if len(held) > 1 else ():
                     if one:
                         one.keep("a state lists it beside another")
+
+
+def _keep_evidence_in_names(survey: Survey) -> None:
+    """A label may be spoken only inside a name: "the Science Museum" says that it is a museum."""
+    for at, holder, domain, slot, said, _ in survey.source.labels:
+        told = survey.of_label.get((domain, slot, said))
+        if told is None or not isinstance(told.identity, str) or holder not in ("act", "state"):
+            continue
+        turns = range(at, at + 1) if holder == "act" else range(at + 1)
+        if not any(mention.at in turns for mention in told.mentions):
+            for value in survey.values.values():
+                if any(mention.at in turns and scan(mention.said).find(said) for mention in value.mentions):
+                    value.needs.add(fold(said))
+                    told.keep("it is spoken only inside a name")
 
 
 def _keep_unresolved(survey: Survey) -> None:

@@ -62,7 +62,7 @@ class Loose:
 
     def _options(self, value: Value, generated: bool, rng: Random) -> Iterator[str]:
         inventory = self.survey.inventory
-        declared = [allowed for key in value.slots if (allowed := inventory.closed_set(*key))]
+        declared = [closed for key in value.slots if (closed := inventory.closed_set(*key))]
         if declared and value.kind in (Kind.PLACE, Kind.CATEGORY):
             allowed = [new for new in declared[0] if all(new in values for values in declared)]
             yield from rng.sample(allowed, len(allowed))
