@@ -37,6 +37,13 @@ FEATURES: dict[str, Callable[[Dialogue], bool]] = {
     "citations": lambda d: any(turn.citations for turn in d.turns),
     "ratings": lambda d: bool(d.ratings) or any(turn.ratings for turn in d.turns),
     "origin": lambda d: False,  # Never lost: `origins` writes it to a file of its own.
+    "states": lambda d: any(turn.states for turn in d.turns),
+    "acts other than informing a value": lambda d: any(
+        act.name != "inform" or act.domain for turn in d.turns for act in turn.acts
+    ),
+    "system turns": lambda d: any(turn.speaker == "system" for turn in d.turns),
+    "the order of a dialogue's turns": lambda d: sum(turn.speaker == "user" for turn in d.turns) > 1,
+    "roles and groups of entities": lambda d: any(note(s.extra, "entity") for turn in d.turns for s in turn.spans),
     "held-out marks": lambda d: d.held_out,
     "the unknown fields of an sgd file": lambda d: any(note(extra, "sgd") for extra in _extras(d)),
     "the unknown fields of a multiwoz file": lambda d: any(note(extra, "multiwoz") for extra in _extras(d)),

@@ -1,0 +1,73 @@
+"""The `conll` format: one token a line with its tag, and a blank line after each sentence.
+
+The columns are worked out from the first sentences (`layout`). Comment lines may give a sentence's text, intent and
+id. A sentence that was not changed is written back as it was read.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from reparley.dialogue.corpus import Corpus, Part
+from reparley.dialogue.model import Dialogue
+from reparley.errors import InputError
+from reparley.formats import sources
+from reparley.formats.conll.layout import NAME, Layout, LineError, blocks, detect, read_sentence
+from reparley.formats.conll.writer import FILE, write
+from reparley.formats.utterances.examples import BEYOND_TAGS
+
+__all__ = ["FILES", "LACKS", "read", "recognise", "write"]
+
+FILES = (FILE,)
+LACKS = BEYOND_TAGS
+
+_SUFFIXES = (".conll", ".conllu", ".bio", ".iob", ".iob2")
+
+
+def recognise(path: Path) -> bool:
+    if path.is_dir():
+        return bool(_files(path))
+    return sources.suffix(path) in _SUFFIXES or (sources.suffix(path) != ".xlsx" and _layout(path) is not None)
+
+
+def read(path: Path) -> Corpus:
+    file, *others = (_files(path) if path.is_dir() else [path]) or [path / FILE]
+    if others:
+        raise InputError(path, f"this folder holds several corpora; give one, such as {file}")
+    if (layout := _layout(file)) is None:
+        sources.text(file)
+        raise InputError(file, "no column holds tags, such as O, B-city and I-city, beside a column of tokens")
+    return Corpus(
+        parts=lambda: [Part(str(file), _dialogues(file, layout))],
+        format=NAME,
+        inputs=tuple(dict.fromkeys([path, file])),
+        extra={NAME: layout._asdict()},
+    )
+
+
+def _files(folder: Path) -> list[Path]:
+    return [file for file in sources.glob(folder, "[!.]*") if file.is_file() and sources.suffix(file) in _SUFFIXES]
+
+
+def _layout(file: Path) -> Layout | None:
+    lines = sources.head(file).decode(errors="replace").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return detect([block for _, block in blocks(lines[:-1] if len(lines) > 100 else lines)])  # The last may be cut.
+
+
+def _dialogues(file: Path, layout: Layout) -> Iterator[Dialogue]:
+    """Lines that belong to no sentence, such as `-DOCSTART-`, are kept with the next one, or else the last."""
+    count, loose, latest = 0, list[str](), None
+    for number, block in blocks(sources.lines(file)):
+        try:
+            sentence = read_sentence(block, layout)
+        except LineError as error:
+            raise InputError(file, error.problem, f"line {number + block.index(error.line)}") from None
+        if sentence is None:
+            loose += (*block, "")
+            continue
+        if latest:
+            yield latest
+        count += 1
+        extra = {NAME: block, "before": loose} if loose else {NAME: block}
+        latest, loose = Dialogue(sentence.id or str(count), (sentence.turn,), extra=extra), []
+    if latest:
+        yield Dialogue(latest.id, latest.turns, extra={**(latest.extra or {}), "after": loose}) if loose else latest

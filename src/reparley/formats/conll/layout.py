@@ -1,0 +1,132 @@
+"""Which column of a CoNLL file is which, and the reading of one sentence."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from reparley.dialogue.model import Turn
+from reparley.formats.utterances import tags
+
+NAME = "conll"
+COMMENT = re.compile(r"#\s*([\w-]+)\s*[=:] ?(.*)")
+"""Its key and its value."""
+ID_KEYS = ("id", "sent_id")
+
+_DOCUMENT = "-DOCSTART-"
+_MOST = 0.9
+"""The share of a column that must be tags, so that a mistyped one is reported by its line."""
+
+
+class Layout(NamedTuple):
+    """Columns are counted from 0. The defaults are for corpora from other formats."""
+
+    separator: str = "\t"
+    width: int = 2
+    token: int = 0
+    tag: int = 1
+    numbered: bool = False
+    """The first column counts the tokens."""
+    intent: int | None = None
+    scheme: tags.Scheme = "IOB2"
+
+
+class Sentence(NamedTuple):
+    """The lines between two blank ones, as read."""
+
+    turn: Turn
+    id: str
+    comments: list[str]
+    rows: list[list[str]]
+
+
+class LineError(ValueError):
+    """A line that does not fit the others."""
+
+    def __init__(self, problem: str, line: str) -> None:
+        super().__init__(problem, line)
+        self.problem, self.line = problem, line
+
+
+def blocks(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+    """Each run of lines that are not blank, and the number of its first."""
+    block: list[str] = []
+    number = 0
+    for number, line in enumerate(lines, 1):
+        if line := line.rstrip():
+            block.append(line)
+        elif block:
+            yield number - len(block), block
+            block = []
+    if block:
+        yield number + 1 - len(block), block
+
+
+def detect(sample: list[list[str]]) -> Layout | None:
+    """The layout of some sentences. Of several columns of tags, as in CoNLL-2003, the last is the entities'."""
+    sentences = [rows for block in sample if (rows := [x for x in block if not x.startswith(("#", _DOCUMENT))])]
+    lines = [line for sentence in sentences for line in sentence]
+    if not lines:
+        return None
+    separator = "\t" if sum("\t" in line for line in lines) > len(lines) / 2 else " "
+    width = Counter(len(_cells(line, separator)) for line in lines).most_common(1)[0][0]
+    tables = [[row for line in rows if len(row := _cells(line, separator)) == width] for rows in sentences]
+    columns = list(zip(*(row for table in tables for row in table), strict=True))
+    numbered = width > 2 and all(map(str.isdigit, columns[0]))
+    token = int(numbered)
+    tagged = [
+        at for at in range(token + 1, width) if sum(map(_is_tag, columns[at])) >= _MOST * max(len(columns[at]), 1)
+    ]
+    if not tagged or len(columns[0]) < len(lines) / 2:
+        return None
+    constant = (
+        at
+        for at in range(token + 1, width)
+        if at not in tagged and all(cell[:1].isalpha() for cell in columns[at]) and len(columns[at]) > len(tables)
+        if all(len({row[at] for row in table}) <= 1 for table in tables)
+    )
+    scheme = tags.scheme_of([row[tagged[-1]] for row in table] for table in tables)
+    return Layout(separator, width, token, tagged[-1], numbered, next(constant, None), scheme)
+
+
+def read_sentence(block: list[str], layout: Layout) -> Sentence | None:
+    """None for a block without tokens. The text is the `# text` comment if the tokens were cut from that."""
+    separator, width, token, tag, _, intent_at, _ = layout
+    comments, lines = list[str](), list[str]()
+    for line in block:
+        (comments if line[0] in "#-" and _is_comment(line, layout) else lines).append(line)
+    if not lines:
+        return None
+    by = "\t" if separator == "\t" else None
+    rows = [line.split(by) for line in lines]
+    if set(map(len, rows)) != {width}:
+        row, line = next(pair for pair in zip(rows, lines, strict=True) if len(pair[0]) != width)
+        raise LineError(f"the line has {len(row)} column{'s' * (len(row) > 1)}, and the others have {width}", line)
+    columns = list(zip(*rows, strict=True))
+    told = {found[1].lower(): found[2] for found in map(COMMENT.match, comments) if found}
+    intent = told.get("intent", "").strip() or ("" if intent_at is None else rows[0][intent_at])
+    tokens, tagged = columns[token], " ".join(columns[tag])
+    try:
+        turn = tags.aligned(told["text"], tokens, tagged, intent) if "text" in told else None
+        if turn is None or tags.entities(tagged)[0] != len(tokens):
+            turn = tags.spaced(tokens, tagged, intent)
+    except tags.TagError:
+        row, line = next(pair for pair in zip(rows, lines, strict=True) if not _is_tag(pair[0][tag].strip()))
+        raise LineError(f"{row[tag]!r} is not a tag, such as O, B-city or I-city", line) from None
+    return Sentence(turn, (told.get("id") or told.get("sent_id", "")).strip(), comments, rows)
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    return line.split("\t" if separator == "\t" else None)
+
+
+def _is_tag(cell: str) -> bool:
+    return tags.TAG.fullmatch(cell) is not None
+
+
+def _is_comment(line: str, layout: Layout) -> bool:
+    """A hashtag is a token."""
+    if line[0] != "#":
+        return line.startswith(_DOCUMENT)
+    cells = _cells(line, layout.separator)
+    return len(cells) != layout.width or not _is_tag(cells[layout.tag]) or (layout.numbered or cells[1] == "=")

@@ -1,0 +1,1 @@
+"""What the formats of labelled utterances share: `rasa`, `bio`, `conll` and `table`."""

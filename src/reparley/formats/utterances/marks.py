@@ -1,0 +1,108 @@
+"""Values marked in the text, as Rasa writes them.
+
+    [Oslo](city)    [NYC](city:New York)    [LA]{"entity": "city", "role": "from", "value": "Los Angeles"}
+    [Rome][{"entity": "city"}, {"entity": "place"}]
+
+There is no escaping, so some texts cannot be marked at all.
+"""
+
+import json
+import re
+from collections.abc import Mapping
+from itertools import groupby
+from typing import Any
+
+from reparley.dialogue.model import Act, Span, Turn
+from reparley.formats.wire import note
+
+DETAILS = "entity"
+"""The key in a span's `extra` of its role, its group and whatever else its mark says."""
+
+Canonical = Mapping[tuple[str, str], str]
+"""(slot, spoken form in lower case) → the value that it stands for."""
+
+_MARK = r"\[([^\]]+)\](?:\(%s([^:)]+)(?::([^)]+))?\)|(\{[^}]+\}|\[\s*\{.*?\}\s*\]))"
+RASA = re.compile(_MARK % "")
+SPARING_LINKS = re.compile(_MARK % r"(?!\w+://|www\.|mailto:|[/#])")
+"""For text that may have Markdown links in it."""
+
+
+class MarkError(ValueError):
+    """A mark that cannot be read, or a turn that cannot be marked."""
+
+
+def read(marked: str, intent: str = "", syntax: re.Pattern[str] = RASA) -> Turn:
+    """A user's turn. Where a mark gives a canonical value, an `inform` act holds it."""
+    if "]" not in marked:
+        return Turn("user", marked, intent=intent)
+    text, done = "", 0
+    spans: list[Span] = []
+    meant: list[str] = []
+    for mark in syntax.finditer(marked):
+        said, slot, value, described = mark.groups()
+        text += marked[done : mark.start()]
+        for name, canonical, details in _entities(described) if described else [(slot, value, None)]:
+            spans.append(Span(len(text), len(text) + len(said), name, extra=details and {DETAILS: details}))
+            meant.append(canonical or said)
+        text, done = text + said, mark.end()
+    text += marked[done:]
+    told = [(span.slot, text[span.start : span.end], value) for span, value in zip(spans, meant, strict=True)]
+    renamed = {slot for slot, said, value in told if said != value}
+    acts = [Act("inform", "", slot, (said,), (value,)) for slot, said, value in told if slot in renamed]
+    return Turn("user", text, tuple(spans), tuple(acts), intent=intent)
+
+
+def write(turn: Turn, known: Canonical, syntax: re.Pattern[str] = RASA) -> str:
+    """A turn's text with its spans marked, or `MarkError` if that would read back as something else."""
+    spans = sorted(turn.spans, key=_range)
+    marked, done = "", 0
+    for (start, end), alike in groupby(spans, key=_range):
+        said = turn.text[start:end]
+        marked += f"{turn.text[done:start]}[{said}]{_label([_entity(turn, span, said, known) for span in alike])}"
+        done = end
+    marked += turn.text[done:]
+    again = read(marked, syntax=syntax)
+    if again.text != turn.text or list(map(_place, again.spans)) != list(map(_place, spans)):
+        raise MarkError("brackets in the text or overlapping spans cannot be written as marks")
+    return marked
+
+
+def _entities(described: str) -> list[tuple[str, str | None, dict[str, Any] | None]]:
+    try:
+        content = json.loads(described)
+    except (ValueError, RecursionError):
+        raise MarkError(f'the mark {described} is not JSON, such as {{"entity": "city"}}') from None
+    found = []
+    for entity in content if isinstance(content, list) else [content]:
+        if not isinstance(entity, dict) or not isinstance(slot := entity.pop("entity", None), str):
+            raise MarkError(f'the mark {described} names no "entity"')
+        value = entity.pop("value", None)
+        found.append((slot, None if value is None else str(value), entity or None))
+    return found
+
+
+def _entity(turn: Turn, span: Span, said: str, known: Canonical) -> dict[str, Any]:
+    entity = {"entity": span.slot, **note(span.extra, DETAILS, {})}
+    acts = (act for act in turn.acts if act.slot == span.slot and act.canonical)
+    stated = {form: value for act in acts for form, value in zip(act.values, act.canonical or (), strict=False)}
+    value = stated.get(said, said)
+    if value == said:
+        value = known.get((span.slot, said.lower()), said)
+    return entity if value == said else entity | {"value": value}
+
+
+def _label(entities: list[dict[str, Any]]) -> str:
+    first, *others = entities
+    if others:
+        return json.dumps(entities, ensure_ascii=False)
+    if len(first) == 1 and not {":", ")"} & {*first["entity"]}:
+        return f"({first['entity']})"
+    return json.dumps(first, ensure_ascii=False)
+
+
+def _range(span: Span) -> tuple[int, int]:
+    return span.start, span.end
+
+
+def _place(span: Span) -> tuple[int, int, str]:
+    return span.start, span.end, span.slot

@@ -1,0 +1,144 @@
+"""One tag a token: IOB2, IOB1, BIOES and BILOU, and the tokens that they go with."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate, pairwise
+from typing import Literal
+
+from reparley.dialogue.model import Span, Turn
+
+Scheme = Literal["IOB2", "IOB1", "BIOES", "BILOU"]
+Range = tuple[int, int]
+
+TAG = re.compile(r"O|[BIESLU]-\S+")
+
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+_LETTERS = rf"(?:[^\W{_UNSPACED}]|[\u0300-\u036f\u0900-\u0dff])+"
+_TOKEN = re.compile(
+    rf"{_LETTERS}(?:[-'’.:/&@]{_LETTERS}|(?<=\d),\d+)*|\S(?:[\ufe0f\U0001f3fb-\U0001f3ff]|\u200d\S)*"
+)
+_CHUNK = re.compile(r"\S+")
+_MAX_REMEMBERED = 50_000
+
+
+class TagError(ValueError):
+    """Tags that cannot be read, or spans that cannot be tagged."""
+
+
+@lru_cache(maxsize=1 << 14)
+def entities(tags: str) -> tuple[int, tuple[tuple[int, int, str], ...]]:
+    """How many tags there are between the spaces, and each entity's first token, the one after it, and its slot.
+
+    An `I-` that continues nothing opens an entity, as in conlleval, so every scheme is read alike.
+    """
+    found: list[tuple[int, int, str]] = []
+    unfinished = ""
+    for at, tag in enumerate(listed := tags.split()):
+        if tag == "O":
+            unfinished = ""
+            continue
+        if not TAG.fullmatch(tag):
+            raise TagError(f"{tag!r} is not a tag, such as O, B-city or I-city")
+        slot = tag[2:]
+        found.append((found.pop()[0] if slot == unfinished and tag[0] in "IEL" else at, at + 1, slot))
+        unfinished = slot if tag[0] in "BI" else ""
+    return len(listed), tuple(found)
+
+
+def spaced(tokens: Sequence[str], tags: str, intent: str = "") -> Turn:
+    """The turn whose text is these tokens with a space between each two."""
+    count, found = entities(tags)
+    if count != len(tokens):
+        raise TagError(f"there are {len(tokens)} tokens and {count} tags")
+    letters = [0, *accumulate(map(len, tokens))] if found else []
+    spans = [Span(letters[first] + first, letters[after] + after - 1, slot) for first, after, slot in found]
+    return Turn("user", " ".join(tokens), tuple(spans), (), (), (), intent)
+
+
+def aligned(text: str, tokens: Sequence[str], tags: str, intent: str) -> Turn | None:
+    """The turn of a text that these tokens were cut from; None if they were not."""
+    ends, at = [], 0
+    for token in tokens:
+        start = text.find(token, at)
+        if start != at and (start < 0 or not text[at:start].isspace()):
+            return None
+        ends.append(at := start + len(token))
+    spans = [Span(ends[a] - len(tokens[a]), ends[b - 1], slot) for a, b, slot in entities(tags)[1]]
+    return None if text[at:].strip() else Turn("user", text, tuple(spans), (), (), (), intent)
+
+
+def scheme_of(sentences: Iterable[Sequence[str]]) -> Scheme:
+    """The scheme that most of the entities in these tags follow."""
+    letters, opened_inside = set[str](), 0
+    for tags in sentences:
+        letters.update(tag[:2] for tag in tags)
+        for before, tag in pairwise(["O", *tags]):
+            if tag[2:] != before[2:]:
+                opened_inside += tag.startswith("I-") - tag.startswith("B-")
+    if letters & {"L-", "U-"}:
+        return "BILOU"
+    return "BIOES" if letters & {"E-", "S-"} else "IOB1" if opened_inside > 0 else "IOB2"
+
+
+def write(turn: Turn, ranges: Sequence[Range], scheme: Scheme) -> list[str]:
+    """The tag of each token. No token may lie across the edge of a span."""
+    tags = ["O"] * len(ranges)
+    if not tags:
+        raise TagError("an empty text has no tokens")
+    for span in sorted(turn.spans, key=lambda span: span.start):
+        inside = [at for at, (start, end) in enumerate(ranges) if span.start <= start and end <= span.end]
+        if not inside or any(tags[at] != "O" for at in inside):
+            raise TagError("empty or overlapping spans cannot be written as tags")
+        slot, first = "_".join(span.slot.split()), inside[0]
+        letters = ["B", *"I" * (len(inside) - 1)]
+        if scheme == "IOB1":
+            letters[0] = "B" if first and tags[first - 1][2:] == slot else "I"
+        elif scheme != "IOB2":
+            letters[-1] = ("SE" if scheme == "BIOES" else "UL")[len(inside) > 1]
+        tags[first : first + len(inside)] = [f"{letter}-{slot}" for letter in letters]
+    return tags
+
+
+class Tokeniser:
+    """Cuts a text at its spaces and the edges of its spans, and then as the corpus has cut the same pieces."""
+
+    def __init__(self) -> None:
+        self._cuts: dict[str, list[Range]] = {}
+
+    def learn(self, turn: Turn, tokens: Sequence[str]) -> None:
+        """Note how a text was cut into these tokens."""
+        if len(self._cuts) > _MAX_REMEMBERED:
+            self._cuts.clear()
+        ranges = locate(turn.text, tokens)
+        for start, end in _pieces(turn):
+            inside = [(a - start, b - start) for a, b in ranges if start <= a and b <= end]
+            if sum(b - a for a, b in inside) == end - start:
+                self._cuts[turn.text[start:end]] = inside
+
+    def cut(self, turn: Turn, tokenised: bool) -> list[Range]:
+        """The offsets of the tokens. In a text that is not tokenised already, punctuation stands alone."""
+        if tokenised:
+            return list(_pieces(turn))
+        ranges = []
+        for start, end in _pieces(turn):
+            piece = turn.text[start:end]
+            cuts = self._cuts.get(piece) or [token.span() for token in _TOKEN.finditer(piece)]
+            ranges += [(start + a, start + b) for a, b in cuts]
+        return ranges
+
+
+def locate(text: str, tokens: Sequence[str]) -> list[Range]:
+    """The offsets of the tokens that a text was cut into."""
+    ranges, end = [], 0
+    for token in tokens:
+        start = text.index(token, end)
+        ranges.append((start, end := start + len(token)))
+    return ranges
+
+
+def _pieces(turn: Turn) -> Iterator[Range]:
+    edges = sorted({edge for span in turn.spans for edge in (span.start, span.end)})
+    for chunk in _CHUNK.finditer(turn.text):
+        start, end = chunk.span()
+        yield from pairwise([start, *(edge for edge in edges if start < edge < end), end])

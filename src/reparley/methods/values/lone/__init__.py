@@ -1,0 +1,205 @@
+"""Other values for a lone utterance, such as an example of Rasa's or of SNIPS.
+
+Its slots are of any kind, and no schema says what they take. So a value gives way to one that the corpus speaks in
+the same slot, under the same intent and between like words, and only a name is drawn from farther afield.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from itertools import combinations
+from random import Random
+
+from reparley.dialogue.edit import Edit
+from reparley.dialogue.kinds import Kind
+from reparley.dialogue.mentions import find_mentions, scan
+from reparley.dialogue.model import Row, Span, Turn
+from reparley.dialogue.revision import Revision
+from reparley.dialogue.source import Source
+from reparley.dialogue.spoken.numbers import read_number, say_number
+from reparley.dialogue.words import fold, match_case, parts
+from reparley.methods.base import Context, Draw
+from reparley.methods.values import cues
+from reparley.methods.values.generators import generate
+from reparley.methods.values.lone.pools import Pool, Pools, is_lone
+from reparley.methods.values.lone.spoken import DETERMINERS, PARTS_OF_DAY, Spoken, spoken, timing
+
+__all__ = ["Lone", "is_lone"]
+
+_TRIES = 8
+_FEW = 6
+"""A pool of fewer values is made up from the next best."""
+_MADE_UP = (Kind.PLACE, Kind.PERSON, Kind.TITLE, Kind.CODE)
+_UNMARKABLE = frozenset("[]{}")
+
+
+class Lone:
+    """What one run knows of its lone utterances."""
+
+    def __init__(self, context: Context, keep: Collection[str], generated: float) -> None:
+        self.context, self.keep, self.generated = context, keep, generated
+
+    @cached_property
+    def pools(self) -> Pools:
+        return Pools(self.context.corpus, self.context.inventory)
+
+    def plan(self, source: Source) -> Draw:
+        (turn,) = source.dialogue.turns
+        spanned = {(span.slot, turn.text[span.start : span.end]) for span in turn.spans}
+        unspoken = any((act.slot, value) not in spanned for act in turn.acts for value in act.values)
+        if not turn.spans or unspoken or source.faults or turn.speaker == "instructions":
+            return lambda rng: Revision()  # A label without a span may follow from any of the others.
+        return _Plan(self, turn).draw
+
+
+class _Value:
+    """The spans of one utterance that speak the same value, and what they may become."""
+
+    def __init__(self, pools: Pools, turn: Turn, spans: list[Span]) -> None:
+        self.turn, self.spans, self._pools = turn, spans, pools
+        self.pool: Pool = pools.of(spans[0].domain, spans[0].slot)
+        self.old = spoken(turn, spans[0])
+        self.is_name = self.pool.is_name(self.old.text)
+        self.is_evidence = pools.rests_on_values(turn) or turn.intent in pools.intents_named(self.old.text)
+        """The intent rests on it, so only a synonym will do."""
+        self.is_free = self.is_name and not (self.is_evidence or turn.intent in self.pool.owners)
+        """A name that the intent has never been seen with will do."""
+
+    @cached_property
+    def known(self) -> Sequence[Spoken]:
+        """What the corpus offers in its place."""
+        pool, old = self.pool, self.old
+        found: Sequence[Spoken] = ()
+        for alike in pool.alike(old, self.turn.intent):
+            if len(found) < _FEW:
+                found = [*found, *alike] if found else alike
+        meant = pool.meaning(old.text)
+        if self.is_evidence or (self.is_name and not self.is_free):
+            found = [new for new in found if pool.meaning(new.text) == meant]
+        if self.is_free and len(found) < _FEW and pool.kind in (Kind.PLACE, Kind.PERSON, Kind.NAME):
+            found = [*found, *filter(self._is_neutral, pool.alike(old, None)[0])]
+        if self.is_name or not any(old.before):
+            forms = (form for value, forms in pool.forms.items() if fold(value) == meant for form in forms)
+            found = [*found, *synonyms] if (synonyms := [Spoken(form, old.canonical) for form in forms]) else found
+        return found
+
+    def options(self, generated: bool, rng: Random) -> Iterator[Spoken]:
+        pool = self.pool
+        made_up = self.is_free and pool.kind in _MADE_UP and self.old.text.isascii() and not self.old.determiner
+        listed = pool.listed if self.is_free and self.old.determiner != "my" else ()
+        if listed and rng.random() < 0.5:
+            yield from filter(self._is_neutral, rng.choices(listed, k=_TRIES))
+        if self.known and not (made_up and (generated or rng.random() * _FEW > len(self.known))):
+            yield from rng.choices(self.known, k=_TRIES)
+        for _ in range(_TRIES if made_up else 0):
+            yield Spoken(generate(pool.kind, self.old.text, rng, pool.slot))
+        if pool.kind is Kind.COUNT and not self.is_evidence and (read_number(self.old.text) or 0) > 1:
+            yield from (Spoken(say_number(rng.randint(2, 9), self.old.text)) for _ in range(_TRIES))
+        yield from filter(self._is_neutral, rng.choices(listed, k=_TRIES) if listed else ())
+
+    def _is_neutral(self, new: Spoken) -> bool:
+        """Whether a value from elsewhere is no other intent's own."""
+        pool, meant = self.pool, self.pool.meaning(new.text)
+        return not self._pools.intents_named(new.text) - {self.turn.intent} and meant not in pool.owners.values()
+
+    def fits(self, new: str) -> bool:
+        """Whether a value reads well between the neighbours of the old one."""
+        words, old = parts(new), self.old
+        if not words or not _UNMARKABLE.isdisjoint(new) or old.before[1] == words[0] or old.after == words[-1]:
+            return False
+        return not (old.determiner and words[0] in DETERMINERS and words[0] not in parts(old.text)[:1])
+
+    def say(self, new: str, span: Span) -> str:
+        """In the case of the text around it. A name keeps its capitals unless the old one had none."""
+        like = self.turn.text[span.start : span.end]
+        if like.islower():
+            abbreviated = new.isupper() and len(new) < 5
+            return new if abbreviated and self.turn.text != self.turn.text.lower() else new.lower()
+        if self.turn.text.isupper():
+            return new.upper()
+        return match_case(new, like[0]) if span.start == 0 or (self.is_name and like.istitle()) else new
+
+
+class _Plan:
+    """The values of one utterance that may change."""
+
+    def __init__(self, run: Lone, turn: Turn) -> None:
+        self.run, self.turn = run, turn
+        alike: dict[str, list[Span]] = {}
+        for span in turn.spans:
+            alike.setdefault(fold(turn.text[span.start : span.end]), []).append(span)
+        self.all = [_Value(run.pools, turn, spans) for spans in alike.values()]
+        covered = {at for span in turn.spans for at in range(span.start, span.end)}
+        self.spare = {word.text for word in scan(turn.text).words if word.start not in covered}
+        self.values = [value for value in self.all if not self._must_stay(value)]
+
+    def _must_stay(self, value: _Value) -> bool:
+        text, span, said = self.turn.text, value.spans[0], value.old.text
+        if {span.slot, f"{span.domain}.{span.slot}"} & {*self.run.keep} or not fold(said):
+            return True
+        if len({span.slot for span in value.spans}) > 1 or said != said.strip():
+            return True
+        edges = {edge for word in scan(text).words for edge in range(word.start + 1, word.end)}
+        if any(s.start in edges or s.end in edges for s in value.spans):
+            return True  # "[pizza]s"
+        if any(a is not b and a.start < b.end and b.start < a.end for a in value.spans for b in self.turn.spans):
+            return True
+        if any(not any(s.start <= a and b <= s.end for s in self.turn.spans) for a, b in find_mentions(text, said)):
+            return True
+        if value.pool.kind is Kind.PERSON and self.spare & (cues.FEMALE | cues.MALE):
+            return True
+        if value.is_name or not (when := timing(said)):
+            return False
+        # "from [Monday] to [Friday]", "[6] in the morning": no other time is sure to fit.
+        others = (timing(other.old.text) for other in self.all if other is not value and not other.is_name)
+        return any(when & other for other in others) or bool(self.spare & (PARTS_OF_DAY | cues.CALENDAR))
+
+    def draw(self, rng: Random) -> Revision:
+        generated, chosen = rng.random() < self.run.generated, self._given(rng)
+        for value in self.values:
+            if value not in chosen:
+                options = (new for new in value.options(generated, rng) if self._allows(value, new.text, chosen))
+                if new := next(options, None):
+                    chosen[value] = new
+        revision = Revision()
+        for value, new in chosen.items():
+            for span in value.spans:
+                said, now = self.turn.text[span.start : span.end], value.say(new.text, span)
+                revision.edits.setdefault(0, []).append(Edit(span.start, span.end, now))
+                held = {value.old.canonical: new.canonical or now, span.value: now, said: now}
+                revision.labels |= {(span.domain, span.slot, old): label for old, label in held.items() if old}
+        return revision
+
+    def _given(self, rng: Random) -> dict[_Value, Spoken]:
+        """The user's own values come first. A row is taken whole, or not at all."""
+        chosen: dict[_Value, Spoken] = {}
+        open_values = [value for value in self.values if not value.is_evidence] if self.run.context.given else []
+        for value in open_values:
+            span = value.spans[0]
+            rows: list[Row] = [row for row in self.run.context.given.get(span.domain, ()) if span.slot in row]
+            for row in rng.choices(rows, k=_TRIES) if rows and value not in chosen else ():
+                links = {other.spans[0].slot: other for other in open_values if other not in chosen}
+                trial = dict(chosen)
+                for slot, other in (links | {span.slot: value}).items():
+                    if slot in row and not self._allows(other, row[slot], trial):
+                        break
+                    trial |= {other: Spoken(row[slot])} if slot in row else {}
+                else:
+                    chosen = trial
+                    break
+        return chosen
+
+    def _allows(self, value: _Value, new: str, chosen: dict[_Value, Spoken]) -> bool:
+        """Different values stay different, numbers stay in their order, and no value is spoken unlabelled."""
+        if not value.fits(new) or find_mentions(self.turn.text, new) or fold(new) == fold(value.old.text):
+            return False
+        now = {other: chosen[other].text if other in chosen else other.old.text for other in self.all} | {
+            value: new
+        }
+        meant = value.pool.meaning
+        if any(
+            meant(new) in (meant(now[other]), meant(other.old.text)) for other in self.all if other is not value
+        ):
+            return False
+        numbers = [(read_number(other.old.text), read_number(now[other])) for other in self.all]
+        pairs = [(was, amount) for was, amount in numbers if was is not None and amount is not None]
+        return all((a < b) == (c < d) and c != d for (a, c), (b, d) in combinations(pairs, 2))

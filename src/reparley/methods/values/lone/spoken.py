@@ -1,0 +1,105 @@
+"""A value as one utterance speaks it, and the traits by which another can be told to fit in its place."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from reparley.dialogue.lexicon import NEGATIONS, TIME_WORDS, word_set
+from reparley.dialogue.mentions import scan
+from reparley.dialogue.model import Span, Turn
+from reparley.dialogue.spoken.dates import MONTHS, WEEKDAYS
+from reparley.dialogue.spoken.numbers import read_number
+from reparley.dialogue.words import parts
+
+POSSESSIVES = word_set("my our your his her their s")
+DETERMINERS = POSSESSIVES | word_set("a an the this that these those some any all every each")
+PREPOSITIONS = word_set("in on at to from for by near around within with of into onto about after before until not")
+_ADVERBS = word_set("here there nearby close closest nearest faraway far local locally home downtown current me i")
+_GRAMMAR = DETERMINERS | PREPOSITIONS | word_set("and or but please is are now today tomorrow") | {""}
+_PAST = word_set("last ago yesterday past previous")
+_LENGTHS = re.compile(r"(second|minute|min|hour|day|week|month|year)s?")
+_OF_CLOCKS = word_set("noon midnight am pm clock")
+_OF_DAYS = frozenset(WEEKDAYS + MONTHS)
+PARTS_OF_DAY = word_set("morning afternoon evening night tonight")
+
+
+class Spoken(NamedTuple):
+    """A value in its setting. Among the neighbours, another value is `<its slot>` and the text's edge is empty."""
+
+    text: str
+    canonical: str = ""
+    """Empty if the utterance gives none."""
+    before: tuple[str, str] = ("", "")
+    after: str = ""
+
+    @property
+    def determiner(self) -> str:
+        """The kind of determiner that it follows, if any: "my brother" takes other values than "Bill"."""
+        word = self.before[1]
+        return "my" if word in POSSESSIVES else word if word in DETERMINERS else ""
+
+    @property
+    def modifies(self) -> bool:
+        """Whether a noun may follow, as in "the nearest cinema"."""
+        return self.after not in _GRAMMAR and not self.after.startswith("<")
+
+
+def spoken(turn: Turn, span: Span) -> Spoken:
+    """The value of a span."""
+    said, words = turn.text[span.start : span.end], []
+    for start, end, word in scan(turn.text).words:
+        other = next((other for other in turn.spans if other.start < end and start < other.end), None)
+        if other is None:
+            words.append((start, "a" if word == "an" else word))
+        elif other is not span and (entry := (other.start, _stand_in(turn, other))) not in words:
+            words.append(entry)
+    *_, second, first = "", "", *(word for start, word in words if start < span.start)
+    after = next((word for start, word in words if start >= span.end), "")
+    acts = (act for act in turn.acts if act.slot == span.slot and act.values == (said,))
+    canonical = next((act.canonical[0] for act in acts if act.canonical and act.canonical != act.values), "")
+    return Spoken(said, canonical, (second, first), after)
+
+
+def _stand_in(turn: Turn, span: Span) -> str:
+    """A value that works as a determiner is one to its neighbours: "[my] [jazz] playlist"."""
+    last = parts(turn.text[span.start : span.end])[-1:]
+    return last[0] if last and last[0] in POSSESSIVES | {"this"} else f"<{span.slot}>"
+
+
+@lru_cache(maxsize=1 << 16)
+def is_name(value: str) -> bool:
+    """Whether a value could stand wherever a name does, as "here" and "my hotel" cannot."""
+    words = parts(value)
+    if not words or (value[0].isupper() and words[0] not in _ADVERBS):
+        return bool(words)
+    return words[0] not in (DETERMINERS - {"the", "a", "an"}) | PREPOSITIONS | _ADVERBS
+
+
+@lru_cache(maxsize=1 << 16)
+def timing(value: str) -> frozenset[str]:
+    """What a value says of time: "6 am" and "noon" say alike, "tomorrow" and "in an hour" otherwise."""
+    words, said = {*parts(value)}, scan(value)
+    traits = {
+        "clock": said.times or words & _OF_CLOCKS,
+        "day": said.dates or words & _OF_DAYS,
+        "length": any(map(_LENGTHS.fullmatch, words)),
+        "part of day": words & PARTS_OF_DAY,
+        "past": words & _PAST,
+        "relative": words & TIME_WORDS & {"today", "tomorrow", "now"},
+    }
+    return frozenset(name for name, has in traits.items() if has)
+
+
+@lru_cache(maxsize=1 << 16)
+def form(value: str) -> tuple[object, ...]:
+    """What the words around a value that is no name must agree with."""
+    words = parts(value) or ("",)
+    if (amount := read_number(value)) is not None:
+        return "number", amount == 1, 1900 < amount < 2100
+    first, last = words[0], words[-1]
+    if first in POSSESSIVES or last == "s":
+        opening = "my"
+    else:
+        opening = first if first in DETERMINERS | PREPOSITIONS else "5" if first.isdigit() else ""
+    plural = len(last) > 3 and last.endswith("s") and not last.endswith(("ss", "us", "is"))
+    return opening, plural and not timing(value), timing(value), not NEGATIONS.isdisjoint(words)
