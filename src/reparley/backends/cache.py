@@ -14,25 +14,30 @@ from reparley.errors import ReparleyError
 VARIABLE = "REPARLEY_CACHE"
 
 
+def root() -> Path:
+    """The folder for all that is kept between runs."""
+    return Path(os.environ.get(VARIABLE) or user_cache_path("reparley")).expanduser()
+
+
 def converted(model: str, layout: str, convert: Callable[[Path, Path], None]) -> Path:
     """The folder that `convert(checkpoint, folder)` made of a model. It appears whole or not at all.
 
     `layout` names what `convert` writes: change it when that changes.
     """
     checkpoint = checkpoints.locate(model)
-    root = Path(os.environ.get(VARIABLE) or user_cache_path("reparley")).expanduser() / "models"
-    folder = root / f"{layout}-{_identity(checkpoint)}"
+    models = root() / "models"
+    folder = models / f"{layout}-{_identity(checkpoint)}"
     if folder.is_dir():
         return folder
     try:
-        root.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".partial-", dir=root) as scratch:
+        models.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".partial-", dir=models) as scratch:
             convert(checkpoint, made := Path(scratch, "model"))
             made.rename(folder)
     except OSError as error:
         if not folder.is_dir():  # otherwise another run got there first
             raise ReparleyError(
-                f"cannot keep the converted model in {root}: {error}. Set {VARIABLE} to a folder with room"
+                f"cannot keep the converted model in {models}: {error}. Set {VARIABLE} to a folder with room"
             ) from error
     return folder
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from huggingface_hub import snapshot_download
+from huggingface_hub import get_repo_discussions, snapshot_download
 
 from reparley.errors import ReparleyError
 
@@ -15,7 +15,12 @@ _FILES = [
     "vocab.*",
     "merges.txt",
     "*.model",
+    "*.spm",
+    "vocab-*.json",
+    "target_vocab.json",
 ]
+_CONVERTER = "SFconvertbot"
+"""The hub's own account, which offers safetensors for older models, OPUS-MT among them, in a pull request."""
 
 
 def locate(model: str) -> Path:
@@ -47,12 +52,16 @@ def _downloaded(model: str) -> Path | None:
         folder = Path(snapshot_download(model, allow_patterns=_FILES, local_files_only=True))
     except (OSError, ValueError):
         return None
-    return folder if _is_whole(folder) else None
+    return next(filter(_is_whole, (folder, *sorted(folder.parent.glob("*")))), None)  # or the converter's revision
 
 
 def _download(model: str) -> Path:
     try:
-        return Path(snapshot_download(model, allow_patterns=_FILES))
+        folder = Path(snapshot_download(model, allow_patterns=_FILES))
+        if not _is_whole(folder):
+            for offer in get_repo_discussions(model, author=_CONVERTER, discussion_type="pull_request"):
+                return Path(snapshot_download(model, revision=offer.git_reference, allow_patterns=_FILES))
+        return folder
     except Exception as error:  # the hub's client passes on the errors of whichever HTTP library it uses
         include = " ".join(f'--include "{pattern}"' for pattern in _FILES)
         raise ReparleyError(

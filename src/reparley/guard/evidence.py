@@ -1,30 +1,50 @@
 """The cheap half of the guard on meaning: what can be told of a rewrite from its words alone."""
 
+import re
 from functools import lru_cache
 
 from reparley.dialogue.anchors import Anchor, Anchors
 from reparley.dialogue.edit import Rewrite
+from reparley.dialogue.mentions import scan
 from reparley.guard.cues import Cues, read_cues
 from reparley.guard.passage import Passage
 from reparley.guard.rewrite import reject_rewrite
+from reparley.guard.vocabulary import AUXILIARIES, DISPENSABLE, HINTS, WANTING
+
+_ANY = "|".join
+_HABITS = {
+    # "Can you help me?" comes back as "I would like to help you", and "Book it" as "You can book it".
+    "speakers swapped": (
+        rf"(?<!\S)(?!(?:{_ANY(AUXILIARIES)}|thank|if|whether|want|need) )\S+ you\b",
+        r"\b(?:i|i \w+|want to|need to) (?:help|assist|give|provide|tell|recommend|suggest|inform)\b",
+    ),
+    "garbled": (
+        r"\b(?:is|am|are|be|has|will|the|an?|of|to|in|on|at|for|with|and|that|i)(?: [.!?])? \.$",
+        rf"\b(?:{_ANY(AUXILIARIES - {'have', 'do'})}) (?:all|good|great|fine|to be)\b(?<!is all)(?<!is good)(?<!is great)(?<!is fine)",
+        r"\b(\w+) \1\b",
+        r"\bwish (?!to\b)",
+    ),
+}
+"""By reason, turns of phrase that a model may keep but not bring in."""
+_INVERTED = re.compile(rf"[.,!?] (?:and |also )?(?:{_ANY(AUXILIARIES)}) |\bknow (?:if|whether) ")
 
 
-def reject_words(passage: Passage, rewrite: Rewrite, value_words: frozenset[str]) -> str | None:
-    """Why the words of a rewrite no longer bear out the passage's labels, or None."""
+def reject_words(
+    passage: Passage, rewrite: Rewrite, value_words: frozenset[str], strict: bool = False
+) -> str | None:
+    """Why the words of a rewrite no longer bear out the passage's labels, or None.
+
+    If `strict`, no word of substance may come or go, but for its everyday equivalents.
+    """
     if reason := reject_rewrite(passage.text, rewrite, Anchors(passage.anchors, ()), value_words):
         return reason
     old, new = _original(passage.text, passage.anchors), read_cues(passage.text, rewrite, passage.anchors)
-    if old.negated != new.negated:
-        return "negation changed"
-    for kind, _ in sorted(old.ideas ^ new.ideas):
-        return f"{kind} changed"
-    if old.roles != new.roles:
-        return "role changed"
-    if old.asks != new.asks:
-        return "question changed"
-    if _any_word_is_evidence(passage) and old.content - new.content:
-        return "evidence lost"
-    return None
+    return (
+        _changed_cue(old, new)
+        or _lost_evidence(passage, old, new)
+        or _value_from_elsewhere(passage, rewrite)
+        or (_drift(old, new) if strict else None)
+    )
 
 
 @lru_cache(maxsize=1 << 8)
@@ -32,8 +52,56 @@ def _original(text: str, anchors: tuple[Anchor, ...]) -> Cues:
     return read_cues(text, [(0, len(text))], anchors)
 
 
-def _any_word_is_evidence(passage: Passage) -> bool:
-    """Whether the turn has a label that is said in words which cannot be located: "nothing fancy", a request."""
-    turn = passage.turn
+def _changed_cue(old: Cues, new: Cues) -> str | None:
+    if old.negated != new.negated:
+        return "negation changed"
+    if changed := old.ideas ^ new.ideas:
+        return f"{min(changed)[0]} changed"
+    for value, was in old.roles.items():
+        now = new.roles[value]
+        if was[:2] != now[:2] or (was.verb and now.verb and was.verb != now.verb):
+            return "role changed"
+    return "question changed" if old.asks != new.asks else None
+
+
+def _lost_evidence(passage: Passage, old: Cues, new: Cues) -> str | None:
+    """Where a label is said in words that cannot be located, as in "nothing fancy" or a request, all must stay."""
+    turn, unspoken = passage.turn, passage.source.anchors[passage.at].unspoken
     requests = any(act.name == "request" for act in turn.acts) or any(state.requested for state in turn.states)
-    return requests or bool(passage.source.anchors[passage.at].unspoken)
+    if (unspoken or requests) and old.substance.keys() - new.substance.keys() - DISPENSABLE:
+        return "evidence lost"
+    return "evidence lost" if unspoken and HINTS.intersection(old.tokens).difference(new.tokens) else None
+
+
+def _value_from_elsewhere(passage: Passage, rewrite: Rewrite) -> str | None:
+    """A model that sees earlier turns may spell out what "there" or "it" stood for."""
+    old, new = scan(passage.text), scan(passage.spell(rewrite))
+    added = new.vocabulary - old.vocabulary
+    names = {label.value for label in passage.source.labels if " " in label.value} if added else ()
+    return "new value" if any(new.find(name) and not old.find(name) for name in names) else None
+
+
+def _drift(old: Cues, new: Cues) -> str | None:
+    if new.substance - old.substance:
+        return "word added"
+    if old.substance.keys() - new.substance.keys() - DISPENSABLE:
+        return "word lost"
+    if old.roles != new.roles:
+        return "role changed"
+    if (_wants(old) and not _requests(new)) or (_wants(new) and not _requests(old)):
+        return "request changed"
+    before, after = (f". {' '.join(cues.tokens)} ." for cues in (old, new))
+    if old.asks and bool(_INVERTED.search(before)) != bool(_INVERTED.search(after)):
+        return "question changed"
+    for reason, habits in _HABITS.items():
+        if any(re.search(habit, after) and not re.search(habit, before) for habit in habits):
+            return reason
+    return None
+
+
+def _wants(cues: Cues) -> bool:
+    return "find" in cues.substance or not WANTING.isdisjoint(cues.tokens)
+
+
+def _requests(cues: Cues) -> bool:
+    return _wants(cues) or not {"please", "can", "could", "know", "get"}.isdisjoint(cues.tokens)

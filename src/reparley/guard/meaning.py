@@ -14,7 +14,10 @@ ENTAILMENT = 0.8
 class MeaningGuard:
     """With no `judge`, it makes the checks on words alone and needs no model."""
 
-    def __init__(self, value_words: frozenset[str], judge: str = JUDGE, entailment: float = ENTAILMENT) -> None:
+    def __init__(
+        self, value_words: frozenset[str], judge: str = JUDGE, entailment: float = ENTAILMENT, strict: bool = False
+    ) -> None:
+        self._strict = strict
         self._value_words, self._entailment, self._judge = value_words, entailment, None
         if judge:
             require("neural", "the guard on meaning")
@@ -24,7 +27,9 @@ class MeaningGuard:
 
     def reject(self, proposals: Sequence[tuple[Passage, Rewrite]]) -> list[str | None]:
         """For each rewrite, why it may not mean what its passage does, or None."""
-        reasons = [reject_words(passage, rewrite, self._value_words) for passage, rewrite in proposals]
+        reasons = [
+            reject_words(passage, rewrite, self._value_words, self._strict) for passage, rewrite in proposals
+        ]
         if self._judge is None:
             return reasons
         pairs = {at: (p.text, p.spell(rewrite)) for at, (p, rewrite) in enumerate(proposals) if not reasons[at]}

@@ -1,6 +1,7 @@
 """The base of methods that say a passage anew. They propose; the guard on meaning chooses what may be drawn."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from random import Random
 from typing import Annotated, ClassVar
 
@@ -10,13 +11,22 @@ from reparley.dialogue.edit import Rewrite
 from reparley.dialogue.model import Speaker
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.source import Source
-from reparley.dialogue.words import fold
+from reparley.guard.cues import gist
 from reparley.guard.meaning import ENTAILMENT, JUDGE, MeaningGuard
 from reparley.guard.passage import Passage
 from reparley.methods.base import Context, Draw, Prepare, TurnMethod
 from reparley.methods.shielding import restore
 
-Propose = Callable[[Sequence[Passage]], Sequence[Iterable[str | Rewrite]]]
+
+@dataclass(frozen=True)
+class Failure:
+    """Why a proposal did not come about. It is counted with those that the guard refused."""
+
+    reason: str
+    text: str = ""
+
+
+Propose = Callable[[Sequence[Passage]], Sequence[Iterable[str | Rewrite | Failure]]]
 """For each passage of a batch, other ways to say it. In a plain text, the values are looked up as they stood."""
 
 
@@ -33,6 +43,8 @@ class RewriteMethod(TurnMethod, frozen=True, kw_only=True):
     """The guard's entailment model: a hub id or folder. Empty leaves only the checks on words."""
     entailment: Annotated[float, Meta(ge=0, le=1)] = ENTAILMENT
     """How sure the judge must be that a rewrite and its original each follow from the other."""
+    strict: bool = False
+    """No word of substance may come or go, but for its everyday equivalents. For words that a model chose."""
 
     def proposer(self, context: Context) -> Propose:
         """Load what the whole run needs, or raise `ReparleyError`."""
@@ -43,16 +55,18 @@ class RewriteMethod(TurnMethod, frozen=True, kw_only=True):
 
     def start(self, context: Context) -> Prepare:
         propose = self.proposer(context)
-        guard = MeaningGuard(context.inventory.value_words, self.judge, self.entailment)
+        guard = MeaningGuard(context.inventory.value_words, self.judge, self.entailment, self.strict)
 
         def prepare(sources: Sequence[Source]) -> list[Draw]:
             passages = [passage for source in sources for passage in self._passages(source)]
-            proposals = [
-                (passage, rewrite)
-                for passage, proposed in zip(passages, propose(passages), strict=True)
-                for rewrite in _new(passage, proposed)
-            ]
             choices = {source: _Choices(self, source) for source in sources}
+            proposals: list[tuple[Passage, Rewrite]] = []
+            for passage, proposed in zip(passages, propose(passages), strict=True):
+                for proposal in _new(passage, proposed):
+                    if isinstance(proposal, Failure):
+                        choices[passage.source].add(passage, [proposal.text], proposal.reason)
+                    else:
+                        proposals.append((passage, proposal))
             for (passage, rewrite), reason in zip(proposals, guard.reject(proposals), strict=True):
                 choices[passage.source].add(passage, rewrite, reason)
             return [choices[source].draw for source in sources]
@@ -65,12 +79,14 @@ class RewriteMethod(TurnMethod, frozen=True, kw_only=True):
                 yield from whole.sentences() if self.by_sentence else (whole,)
 
 
-def _new(passage: Passage, proposed: Iterable[str | Rewrite]) -> Iterator[Rewrite]:
-    """The proposals that differ, from the passage and each other, by more than case and punctuation."""
-    seen = {"", fold(passage.text)}
+def _new(passage: Passage, proposed: Iterable[str | Rewrite | Failure]) -> Iterator[Rewrite | Failure]:
+    """The proposals that differ, from the passage and each other, by more than case, stops and contractions."""
+    seen = {"", gist(passage.text)}
     for proposal in proposed:
         rewrite = restore(passage, proposal) if isinstance(proposal, str) else proposal
-        if (key := fold(passage.spell(rewrite))) not in seen:
+        if isinstance(rewrite, Failure):
+            yield rewrite
+        elif (key := gist(passage.spell(rewrite))) not in seen:
             seen.add(key)
             yield rewrite
 

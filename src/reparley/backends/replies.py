@@ -1,0 +1,50 @@
+"""Keeps an endpoint's replies on disk, so that no request is paid for twice and a rerun gives the same copies."""
+
+import hashlib
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+import msgspec
+
+from reparley.backends import cache
+from reparley.errors import ReparleyError
+
+
+class Reply(msgspec.Struct, frozen=True):
+    """What a model wrote, or why there is nothing to use."""
+
+    text: str = ""
+    problem: str = ""
+
+
+class Replies:
+    """A file for each request, named by its hash. Neither the request nor the key is in it."""
+
+    def __init__(self, endpoint: str) -> None:
+        self._endpoint, self._folder = endpoint, cache.root() / "replies"
+        try:
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise self._unwritable(error) from error
+
+    def get(self, request: bytes) -> Reply | None:
+        try:
+            return msgspec.json.decode(self._file(request).read_bytes(), type=Reply)
+        except (OSError, ValueError):
+            return None
+
+    def put(self, request: bytes, reply: Reply) -> None:
+        try:
+            with NamedTemporaryFile(dir=self._folder, prefix=".partial-", delete=False) as partial:
+                partial.write(msgspec.json.encode(reply))
+            Path(partial.name).replace(self._file(request))
+        except OSError as error:
+            raise self._unwritable(error) from error
+
+    def _file(self, request: bytes) -> Path:
+        return self._folder / f"{hashlib.sha256(self._endpoint.encode() + request).hexdigest()}.json"
+
+    def _unwritable(self, error: OSError) -> ReparleyError:
+        return ReparleyError(
+            f"cannot keep replies in {self._folder}: {error}. Set {cache.VARIABLE} to a folder with room"
+        )

@@ -1,0 +1,67 @@
+"""Paraphrase: a sequence-to-sequence model says each sentence in other words."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Annotated
+
+from msgspec import Meta
+
+from reparley.backends.extras import require
+from reparley.backends.memo import Memo
+from reparley.dialogue.edit import Rewrite
+from reparley.guard.passage import Passage
+from reparley.methods.base import Context
+from reparley.methods.rewriting import Propose, RewriteMethod
+from reparley.methods.shielding import Shield
+
+if TYPE_CHECKING:
+    from reparley.backends.seq2seq import Seq2Seq
+
+Model = Annotated[str, Meta(min_length=1)]
+Reword = Callable[[list[str]], list[list[str]]]
+"""Other ways to say each of some sentences."""
+
+
+class Seq2SeqMethod(RewriteMethod, frozen=True, kw_only=True):
+    """A method that gives a model each distinct sentence once, with its values shielded."""
+
+    by_sentence = True
+
+    strict: bool = True
+    beams: Annotated[int, Meta(ge=1, le=32)] = 4
+    """How many rewrites of a sentence to search for."""
+
+    def load(self, model: str) -> "Seq2Seq":
+        from reparley.backends import seq2seq
+
+        return seq2seq.load(model)
+
+    def rewording(self) -> Reword:
+        """Load the models."""
+        raise NotImplementedError
+
+    def proposer(self, context: Context) -> Propose:
+        require(self.extra, self.name)
+        reword = Memo(self.rewording())
+
+        def propose(passages: Sequence[Passage]) -> list[list[Rewrite]]:
+            shields = [Shield(passage, context.inventory) for passage in passages]
+            found = reword([shield.text for shield in shields])
+            return [list(map(shield.restore, texts)) for shield, texts in zip(shields, found, strict=True)]
+
+        return propose
+
+
+class Paraphrase(Seq2SeqMethod, frozen=True, kw_only=True):
+    """Say each sentence in other words, with Pegasus or any sequence-to-sequence model."""
+
+    name = "paraphrase"
+
+    model: Model = "tuner007/pegasus_paraphrase"
+    """A hub id or folder."""
+    prompt: str | None = None
+    """What goes before each sentence. Left out, it is "Paraphrase: " for T5 and nothing for other models."""
+
+    def rewording(self) -> Reword:
+        model = self.load(self.model)
+        prompt = self.prompt if self.prompt is not None else "Paraphrase: " if model.instructed else ""
+        return lambda texts: model.generate([prompt + text for text in texts], self.beams)

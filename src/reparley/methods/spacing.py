@@ -1,0 +1,29 @@
+"""Models read and write ordinary prose, while some corpora are tokenised, in lower case or without stops."""
+
+import re
+
+from reparley.dialogue.edit import Rewrite
+from reparley.guard.passage import Passage
+
+_CLINGING = r"[.,!?;](?!\w)|n't\b|'(?:s|m|d|ll|re|ve)\b"
+_APART = re.compile(rf" +(?={_CLINGING})")
+_JOINED = re.compile(rf"(?<![ .,!?;])(?={_CLINGING})")
+
+
+def as_prose(text: str) -> str:
+    """Undo a tokeniser's spaces, and open with a capital."""
+    return _APART.sub("", text[:1].upper() + text[1:])
+
+
+def as_written(passage: Passage, rewrite: Rewrite) -> Rewrite:
+    """A rewrite in the habits of its passage. Where spans count tokens, a stop that clung to a value would join it."""
+    said = " ".join(turn.text for turn in passage.source.dialogue.turns[max(passage.at - 4, 0) : passage.at + 5])
+    tokenised = len(_APART.findall(said)) >= len(_JOINED.findall(said))
+    pieces = list(rewrite)
+    if pieces and isinstance(pieces[-1], str) and passage.text[-1:].isalnum():
+        pieces[-1] = pieces[-1].rstrip(" .")
+    for at, piece in enumerate(pieces):
+        if isinstance(piece, str):
+            piece = _JOINED.sub(" ", piece) if tokenised else _APART.sub("", piece)
+            pieces[at] = piece.lower() if passage.text.islower() else piece
+    return tuple(filter(None, pieces))
