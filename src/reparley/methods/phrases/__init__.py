@@ -1,0 +1,50 @@
+"""The `phrases` method: a user's acts performed in other words, from a bank of phrasings."""
+
+from collections.abc import Sequence
+from functools import partial
+from random import Random
+from typing import ClassVar
+
+from reparley.dialogue.edit import Rewrite
+from reparley.dialogue.revision import Revision
+from reparley.dialogue.source import Source
+from reparley.guard.rewrite import reject_rewrite
+from reparley.methods.base import Context, Draw, Prepare, TurnMethod
+from reparley.methods.phrases.bank import load_bank
+from reparley.methods.phrases.roles import Roles
+from reparley.methods.phrases.speaker import Speaker
+from reparley.methods.phrases.utterance import Utterance, utterances
+
+_TRIES = 2
+"""Draws for one turn. One fails if it repeats the source, or has a word that is a value in this corpus."""
+
+
+class Phrases(TurnMethod, frozen=True, kw_only=True):
+    """Accept, decline, ask, thank and give values in other words, from a bank of phrasings."""
+
+    name: ClassVar[str] = "phrases"
+
+    bank: str = ""
+    """A file of phrasings to add to the built-in ones."""
+
+    def start(self, context: Context) -> Prepare:
+        bank, roles = load_bank(self.bank), Roles(context.inventory)
+
+        def reword(utterance: Utterance, rng: Random) -> Rewrite:
+            text = utterance.text
+            for _ in range(_TRIES):
+                if not (rewrite := Speaker(utterance, bank, rng).rewrite()):
+                    break
+                said = "".join([piece if isinstance(piece, str) else text[slice(*piece)] for piece in rewrite])
+                refused = reject_rewrite(text, rewrite, utterance.anchors, context.inventory.value_words)
+                if not refused and said.lower().split() != text.lower().split():
+                    return rewrite
+            return []
+
+        def draw(source: Source, turns: dict[int, Utterance], rng: Random) -> Revision:
+            return Revision(rewrites=self.pick(source, turns, lambda at: reword(turns[at], rng), rng))
+
+        def prepare(sources: Sequence[Source]) -> list[Draw]:
+            return [partial(draw, source, utterances(source, roles)) for source in sources]
+
+        return prepare

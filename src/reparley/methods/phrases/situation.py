@@ -1,0 +1,116 @@
+"""What a user's turn does, as far as its labels and the system's last turn show."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reparley.dialogue.labels import PSEUDO_SLOTS
+from reparley.dialogue.lexicon import word_set
+from reparley.dialogue.mentions import scan
+from reparley.dialogue.model import DONTCARE, Dialogue, Turn
+
+Key = tuple[str, str]
+"""A domain and a slot."""
+
+_FAILURES = word_set("notify_failure nooffer nobook")
+_APOLOGIES = word_set("sorry unfortunately apologize apologies unable afraid")
+_NOBODY = Turn("system", "")
+_SECTIONS = {
+    "select": "acknowledge",
+    "affirm": "yes",
+    "negate": "no",
+    "affirm_intent": "go ahead",
+    "negate_intent": "not now",
+    "thank_you": "thank",
+    "request_alts": "alternatives",
+    "goodbye": "goodbye",
+}
+"""What performs each act where the context suggests nothing better, in the order in which people do them."""
+
+
+class Situation(NamedTuple):
+    """A user's turn in its place in the dialogue."""
+
+    turn: Turn
+    system: Turn
+    """The turn that it answers; an empty one if there is none."""
+    gained: dict[Key, tuple[str, ...]]
+    """The values that are new in its state."""
+    replaced: bool
+    """One of them takes the place of another."""
+    offered: frozenset[Key]
+    """The slots for which the system has proposed a value so far."""
+    topic: frozenset[str]
+    """The domains of the user's last labelled turn."""
+
+    @property
+    def exact(self) -> bool:
+        """Its acts are all that it does, as in the corpora that have canonical values."""
+        return any(act.canonical is not None for act in self.turn.acts)
+
+    @property
+    def informed(self) -> dict[Key, tuple[str, ...]]:
+        """The values that its words must give."""
+        acts = [act for act in self.turn.acts if act.values and act.slot not in PSEUDO_SLOTS]
+        told = {(act.domain, act.slot): act.values for act in acts}
+        return told if self.exact else self.gained | told
+
+    @property
+    def indifferent(self) -> list[Key]:
+        return [key for key, values in self.informed.items() if DONTCARE in values]
+
+    @property
+    def asked(self) -> list[str]:
+        """The slots that the system has just asked for."""
+        return list(dict.fromkeys(act.slot for act in self.system.acts if act.name == "request"))
+
+    @property
+    def disappointed(self) -> bool:
+        """The system has just failed to do something."""
+        return self.heard(*_FAILURES) or not _APOLOGIES.isdisjoint(scan(self.system.text).vocabulary)
+
+    def does(self, *names: str) -> bool:
+        return any(act.name in names for act in self.turn.acts)
+
+    def heard(self, *names: str) -> bool:
+        return any(act.name in names for act in self.system.acts)
+
+    def answers(self) -> list[str] | None:
+        """The sections that perform its acts but for informs, requests and intents; None if one has none."""
+        names = {act.name for act in self.turn.acts} - {"inform", "inform_intent", "request"}
+        return [self._section(name) for name in _SECTIONS if name in names] if names <= set(_SECTIONS) else None
+
+    def _section(self, act: str) -> str:
+        match act:
+            case "select" if not self.offered.isdisjoint(self.gained):
+                return "accept"
+            case "affirm" if self.heard("confirm", "offer"):
+                return "affirm" if self.heard("confirm") else "agree"
+            case "negate" if self.heard("confirm") and self.does("inform"):
+                return "correct"
+            case "negate" if self.heard("req_more", "offer"):
+                return "nothing else" if self.heard("req_more") else "decline"
+            case "thank_you" if self.does("inform", "inform_intent", "request"):
+                return "thanks"
+        return _SECTIONS[act]
+
+
+def situations(dialogue: Dialogue) -> Iterator[tuple[int, Situation]]:
+    """Each of the user's turns, by position."""
+    held: dict[str, dict[str, tuple[str, ...]]] = {}
+    system, offered, topic = _NOBODY, frozenset[Key](), frozenset[str]()
+    for at, turn in enumerate(dialogue.turns):
+        if turn.speaker == "system":
+            system = turn
+            offered |= {(act.domain, act.slot) for act in turn.acts if act.name in ("offer", "confirm")}
+        elif turn.speaker == "user":
+            gained, replaced = {}, False
+            for state in turn.states:
+                before = held.get(state.domain, {})
+                for slot, forms in state.values.items():
+                    if set(forms).isdisjoint(before.get(slot, ())):
+                        gained[state.domain, slot] = forms
+                        replaced = replaced or slot in before
+                held[state.domain] = state.values
+            yield at, Situation(turn, system, gained, replaced, offered, topic)
+            domains = {act.domain for act in turn.acts if act.slot} | {domain for domain, _ in gained}
+            system, topic = _NOBODY, frozenset(domains) or topic

@@ -1,0 +1,119 @@
+"""A user's turn, analysed once, and the ways in which it can be said anew."""
+
+import re
+from functools import cached_property
+
+from reparley.dialogue.anchors import Anchors
+from reparley.dialogue.lexicon import NEGATIONS, PLAIN, word_set
+from reparley.dialogue.source import Source
+from reparley.dialogue.words import parts
+from reparley.methods.phrases.clauses import Clause, split_clauses
+from reparley.methods.phrases.roles import Detail, Roles, slot_noun
+from reparley.methods.phrases.situation import Situation, situations
+from reparley.methods.phrases.style import Style
+
+_LONGEST = 400
+"""Characters. Anything longer is a document with a request in it."""
+_QUOTING = re.compile(r'["`“”<>{}\[\]=\n]|: |(?:^| )[\'‘](?!(?:s|m|d|ll|re|ve)\b)')
+_HEDGES = word_set("""
+    not never without except or least most than between until till either if unless under over within earlier later
+    earliest latest same there near
+""")
+"""Words that qualify a value, or stand for one, in a way that its label does not record."""
+_CARRIERS = (
+    PLAIN - word_set("see help tell know give provide information info details also hi hello hey")
+) | word_set("""
+    , {} to from at on in for by after before around of with be there go going leave leaving leaves depart departing
+    departs arrive arriving arrives travel traveling travelling head heading headed get starting start stay staying
+    people person nights night days day prefer preferably plan planning fine good great ok okay work works best
+    ideally part side town area city time date destination departure arrival total party group food sometime
+    anytime
+""")
+"""Words that do nothing in an informing clause but give its values their roles."""
+_CORRECTING = word_set("no nope nah sorry instead rather but")
+ASKING = word_set("is are was were do does did can could would will may what where when which how who why any")
+"""Words that open a question."""
+
+
+class Utterance:
+    """The clauses and values of one turn."""
+
+    def __init__(self, situation: Situation, anchors: Anchors, style: Style, roles: Roles) -> None:
+        self.situation, self.anchors, self.style, self._roles = situation, anchors, style, roles
+        self.text = situation.turn.text
+
+    @cached_property
+    def clauses(self) -> list[Clause]:
+        """Empty if the turn quotes something, or is code: there, words are not the user's own."""
+        spoken, outside, done = self.anchors.spoken, "", 0
+        for anchor in spoken:
+            outside, done = f"{outside}{self.text[done : anchor.start]}x", anchor.end
+        unplaced = any(span.start >= span.end for span in self.situation.turn.spans)
+        if unplaced or len(self.text) > _LONGEST or _QUOTING.search((outside + self.text[done:]).strip()):
+            return []
+        return split_clauses(self.text, spoken)
+
+    @cached_property
+    def details(self) -> list[Detail] | None:
+        """Its values, if each that it informs is spoken exactly once and it speaks no other."""
+        situation = self.situation
+        informed = sorted(set(situation.informed).difference(situation.indifferent))
+        if self.anchors.unspoken or sorted(anchor[2:] for anchor in self.anchors.spoken) != informed:
+            return None
+        details = [
+            self._roles.detail(self.text, anchor, clause.words, not self.style.lower)
+            for clause in self.clauses
+            for anchor in self.anchors.spoken
+            if clause.start <= anchor.start < clause.end
+        ]
+        return [detail for detail in details if detail] if all(details) else None
+
+    @cached_property
+    def by_acts(self) -> bool:
+        """Whether its acts say all that its words do, so that it can be written afresh from them."""
+        situation, details = self.situation, self.details
+        if not situation.exact or details is None or situation.answers() is None or situation.turn.intent:
+            return False
+        if situation.does("inform_intent", "request") or not self.clauses:
+            return False
+        if not all(slot_noun(slot) for _, slot in situation.indifferent):
+            return False
+        if not situation.offered.union(situation.informed).issuperset(situation.gained):
+            return False  # it may point at a value of another service: "for the same day"
+        said = {word.text for clause in self.clauses if not clause.formula for word in clause.words}
+        if details and not (said - {"there"}).isdisjoint(_HEDGES | (NEGATIONS - _CORRECTING)):
+            return False
+        return situation.does("negate") or all(map(self._has_words, details))
+
+    def _has_words(self, detail: Detail) -> bool:
+        """Whether the bank can say what a value is for without reciting its slot's name."""
+        return detail.role not in ("", "choice") or detail.anchor.slot in self.situation.asked
+
+    @cached_property
+    def informing(self) -> dict[int, list[Detail]]:
+        """By position, the clauses that give values and do nothing else."""
+        situation = self.situation
+        if not self.details or situation.indifferent or situation.turn.intent:
+            return {}
+        domains = {detail.anchor.domain for detail in self.details}
+        settled = domains <= situation.topic and not situation.does("inform_intent")
+        allowed = _CARRIERS.union(*map(parts, domains))
+        found, opened = {}, False
+        for at, clause in enumerate(self.clauses):
+            details = [detail for detail in self.details if clause.start <= detail.anchor.start < clause.end]
+            plain = details and all(map(self._has_words, details)) and _only_informs(clause, allowed)
+            if plain and (settled or (opened and not situation.exact)):
+                found[at] = details
+            opened = opened or not (clause.formula or details and plain)
+        return found
+
+
+def _only_informs(clause: Clause, allowed: frozenset[str]) -> bool:
+    asks = clause.words[0].text in ASKING or (clause.mark is not None and "?" in clause.mark.text)
+    return not asks and all(word.text in allowed for word in clause.words)
+
+
+def utterances(source: Source, roles: Roles) -> dict[int, Utterance]:
+    """By position, the user's turns that may be said anew."""
+    style, anchors = Style.of(source), source.anchors
+    return {at: Utterance(it, anchors[at], style, roles) for at, it in situations(source.dialogue) if at in anchors}
