@@ -22,6 +22,7 @@ def _extras(dialogue: Dialogue) -> Iterator[Extra]:
 
 
 FEATURES: dict[str, Callable[[Dialogue], bool]] = {
+    "spans, acts and states": lambda d: any(turn.spans or turn.acts or turn.states for turn in d.turns),
     "goals": lambda d: d.goal is not None,
     "bookings": lambda d: any(state.bookings for state in _states(d)),
     "active intents": lambda d: any(state.intent for state in _states(d)),
