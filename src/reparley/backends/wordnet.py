@@ -1,6 +1,6 @@
 """Reads WordNet's database files, from a folder or from the zip file that NLTK's downloader leaves.
 
-The files are sorted and addressed by offset, so a look-up reads a few lines and nothing is loaded beforehand.
+The files are sorted and addressed by offset, so a look-up reads a few lines and little is parsed beforehand.
 """
 
 import os
@@ -15,7 +15,9 @@ from reparley.errors import ReparleyError
 
 _FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 _TYPES = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
-_NEEDED = ("index.sense", *(f"data.{name}" for name in _FILES.values()))
+_NEEDED = ("index.sense", *(f"data.{name}" for name in _FILES.values()), "noun.exc", "verb.exc")
+_CLOSE = frozenset("@~&$^")
+"""Links to a broader, narrower or similar sense."""
 _INSTALL = "pip install nltk && python -m nltk.downloader wordnet"
 
 
@@ -38,6 +40,11 @@ class WordNet:
 
     def __init__(self, files: dict[str, bytes]) -> None:
         self._files, self._index = files, files["index.sense"].decode().splitlines()
+        self._irregular: dict[tuple[str, str], list[str]] = {}
+        for part in "nv":
+            for form, *lemmas in map(str.split, files[f"{_FILES[part]}.exc"].decode().splitlines()):
+                for lemma in lemmas:
+                    self._irregular.setdefault((lemma, part), []).append(form)
 
     def senses(self, lemma: str) -> list[Sense]:
         """All the senses of an uninflected word or phrase."""
@@ -50,9 +57,24 @@ class WordNet:
 
     def synset(self, sense: Sense) -> list[str]:
         """The words and phrases that have a sense. Names and abbreviations keep their capitals."""
-        data = self._files[f"data.{_FILES[sense.part]}"]
-        fields = data[sense.offset : data.index(b"\n", sense.offset)].decode().split()
-        return [word.partition("(")[0].replace("_", " ") for word in fields[4 : 4 + 2 * int(fields[3], 16) : 2]]
+        return self._entry(sense.part, sense.offset)[0]
+
+    def neighbours(self, sense: Sense) -> list[str]:
+        """The words and phrases of the senses that are one link away."""
+        links = self._entry(sense.part, sense.offset)[1]
+        return [word for offset in links for word in self._entry(sense.part, offset)[0]]
+
+    def irregular(self, lemma: str, part: str) -> list[str]:
+        """The forms of a noun or verb that no rule gives: "children", "bought", "stopping"."""
+        return self._irregular.get((lemma, part), [])
+
+    def _entry(self, part: str, offset: int) -> tuple[list[str], list[int]]:
+        data = self._files[f"data.{_FILES[part]}"]
+        fields = data[offset : data.index(b"|", offset)].decode().split()
+        end = 4 + 2 * int(fields[3], 16)
+        links = range(end + 1, end + 1 + 4 * int(fields[end]), 4)
+        words = [word.partition("(")[0].replace("_", " ") for word in fields[4:end:2]]
+        return words, [int(fields[at + 1]) for at in links if fields[at] in _CLOSE]
 
 
 @cache

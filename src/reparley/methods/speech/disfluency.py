@@ -1,0 +1,90 @@
+"""Hesitations, restarts, self-corrections and mishearings. Here a turn's spans are all the values it speaks."""
+
+import re
+from collections.abc import Callable, Collection
+from random import Random
+
+from reparley.dialogue.edit import Edit
+from reparley.dialogue.lexicon import NEGATIONS, QUANTITIES, word_set
+from reparley.dialogue.model import Span, Turn
+from reparley.dialogue.spoken.heard import HESITATIONS, HOMOPHONES, RETRACTIONS
+from reparley.dialogue.words import Word, match_case, parts, word_before
+
+_WORD = re.compile(r"(?<!\S)(?!n['’]t)[A-Za-z]+(?:['’][a-z]+)?(?=[.,!?;]*(?:\s|$))(?! n['’]t)")
+_CLAUSE = re.compile(r"(?:^|(?<=[.,!?] ))[A-Za-z]")
+_BEFORE_A_CHOICE = word_set("a an the some for to in on at from by about of and with like need want")
+"""People hesitate where they have something to think of."""
+_OPENERS = word_set("i i'm i'd we can could what what's how where is are do does that that's it let's please")
+
+
+def hesitate(turn: Turn, rng: Random) -> list[Edit]:
+    """Say "um" at the start of a clause, or before a word that takes thought."""
+    text = turn.text
+    places = [match.start() for match in _CLAUSE.finditer(text)]
+    places += [end + 1 for _, end, word in _words(turn) if word in _BEFORE_A_CHOICE and _goes_on(text, end)]
+    if not (places := [at for at in places if not any(span.start < at < span.end for span in turn.spans)]):
+        return []
+    at, sound = rng.choice(places), rng.choices(HESITATIONS, (5, 5, 1, 1, 1))[0]
+    if at and text[at - 2].isalpha():
+        return [Edit(at, at, f"{sound} ")]
+    return _lead_in(turn, at, f"{match_case(sound, text[at])}, ")
+
+
+def restart(turn: Turn, rng: Random) -> list[Edit]:
+    """Break off after the first words of a clause, and begin it again."""
+    text, words = turn.text, _words(turn)
+    starts = []
+    for n, (at, _, first) in enumerate(words):
+        if first.lower() in _OPENERS and _CLAUSE.match(text, at):
+            done = at - 1
+            for start, end, word in words[n : n + 3]:
+                if start != done + 1 or not _goes_on(text, end) or _negates(word) or word.lower() in QUANTITIES:
+                    break
+                starts.append((at, done := end))
+    if not starts:
+        return []
+    at, end = rng.choice(starts)
+    return _lead_in(turn, at, text[at:end] + rng.choice((", ", ", ", "... ", ", uh, ")))
+
+
+def correct(turn: Turn, slip: Callable[[Span, str], str | None], rng: Random) -> list[Edit]:
+    """Say a wrong value, take it back and say the labelled one. After a "not", that could be read two ways."""
+    text = turn.text
+    for span in rng.sample(turn.spans, len(turn.spans)):
+        clause = re.split("[.,!?]", text[: span.start])[-1]
+        alone = text[span.start - 1 : span.start] in ("", " ") and word_before(text, span.start) not in ("a", "an")
+        if span.slot and alone and not _negates(clause) and (wrong := slip(span, text[span.start : span.end])):
+            return [Edit(span.start, span.start, f"{wrong}, {rng.choice(RETRACTIONS)} ")]
+    return []
+
+
+def mishear(turn: Turn, value_words: Collection[str], rng: Random) -> list[Edit]:
+    """Write one word as another that sounds the same."""
+    edits = [
+        Edit(start, end, match_case(wrong, word))
+        for start, end, word in _words(turn)
+        if (wrong := HOMOPHONES.get(word.lower())) and wrong not in value_words and word.lower() not in value_words
+    ]
+    return [rng.choice(edits)] if edits and len(turn.text.split()) > 4 else []
+
+
+def _words(turn: Turn) -> list[Word]:
+    """The whole words that are no part of a value."""
+    found = (Word(*match.span(), match[0]) for match in _WORD.finditer(turn.text))
+    return [word for word in found if not any(s.start < word.end and word.start < s.end for s in turn.spans)]
+
+
+def _goes_on(text: str, end: int) -> bool:
+    return text[end : end + 1] == " " and text[end + 1 : end + 2].isalnum()
+
+
+def _negates(text: str) -> bool:
+    return "t" in parts(text) or not NEGATIONS.isdisjoint(parts(text))
+
+
+def _lead_in(turn: Turn, at: int, said: str) -> list[Edit]:
+    """Put words in front of a clause, whose first word loses its capital unless it may be a name."""
+    first = next((word for start, _, word in _words(turn) if start == at), "I")
+    if first.lower() in _OPENERS | NEGATIONS | {"yes", "thanks", "thank"} and first.istitle() and first[0] != "I":
+        return [Edit(at, at + 1, said + first[0].lower())]
+    return [Edit(at, at, said)]
