@@ -1,0 +1,67 @@
+"""What the speakers have established at some point of a dialogue, and later turns may take for granted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import accumulate
+
+from reparley.dialogue.model import Call, Row, Turn
+from reparley.dialogue.states import Key, told_values
+
+_OUTCOMES = frozenset({"notify_success", "notify_failure", "book", "offerbooked", "nobook"})
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """Values are canonical if the turns' states are: see `canonical_states`."""
+
+    held: dict[Key, str] = field(default_factory=dict)
+    """The state of every domain."""
+    told: dict[Key, tuple[str, ...]] = field(default_factory=dict)
+    """What the system last said of each slot, of its current offer where it makes offers."""
+    calls: dict[str, Call] = field(default_factory=dict)
+    """The latest of each domain."""
+    offered: dict[str, tuple[Row, ...]] = field(default_factory=dict)
+    """The results of that call that have been spoken of, the current one last."""
+    outcome: str = ""
+    """The act that reported the latest transaction."""
+
+    def known(self, key: Key) -> str | None:
+        """A slot's value in the state, or else the one value that the system gave it."""
+        told = self.told.get(key, ())
+        return self.held.get(key) or (told[0] if len(told) == 1 else None)
+
+    def after(self, turn: Turn) -> "Scene":
+        """The scene one turn later."""
+        if turn.speaker == "system":
+            return self._after_system(turn)
+        listed = {state.domain for state in turn.states}
+        held = {key: value for key, value in self.held.items() if key[0] not in listed}
+        held |= {(s.domain, slot): forms[0] for s in turn.states for slot, forms in s.values.items() if forms}
+        return replace(self, held=held)
+
+    def _after_system(self, turn: Turn) -> "Scene":
+        said: dict[Key, tuple[str, ...]] = {}
+        offers: dict[str, Row] = {}
+        for name, key, _, value in told_values(turn):
+            if name != "request" and value not in said.get(key, ()):
+                said[key] = (*said.get(key, ()), value)
+            if name == "offer":
+                offers.setdefault(key[0], {}).setdefault(key[1], value)
+        calls = self.calls | {call.domain: call for call in turn.calls}
+        offered = self.offered | {c.domain: () if c.domain in offers else (c.results or ())[:1] for c in turn.calls}
+        for domain, offer in offers.items():
+            earlier = offered.get(domain, ())
+            rows = (
+                [row for row in (calls[domain].results or ()) if offer.items() <= row.items()]
+                if domain in calls
+                else []
+            )
+            offered[domain] = (*earlier, *([row for row in rows if row not in earlier] or rows)[:1])
+        told = {key: values for key, values in self.told.items() if key[0] not in offers} | said
+        outcome = next((act.name for act in turn.acts if act.name in _OUTCOMES), self.outcome)
+        return Scene(self.held, told, calls, offered, outcome)
+
+
+def scenes(turns: Sequence[Turn]) -> list[Scene]:
+    """The scene before each turn, and after the last."""
+    return list(accumulate(turns, Scene.after, initial=Scene()))
