@@ -45,11 +45,28 @@ FEATURES: dict[str, Callable[[Dialogue], bool]] = {
     "system turns": lambda d: any(turn.speaker == "system" for turn in d.turns),
     "the order of a dialogue's turns": lambda d: sum(turn.speaker == "user" for turn in d.turns) > 1,
     "roles and groups of entities": lambda d: any(note(s.extra, "entity") for turn in d.turns for s in turn.spans),
+    "acts": lambda d: any(turn.acts for turn in d.turns),
+    "spans": lambda d: any(turn.spans for turn in d.turns),
+    "the unknown fields of a convlab file": lambda d: any(note(extra, "convlab") for extra in _extras(d)),
     "held-out marks": lambda d: d.held_out,
     "the unknown fields of an sgd file": lambda d: any(note(extra, "sgd") for extra in _extras(d)),
     "the unknown fields of a multiwoz file": lambda d: any(note(extra, "multiwoz") for extra in _extras(d)),
 }
 """What a format may lack, as messages call it, and whether a dialogue has it."""
+
+TASK_LABELS = ("spans", "acts", "states", "goals", "service calls")
+"""What formats of plain conversations lack."""
+
+
+def counted(format: str, lost: Counter[str]) -> list[str]:
+    """The notes on what a writer itself found that it had to leave out, of how many dialogues."""
+    return [f"{format} cannot hold {what}: left out for {count:,} of the dialogues" for what, count in lost.items()]
+
+
+def companions(format: str, corpus: Corpus) -> list[str]:
+    """The notes of a format that has neither a schema nor a database."""
+    had = {"a schema": corpus.schema, "a database": corpus.database}
+    return [f"{format} cannot hold {what}: left out" for what, there in had.items() if there]
 
 
 class Tally:
@@ -59,12 +76,15 @@ class Tally:
         self.dialogues = 0
         self._format, self._lacks = format, lacks
         self._lost: Counter[str] = Counter()
+        self._whole: list[str] = []
 
     def watch(self, corpus: Corpus) -> Corpus:
+        if corpus.knowledge and "citations" in self._lacks:
+            self._whole = [f"{self._format} cannot hold a knowledge base: left out"]
         return replace(corpus, parts=lambda: (Part(p.file, self._count(p.dialogues)) for p in corpus.parts()))
 
     def notes(self) -> list[str]:
-        return [
+        return self._whole + [
             f"{self._format} cannot hold {feature}: left out of {count:,} of {self.dialogues:,} dialogues"
             for feature, count in self._lost.items()
         ]

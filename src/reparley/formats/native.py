@@ -1,6 +1,7 @@
 """The `reparley` format: the dialogue model itself, as JSON Lines.
 
-The first line is a header with the version, the schema and the database; each other line is a dialogue.
+The first line is a header with the version, the schema, the database and the knowledge base.
+Each other line is a dialogue.
 """
 
 import re
@@ -8,13 +9,15 @@ from codecs import BOM_UTF8
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from pathlib import Path
+from shutil import copyfileobj
 from typing import NamedTuple, TypeVar
 
 import msgspec
 from msgspec.structs import astuple
 
 from reparley.dialogue.corpus import Corpus, Part, Service
-from reparley.dialogue.model import Dialogue, Extra, Record, Row
+from reparley.dialogue.knowledge import Additions
+from reparley.dialogue.model import Dialogue, Extra, Record, Row, Subject
 from reparley.errors import InputError
 from reparley.formats import jsonfile, sources
 from reparley.formats.output import Output
@@ -38,6 +41,7 @@ class _Header(Record, frozen=True):
     schema: dict[str, Service] = {}
     database: dict[str, list[Row]] = {}
     extra: Extra = None
+    knowledge: list[Subject] = []
 
 
 class _Line(Dialogue, frozen=True):
@@ -71,20 +75,37 @@ def read(path: Path) -> Corpus:
         parts=lambda: _read_parts(file, start),
         schema=header.schema,
         database=header.database,
+        knowledge=header.knowledge,
         inputs=tuple(dict.fromkeys([path, file])),
         extra=header.extra,
     )
 
 
 def write(corpus: Corpus, output: Output) -> None:
-    database = {domain: list(rows) for domain, rows in corpus.database.items()}
-    header = _Header(VERSION, dict(corpus.schema), database, corpus.extra)
-    with output.main(_FILE).open("wb") as file:
-        file.write(msgspec.json.encode(header) + b"\n")
+    knowledge = Additions(corpus.knowledge)
+    known, main = knowledge.subjects, output.main(_FILE)
+    with main.open("wb") as file:
+        file.write(_header(corpus, known))
         for part in corpus.parts():
             name = "" if part.file.endswith((".jsonl", ".jsonl.gz")) else _name(part)
-            for dialogue in part.dialogues:
+            for dialogue in map(knowledge.take, part.dialogues):
                 file.write(msgspec.json.encode(_Line(*astuple(dialogue), part=name)) + b"\n")  # type: ignore[misc]
+    if len(knowledge.subjects) > len(known):
+        _replace_header(main, _header(corpus, knowledge.subjects))
+
+
+def _header(corpus: Corpus, knowledge: list[Subject]) -> bytes:
+    database = {domain: list(rows) for domain, rows in corpus.database.items()}
+    return msgspec.json.encode(_Header(VERSION, dict(corpus.schema), database, corpus.extra, knowledge)) + b"\n"
+
+
+def _replace_header(path: Path, header: bytes) -> None:
+    draft = path.rename(path.with_name(f"{path.name}.draft"))
+    with draft.open("rb") as old, path.open("wb") as new:
+        old.readline()
+        new.write(header)
+        copyfileobj(old, new)
+    draft.unlink()
 
 
 def _name(part: Part) -> str:
