@@ -9,7 +9,7 @@ from reparley.dialogue.model import Turn
 from reparley.formats.utterances import tags
 
 NAME = "conll"
-COMMENT = re.compile(r"#\s*([\w-]+)\s*[=:] ?(.*)")
+COMMENT = re.compile(r"#\s*([\w-]+)\s*[=:]\s?(.*)")
 """Its key and its value."""
 ID_KEYS = ("id", "sent_id")
 

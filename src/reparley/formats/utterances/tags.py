@@ -18,6 +18,7 @@ _LETTERS = rf"(?:[^\W{_UNSPACED}]|[\u0300-\u036f\u0900-\u0dff])+"
 _TOKEN = re.compile(
     rf"{_LETTERS}(?:[-'’.:/&@]{_LETTERS}|(?<=\d),\d+)*|\S(?:[\ufe0f\U0001f3fb-\U0001f3ff]|\u200d\S)*"
 )
+_UNSPACED_WORD = re.compile(f"[{_UNSPACED}]{{2,4}}")
 _CHUNK = re.compile(r"\S+")
 _MAX_REMEMBERED = 50_000
 
@@ -105,12 +106,15 @@ class Tokeniser:
 
     def __init__(self) -> None:
         self._cuts: dict[str, list[Range]] = {}
+        self._segmented = False
+        """The corpus cuts Chinese or Japanese into words, where others have a token for each character."""
 
     def learn(self, turn: Turn, tokens: Sequence[str]) -> None:
         """Note how a text was cut into these tokens."""
         if len(self._cuts) > _MAX_REMEMBERED:
             self._cuts.clear()
-        ranges = locate(turn.text, tokens)
+        self._segmented = self._segmented or any(map(_UNSPACED_WORD.fullmatch, tokens))
+        ranges = _locate(turn.text, tokens)
         for start, end in _pieces(turn):
             inside = [(a - start, b - start) for a, b in ranges if start <= a and b <= end]
             if sum(b - a for a, b in inside) == end - start:
@@ -123,12 +127,15 @@ class Tokeniser:
         ranges = []
         for start, end in _pieces(turn):
             piece = turn.text[start:end]
-            cuts = self._cuts.get(piece) or [token.span() for token in _TOKEN.finditer(piece)]
+            is_word = self._segmented and _UNSPACED_WORD.fullmatch(piece)
+            cuts = self._cuts.get(piece) or [
+                token.span() for token in ([is_word] if is_word else _TOKEN.finditer(piece))
+            ]
             ranges += [(start + a, start + b) for a, b in cuts]
         return ranges
 
 
-def locate(text: str, tokens: Sequence[str]) -> list[Range]:
+def _locate(text: str, tokens: Sequence[str]) -> list[Range]:
     """The offsets of the tokens that a text was cut into."""
     ranges, end = [], 0
     for token in tokens:

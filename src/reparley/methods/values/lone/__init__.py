@@ -6,11 +6,12 @@ the same slot, under the same intent and between like words, and only a name is 
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
-from itertools import combinations
+from itertools import chain, combinations
 from random import Random
 
 from reparley.dialogue.edit import Edit
 from reparley.dialogue.kinds import Kind
+from reparley.dialogue.lexicon import MEANINGFUL, PLAIN
 from reparley.dialogue.mentions import find_mentions, scan
 from reparley.dialogue.model import Row, Span, Turn
 from reparley.dialogue.revision import Revision
@@ -21,7 +22,8 @@ from reparley.methods.base import Context, Draw
 from reparley.methods.values import cues
 from reparley.methods.values.generators import generate
 from reparley.methods.values.lone.pools import Pool, Pools, is_lone
-from reparley.methods.values.lone.spoken import DETERMINERS, PARTS_OF_DAY, Spoken, spoken, timing
+from reparley.methods.values.lone.spoken import DETERMINERS, PARTS_OF_DAY, Spoken, is_name, spoken, timing
+from reparley.methods.values.lone.times import another_time
 
 __all__ = ["Lone", "is_lone"]
 
@@ -29,6 +31,7 @@ _TRIES = 8
 _FEW = 6
 """A pool of fewer values is made up from the next best."""
 _MADE_UP = (Kind.PLACE, Kind.PERSON, Kind.TITLE, Kind.CODE)
+_PORTABLE = (Kind.PLACE, Kind.PERSON, Kind.NAME)
 _UNMARKABLE = frozenset("[]{}")
 
 
@@ -59,9 +62,12 @@ class _Value:
         self.pool: Pool = pools.of(spans[0].domain, spans[0].slot)
         self.old = spoken(turn, spans[0])
         self.is_name = self.pool.is_name(self.old.text)
-        self.is_evidence = pools.rests_on_values(turn) or turn.intent in pools.intents_named(self.old.text)
+        named = turn.intent in pools.intents_named(self.old.text)
+        self.is_topic = named and (self.pool.divides or not self.pool.varies(turn.intent))
+        """The intent is named after it, and is about little else."""
+        self.is_evidence = pools.rests_on_values(turn)
         """The intent rests on it, so only a synonym will do."""
-        self.is_free = self.is_name and not (self.is_evidence or turn.intent in self.pool.owners)
+        self.is_free = self.is_name and not (self.is_evidence or self.pool.tells(turn))
         """A name that the intent has never been seen with will do."""
 
     @cached_property
@@ -75,26 +81,38 @@ class _Value:
         meant = pool.meaning(old.text)
         if self.is_evidence or (self.is_name and not self.is_free):
             found = [new for new in found if pool.meaning(new.text) == meant]
-        if self.is_free and len(found) < _FEW and pool.kind in (Kind.PLACE, Kind.PERSON, Kind.NAME):
+        if self.is_free and len(found) < _FEW and pool.kind in _PORTABLE and not old.determiner:
             found = [*found, *filter(self._is_neutral, pool.alike(old, None)[0])]
         if self.is_name or not any(old.before):
             forms = (form for value, forms in pool.forms.items() if fold(value) == meant for form in forms)
-            found = [*found, *synonyms] if (synonyms := [Spoken(form, old.canonical) for form in forms]) else found
+            synonyms = [Spoken(form, old.canonical) for form in forms if is_name(form) == is_name(old.text)]
+            return [*found, *synonyms] if synonyms else found
         return found
 
     def options(self, generated: bool, rng: Random) -> Iterator[Spoken]:
+        """The corpus's values first; made-up ones first if that is asked for, or the corpus has few."""
         pool = self.pool
-        made_up = self.is_free and pool.kind in _MADE_UP and self.old.text.isascii() and not self.old.determiner
         listed = pool.listed if self.is_free and self.old.determiner != "my" else ()
-        if listed and rng.random() < 0.5:
-            yield from filter(self._is_neutral, rng.choices(listed, k=_TRIES))
-        if self.known and not (made_up and (generated or rng.random() * _FEW > len(self.known))):
-            yield from rng.choices(self.known, k=_TRIES)
-        for _ in range(_TRIES if made_up else 0):
-            yield Spoken(generate(pool.kind, self.old.text, rng, pool.slot))
-        if pool.kind is Kind.COUNT and not self.is_evidence and (read_number(self.old.text) or 0) > 1:
-            yield from (Spoken(say_number(rng.randint(2, 9), self.old.text)) for _ in range(_TRIES))
-        yield from filter(self._is_neutral, rng.choices(listed, k=_TRIES) if listed else ())
+        from_list = (new for new in _sample(listed, rng) if self._is_neutral(new))
+        made_up = (Spoken(self._make_up(rng)) for _ in range(_TRIES))
+        sources = [_sample(self.known, rng), from_list, made_up]
+        if generated or rng.random() * _FEW > len(self.known) + len(listed):
+            sources.reverse()
+        elif listed and rng.random() < 0.5:
+            sources[:2] = sources[1::-1]
+        return chain(*sources)
+
+    def _make_up(self, rng: Random) -> str:
+        """The old value, where nothing of its kind can be made up."""
+        kind, old = self.pool.kind, self.old
+        if self.is_evidence or old.canonical or not old.text.isascii():
+            return old.text
+        if self.is_name:
+            is_open = self.is_free and kind in _MADE_UP and not old.determiner
+            return generate(kind, old.text, rng, self.pool.slot) if is_open else old.text
+        if kind is Kind.COUNT and (read_number(old.text) or 0) > 1:
+            return say_number(float(rng.randint(2, 9)), old.text)
+        return another_time(old.text, rng) if timing(old.text) else old.text
 
     def _is_neutral(self, new: Spoken) -> bool:
         """Whether a value from elsewhere is no other intent's own."""
@@ -102,9 +120,11 @@ class _Value:
         return not self._pools.intents_named(new.text) - {self.turn.intent} and meant not in pool.owners.values()
 
     def fits(self, new: str) -> bool:
-        """Whether a value reads well between the neighbours of the old one."""
+        """Whether a value reads well between the neighbours of the old one, and is no intent's topic."""
         words, old = parts(new), self.old
         if not words or not _UNMARKABLE.isdisjoint(new) or old.before[1] == words[0] or old.after == words[-1]:
+            return False
+        if self.pool.divides and self._pools.intents_named(new):
             return False
         return not (old.determiner and words[0] in DETERMINERS and words[0] not in parts(old.text)[:1])
 
@@ -116,7 +136,12 @@ class _Value:
             return new if abbreviated and self.turn.text != self.turn.text.lower() else new.lower()
         if self.turn.text.isupper():
             return new.upper()
+        new = new.title() if new.isupper() and " " in new else new
         return match_case(new, like[0]) if span.start == 0 or (self.is_name and like.istitle()) else new
+
+
+def _sample(values: Sequence[Spoken], rng: Random) -> Iterator[Spoken]:
+    return (rng.choice(values) for _ in range(_TRIES if values else 0))
 
 
 class _Plan:
@@ -134,7 +159,7 @@ class _Plan:
 
     def _must_stay(self, value: _Value) -> bool:
         text, span, said = self.turn.text, value.spans[0], value.old.text
-        if {span.slot, f"{span.domain}.{span.slot}"} & {*self.run.keep} or not fold(said):
+        if {span.slot, f"{span.domain}.{span.slot}"} & {*self.run.keep} or value.is_topic or not fold(said):
             return True
         if len({span.slot for span in value.spans}) > 1 or said != said.strip():
             return True
@@ -145,6 +170,8 @@ class _Plan:
             return True
         if any(not any(s.start <= a and b <= s.end for s in self.turn.spans) for a, b in find_mentions(text, said)):
             return True
+        if value.is_name and f"<{span.slot}>" in (value.old.before[1], value.old.after) and " " in text:
+            return True  # "[Austin] [Texas]"
         if value.pool.kind is Kind.PERSON and self.spare & (cues.FEMALE | cues.MALE):
             return True
         if value.is_name or not (when := timing(said)):
@@ -192,6 +219,8 @@ class _Plan:
         """Different values stay different, numbers stay in their order, and no value is spoken unlabelled."""
         if not value.fits(new) or find_mentions(self.turn.text, new) or fold(new) == fold(value.old.text):
             return False
+        if not self.spare.isdisjoint({*parts(new)} - {*parts(value.old.text)} - PLAIN - MEANINGFUL):
+            return False  # "whether Rasa is [Rasa Open Source]"
         now = {other: chosen[other].text if other in chosen else other.old.text for other in self.all} | {
             value: new
         }

@@ -10,15 +10,28 @@ from reparley.dialogue.kinds import Kind, slot_words
 from reparley.dialogue.lexicon import MEANINGFUL, PLAIN, word_set
 from reparley.dialogue.model import Dialogue, Turn
 from reparley.dialogue.words import fold, parts
-from reparley.methods.values.lone.spoken import Spoken, form, is_name, spoken, timing
+from reparley.methods.values.lone.spoken import (
+    DETERMINERS,
+    PREPOSITIONS,
+    Spoken,
+    form,
+    is_name,
+    is_unspaced,
+    spoken,
+    timing,
+)
 
 _MAX_FRAMES = 200_000
+_VARIED = 4
+"""An intent with this many values of a slot is about none of them in particular."""
 _NAMED = word_set("""
     name state country playlist company organization organisation org vendor merchant brand language poi airline
     airport cuisine food dish topping drink ingredient genre color colour currency team app service gpe loc per
 """)
 """Words of the names of slots whose values are all nouns or all adjectives, besides those of `Kind`."""
 _UNNAMED = word_set("type current relation description owner")
+_TIMED = word_set("date time datetime day")
+_GOVERNING = DETERMINERS | PREPOSITIONS | word_set("right next last later is was than till during since and or")
 _SUBJECTS = word_set("i it we you they be is are was to")
 
 
@@ -47,7 +60,7 @@ class Pool:
     def __init__(self, domain: str, slot: str, inventory: Inventory) -> None:
         self.slot, self.kind = slot, inventory.kind(domain, slot)
         declared = inventory.declared(domain, slot)
-        self.listed = [Spoken(value) for value in declared.values]
+        self.listed = [Spoken(value) for value in declared.values if is_name(value)]
         self.forms: dict[str, list[str]] = (declared.extra or {}).get("forms", {})
         """Canonical value → the other ways to say it."""
         self._means = {fold(form): fold(value) for value, forms in self.forms.items() for form in forms}
@@ -71,7 +84,10 @@ class Pool:
             for value, count in seen.items():
                 counts[value.text] += count
         words = {*slot_words(self.slot)}
-        if sum(bool(timing(text)) or form(text)[0] == "number" for text in counts) > len(counts) / 2:
+        if (
+            _TIMED & words
+            or sum(bool(timing(text)) or form(text)[0] == "number" for text in counts) > len(counts) / 2
+        ):
             return Sort.WORDS
         named = self.kind in (Kind.PLACE, Kind.PERSON, Kind.TITLE, Kind.NAME, Kind.CODE, Kind.ADDRESS)
         capitalised = sum(text[:1].isupper() for text in counts) > 0.6 * len(counts) > 1
@@ -103,19 +119,43 @@ class Pool:
         if self.sort is Sort.PHRASES:
             return [(shape[0], last, value.modifies)]
         near: list[Hashable] = [(shape, value.before, value.modifies)]
+        if is_unspaced(value.text):  # Nothing agrees with it, and a time goes in the same place whichever it is.
+            return [*near, "time" if _TIMED & {*slot_words(self.slot)} and last != "的" else ("after", last)]
+        if (when := timing(value.text)) and last not in _GOVERNING and not value.modifies and value.after != "s":
+            return [*near, ("adverb", "past" in when)]  # "tomorrow", "in an hour", "this week"
         return near if last in _SUBJECTS else [*near, (shape, last, value.after)]
+
+    def tells(self, turn: Turn) -> bool:
+        """Whether an utterance's intent may rest on which of these values it has."""
+        if turn.intent in self.owners:
+            return True
+        # Where values tell some intents apart, another may be about two of them: "How do A and B differ?"
+        compared = sum(span.slot == self.slot for span in turn.spans) > 1
+        return self.divides and (compared or not self.varies(turn.intent))
+
+    def varies(self, intent: str) -> bool:
+        return len(self._meanings[intent]) >= _VARIED
+
+    @cached_property
+    def divides(self) -> bool:
+        """Whether there are intents that differ by this slot's value."""
+        return len({*self.owners.values()}) > 1
+
+    @cached_property
+    def _meanings(self) -> defaultdict[str, Counter[str]]:
+        found = {i: Counter(self.meaning(v.text) for v in seen.elements()) for i, seen in self.by_intent.items()}
+        return defaultdict(Counter, found)
 
     @cached_property
     def owners(self) -> dict[str, str]:
         """The intents that say mostly one value of several, and so may be told by it, each with that value."""
-        owners = {}
-        meanings = {self.meaning(value.text) for seen in (*self.by_intent.values(), self.listed) for value in seen}
-        for intent, seen in self.by_intent.items():
-            counts = Counter(self.meaning(value.text) for value in seen.elements())
-            ((commonest, count),) = counts.most_common(1)
-            if len(meanings) > 1 and count > max(0.6 * counts.total(), 2):
-                owners[intent] = commonest
-        return owners
+        meanings = {self.meaning(value.text) for value in self.listed}.union(*self._meanings.values())
+        return {
+            intent: commonest
+            for intent, counts in self._meanings.items()
+            for commonest, count in counts.most_common(1)
+            if len(meanings) > 1 and count > max(0.6 * counts.total(), 2)
+        }
 
 
 class Pools:

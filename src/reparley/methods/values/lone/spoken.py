@@ -14,7 +14,11 @@ from reparley.dialogue.words import parts
 POSSESSIVES = word_set("my our your his her their s")
 DETERMINERS = POSSESSIVES | word_set("a an the this that these those some any all every each")
 PREPOSITIONS = word_set("in on at to from for by near around within with of into onto about after before until not")
-_ADVERBS = word_set("here there nearby close closest nearest faraway far local locally home downtown current me i")
+_NO_NAMES = word_set("""
+    here there nearby close closest nearest neighboring neighbouring faraway far local locally home downtown outside
+    current me i both all everything either neither none full complete
+""")
+_NO_CHINESE_NAMES = re.compile("[这那][里儿]|[附最邻]近|外面|周[边围]|当前|位置|区域|[我这]")
 _GRAMMAR = DETERMINERS | PREPOSITIONS | word_set("and or but please is are now today tomorrow") | {""}
 _PAST = word_set("last ago yesterday past previous")
 _LENGTHS = re.compile(r"(second|minute|min|hour|day|week|month|year)s?")
@@ -66,13 +70,18 @@ def _stand_in(turn: Turn, span: Span) -> str:
     return last[0] if last and last[0] in POSSESSIVES | {"this"} else f"<{span.slot}>"
 
 
+def is_unspaced(value: str) -> bool:
+    """Whether it has Chinese or Japanese in it."""
+    return any("\u3040" <= letter <= "\u9fff" for letter in value)
+
+
 @lru_cache(maxsize=1 << 16)
 def is_name(value: str) -> bool:
     """Whether a value could stand wherever a name does, as "here" and "my hotel" cannot."""
     words = parts(value)
-    if not words or (value[0].isupper() and words[0] not in _ADVERBS):
-        return bool(words)
-    return words[0] not in (DETERMINERS - {"the", "a", "an"}) | PREPOSITIONS | _ADVERBS
+    if not words or words[0] in _NO_NAMES or _NO_CHINESE_NAMES.search(value):
+        return False
+    return value[0].isupper() or words[0] not in (DETERMINERS - {"the", "a", "an"}) | PREPOSITIONS
 
 
 @lru_cache(maxsize=1 << 16)
