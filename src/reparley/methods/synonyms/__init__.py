@@ -1,0 +1,68 @@
+"""The `synonyms` method: words swapped for others that WordNet gives the same sense."""
+
+from functools import partial
+from random import Random
+from typing import ClassVar
+
+from reparley.backends.wordnet import load_wordnet
+from reparley.dialogue.articles import with_articles
+from reparley.dialogue.edit import Edit, Rewrite
+from reparley.dialogue.revision import Revision
+from reparley.dialogue.source import Source
+from reparley.methods.base import Context, Prepare, Share, TurnMethod
+from reparley.methods.synonyms.thesaurus import Swap, Thesaurus
+
+
+class Synonyms(TurnMethod, frozen=True, kw_only=True):
+    """Swap words for WordNet synonyms of the same part of speech, sense and inflection."""
+
+    name: ClassVar[str] = "synonyms"
+
+    rate: Share = 0.6
+    """The share of a turn's words with a synonym to swap. At least one is."""
+    wordnet: str = ""
+    """A folder or zip file with WordNet's database. Empty looks where NLTK and the system keep it."""
+
+    def start(self, context: Context) -> Prepare:
+        thesaurus = Thesaurus(load_wordnet(self.wordnet), context.inventory.value_words)
+        return lambda sources: [partial(self._draw, source, _open_swaps(source, thesaurus)) for source in sources]
+
+    def _draw(self, source: Source, swaps: dict[int, list[Swap]], rng: Random) -> Revision:
+        turns = source.dialogue.turns
+        return Revision(rewrites=self.pick(source, swaps, lambda at: self._swap(turns[at].text, swaps[at], rng), rng))
+
+    def _swap(self, text: str, swaps: list[Swap], rng: Random) -> Rewrite:
+        edits = []
+        for start, end, synonyms in [s for s in swaps if rng.random() < self.rate] or [rng.choice(swaps)]:
+            new = rng.choice(synonyms)
+            edits.append(Edit(start, end, new.capitalize() if text[start].isupper() else new))
+        rewrite: list[str | tuple[int, int]] = []
+        done = 0
+        for start, end, new in with_articles(text, edits):
+            rewrite += ((done, start), new)
+            done = end
+        return [*rewrite, (done, len(text))]
+
+
+def _open_swaps(source: Source, thesaurus: Thesaurus) -> dict[int, list[Swap]]:
+    """By user turn, the swaps that touch no value and no name."""
+    found = {}
+    for at, turn in enumerate(source.dialogue.turns):
+        if turn.speaker == "user" and (swaps := thesaurus.swaps(turn.text)) and at in source.anchors:
+            spoken = source.anchors[at].spoken
+            if clear := [
+                swap
+                for swap in swaps
+                if not _is_name(turn.text, swap)
+                and not any(value.start < swap.end and swap.start < value.end for value in spoken)
+            ]:
+                found[at] = clear
+    return found
+
+
+def _is_name(text: str, swap: Swap) -> bool:
+    """Whether it has a capital that the start of a sentence does not account for."""
+    written = text[swap.start : swap.end]
+    if written.islower() or written == "OK":
+        return False
+    return written != written.capitalize() or text[: swap.start].rstrip()[-1:] not in ".,!?"
