@@ -13,10 +13,8 @@ VALUE = "{}"
 """The word that stands for an anchor."""
 
 _TOKEN = re.compile(r"n['’]t\b|['’](?:s|m|d|ll|re|ve)\b|\w+?(?=n['’]t\b)|\w+(?:-\w+)*|[.!?]+|\S", re.IGNORECASE)
-_IN_FULL = {
-    **{"n't": "not", "'m": "am", "'d": "would", "'ll": "will", "'re": "are", "'ve": "have", "wo": "will"},
-    **{"im": "i am", "thats": "that is", "whats": "what is", "dont": "do not", "doesnt": "does not", "u": "you"},
-}
+_IN_FULL = {"n't": "not", "'m": "am", "'d": "would", "'ll": "will", "'re": "are", "'ve": "have", "wo": "will"}
+_IN_FULL |= {"im": "i am", "thats": "that is", "whats": "what is", "dont": "do not", "doesnt": "does not"}
 _TAKE_IS = word_set("that it what there where how everything")
 _ABBREVIATIONS = word_set("st dr mr mrs ms vs etc approx a e g i m p")
 _JOINERS = word_set(", and but so")

@@ -60,7 +60,8 @@ _SUBJECT = (
 )
 _TASK = (
     r"book|reserve|buy|purchase|get|make|find|search|look|check(?! in| out)|play|schedule|order|send|transfer|pay"
-    r"|add|change|rent|cancel|show|tell|give|help(?= (?:me )?(?!me|out|please|,)\w)|recommend|suggest|try|set|put|provide"
+    r"|add|change|rent|cancel|show|tell|give|help(?= (?:me )?(?!me|out|please|,)\w)"
+    r"|recommend|suggest|try|set|put|provide"
 )
 _PLAN = rf"{_TASK}|go|leave|depart|arrive|travel|fly|stay|eat|see|watch|visit|listen|hear|know|take|pick|check"
 _THING = (
@@ -123,6 +124,10 @@ _INVERTED = {
     "are they": "they are",
 }
 """Questions that can be put indirectly, and how they then begin."""
+_COMPOUND = re.compile(
+    r"(?:^| )(?:i|we|you|if|but|because|please|thanks?|too|as well|though|instead|what|how|does|do(?<!to do)|is|are"
+    r"|can|[^\w{,])(?: |$)"
+)
 
 
 class Frame(NamedTuple):
@@ -159,6 +164,11 @@ def formula_at(text: str, offset: int) -> tuple[str, int]:
 def opens_clause(text: str, offset: int) -> bool:
     """Whether a clause of its own begins at this offset."""
     return _formulas()[1].match(text, offset) is not None
+
+
+def is_compound(text: str) -> bool:
+    """Whether the rest of a clause may hold a clause or a courtesy of its own, which not every frame can take."""
+    return _COMPOUND.search(text) is not None
 
 
 def find_frame(text: str) -> Frame | None:

@@ -24,47 +24,53 @@ class Informer:
     def say(self, details: Sequence[Detail], asked: Collection[str], changing: bool) -> Pieces | None:
         """Whole sentences, given the slots that the system asked for and whether the values replace others."""
         rng, first = self._rng, details[0]
-        if len(details) == 1 and list(asked) == [first.anchor.slot] and not _bound(first):
-            if not first.role or first.role == "choice" or rng.random() < 0.45:
-                return self._phrase("answer", first, whole=False)
+        answering = len(details) == 1 and list(asked) == [first.anchor.slot] and not _bound(first)
+        if answering and (first.role in ("", "choice") or rng.random() < 0.45):
+            return self._phrase("answer", first, whole=False)
         waiting = sorted(details, key=lambda detail: (detail.role in _LATER, rng.random()))
         sentences: list[Pieces | None] = []
-        if group := self._group(waiting, changing):
+        group = self._group(waiting)
+        if (len(group) > 1 or (changing and group and group[0].role not in _ENDS)) and rng.random() < 0.7:
             waiting = [detail for detail in waiting if detail not in group]
             sentences.append(self._listed(group, changing))
         for detail in waiting:
-            section = "choice" if detail.role == "name" and detail.anchor.slot not in asked else detail.role
-            alike = sum(other.role == section for other in details) > 1 and section != "count"
-            if not section or alike:
-                section = "named"
+            section = _section(detail, details, asked)
             if changing and detail.noun and not _bound(detail) and rng.random() < 0.35:
                 section = "change"
             sentences.append(self._phrase(section, detail, whole=len(details) > 1))
         said = [sentence for sentence in sentences if sentence]
         return self._joined(said) if len(said) == len(sentences) else None
 
-    def _group(self, details: list[Detail], changing: bool) -> list[Detail]:
-        """The values to give in one breath: "from Ely to York on Monday"."""
-        if any(detail.leads for detail in details) or self._rng.random() < 0.3:
-            return []
+    def fragments(self, details: Sequence[Detail]) -> Pieces | None:
+        """Values as the end of a sentence, "from Ely to York on Monday", if all of them can be given so."""
+        group = self._group(list(details))
+        return self._fragments(group) if len(group) == len(details) else None
+
+    def _group(self, details: list[Detail]) -> list[Detail]:
+        """The values that can be given in one breath."""
         roles = [detail.role for detail in details]
         order = _JOURNEY if any(role in _ENDS for role in roles) else _SETTING
-        group = [detail for detail in details if detail.role in order and roles.count(detail.role) == 1]
+        group = [d for d in details if d.role in order and roles.count(d.role) == 1 and not d.leads]
         if order is _JOURNEY:
             turned = self._rng.random() < 0.25
             group.sort(key=lambda d: 0 if turned and d.role == "destination" else 1 + order.index(d.role))
-        return group if len(group) > 1 or (changing and order is _SETTING) else []
+        return group
 
-    def _listed(self, group: list[Detail], changing: bool) -> Pieces | None:
+    def _fragments(self, group: list[Detail]) -> Pieces | None:
         listed: Pieces = []
         for detail in group:
-            if not (fragment := self._phrase(f"{detail.role} detail", detail, whole=False)):
+            role = "leave date" if detail.role == "date" and group[0].role in _ENDS else detail.role
+            if not (fragment := self._phrase(f"{role} detail", detail, whole=False)):
                 return None
             verbal = isinstance(fragment[0], str) and "ing " in fragment[0] and detail.role != "start date"
             listed += [", " if verbal else " ", *fragment] if listed else fragment
+        return listed
+
+    def _listed(self, group: list[Detail], changing: bool) -> Pieces | None:
+        if not (listed := self._fragments(group)):
+            return None
         section = "journey" if group[0].role in _ENDS else "change details" if changing else "details"
-        opens_well = isinstance(listed[0], str)
-        line = self._bank.say(section, self._rng, lambda line: opens_well or not line.startswith("{}"))
+        line = self._bank.say(section, self._rng, lambda line: isinstance(listed[0], str) or line[0] != "{")
         return fill(line, listed) if line else None
 
     def _phrase(self, section: str, detail: Detail, whole: bool) -> Pieces | None:
@@ -82,6 +88,8 @@ class Informer:
             return None
         if bound:
             line = line.replace("at {}", f"{bound} {{}}").replace("At {}", f"{bound} {{}}")
+        elif not detail.preposition and section == "date detail":
+            line = line.replace("on {}", "for {}")
         elif not detail.preposition and "planning on" not in line:
             line = line.replace(" it on {}", " it for {}").replace(" on {}", " {}").removeprefix("on ")
         return fill(line.replace("{slot}", detail.noun).replace("{unit}", detail.unit), detail.pieces)
@@ -97,6 +105,15 @@ class Informer:
             else:
                 joined, run = [*joined, " ", *cased(sentence, True)], 1
         return joined
+
+
+def _section(detail: Detail, details: Sequence[Detail], asked: Collection[str]) -> str:
+    """The section that makes clear which slot a value is for."""
+    role, unasked = detail.role, detail.anchor.slot not in asked
+    alike = role != "count" and sum(other.role == role for other in details) > 1
+    if not role or alike or (role == "choice" and unasked and detail.noun and len(detail.pieces) == 1):
+        return "named"
+    return "choice" if role == "name" and unasked else role
 
 
 def _bound(detail: Detail) -> str:

@@ -98,12 +98,20 @@ class Roles:
             role = next((role for cue, role in _ROLES.get(kind, {}).items() if re.search(cue, name)), "")
             if role == "destination" and kind is Kind.PLACE and not self._has_origin(domain):
                 role = "place"  # where a hotel is
+            elif role == "choice" and self._has_twin(domain, slot):
+                role = ""
             self._known[domain, slot] = role
         return self._known[domain, slot]
 
     def _has_origin(self, domain: str) -> bool:
         slots = [slot for owner, slot in self._inventory.values if owner == domain]
         return any(re.match("from|origin|source|departure$|departure.?(?:city|st|air)", slot) for slot in slots)
+
+    def _has_twin(self, domain: str, slot: str) -> bool:
+        """Whether another slot takes the same values, as the accounts that money goes from and to."""
+        values = self._inventory.values
+        own = {*values.get((domain, slot), ()), *self._inventory.declared(domain, slot).values}
+        return any(key[0] == domain and key[1] != slot and not own.isdisjoint(values[key]) for key in values)
 
     def detail(self, text: str, anchor: Anchor, words: Sequence[Word], cased: bool) -> Detail | None:
         """How to speak of the value at `anchor`, given the words of its clause. None for a yes or a no."""
@@ -122,13 +130,14 @@ class Roles:
             # A date that had no "on" may have become "tomorrow" by the time that this is said.
             dated = (before == "on" and said.lower() not in DAYS_AHEAD) or kind is Kind.WEEKDAY
             preposition = "on" if dated and not said.lower().startswith(("next", "this")) else ""
+            article = "the" if article == "the" else ""
             role = "start date" if role == "date" and before in ("starting", "from", "beginning") else role
         elif role in ("people", "stay", "count"):
             role, unit = _counted(role, anchor.slot, after, read_number(said))
             article = ""
         elif role in ("choice", "food") and (after in _HEADS or (article and after in slot_words(anchor.slot))):
             end, noun = words[at + 1].end, ""
-        elif article in ("a", "an") and after.isalpha():
+        elif after.isalpha() and (article in ("a", "an") or kind in (Kind.PLACE, Kind.CATEGORY)):
             article = ""  # it belongs to the noun that follows
         if role == "place" and said.lower() in _COMPASS:
             article = "the"

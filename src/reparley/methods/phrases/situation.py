@@ -7,9 +7,7 @@ from reparley.dialogue.labels import PSEUDO_SLOTS
 from reparley.dialogue.lexicon import word_set
 from reparley.dialogue.mentions import scan
 from reparley.dialogue.model import DONTCARE, Dialogue, Turn
-
-Key = tuple[str, str]
-"""A domain and a slot."""
+from reparley.dialogue.states import Key, is_exact, state_changes
 
 _FAILURES = word_set("notify_failure nooffer nobook")
 _APOLOGIES = word_set("sorry unfortunately apologize apologies unable afraid")
@@ -45,7 +43,7 @@ class Situation(NamedTuple):
     @property
     def exact(self) -> bool:
         """Its acts are all that it does, as in the corpora that have canonical values."""
-        return any(act.canonical is not None for act in self.turn.acts)
+        return is_exact([self.turn])
 
     @property
     def informed(self) -> dict[Key, tuple[str, ...]]:
@@ -96,21 +94,14 @@ class Situation(NamedTuple):
 
 def situations(dialogue: Dialogue) -> Iterator[tuple[int, Situation]]:
     """Each of the user's turns, by position."""
-    held: dict[str, dict[str, tuple[str, ...]]] = {}
-    system, offered, topic = _NOBODY, frozenset[Key](), frozenset[str]()
-    for at, turn in enumerate(dialogue.turns):
+    system, offered, topic, held = _NOBODY, frozenset[Key](), frozenset[str](), set[Key]()
+    for at, (turn, changes) in enumerate(zip(dialogue.turns, state_changes(dialogue.turns), strict=True)):
         if turn.speaker == "system":
             system = turn
             offered |= {(act.domain, act.slot) for act in turn.acts if act.name in ("offer", "confirm")}
         elif turn.speaker == "user":
-            gained, replaced = {}, False
-            for state in turn.states:
-                before = held.get(state.domain, {})
-                for slot, forms in state.values.items():
-                    if set(forms).isdisjoint(before.get(slot, ())):
-                        gained[state.domain, slot] = forms
-                        replaced = replaced or slot in before
-                held[state.domain] = state.values
-            yield at, Situation(turn, system, gained, replaced, offered, topic)
-            domains = {act.domain for act in turn.acts if act.slot} | {domain for domain, _ in gained}
-            system, topic = _NOBODY, frozenset(domains) or topic
+            gained = {key: forms for key, forms in changes.items() if forms}
+            yield at, Situation(turn, system, gained, not held.isdisjoint(gained), offered, topic)
+            domains = {act.domain for act in turn.acts if act.slot or act.name == "inform"}
+            system, topic = _NOBODY, frozenset(domains.union(domain for domain, _ in gained)) or topic
+            held.update(gained)

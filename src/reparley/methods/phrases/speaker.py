@@ -20,11 +20,6 @@ _SPELT_OUT = 0.4
 """How often an offer that was taken in silence is taken in words."""
 _OPENED = 0.5
 """How often a turn that nothing else changes is given an opener."""
-_COMPOUND = re.compile(
-    r"(?:^| )(?:i|we|you|if|but|because|please|thanks?|too|as well|though|instead|what|how|does|do|is|are|can|[^\w{,])"
-    r"(?: |$)"
-)
-"""The rest of a clause may hold a clause or a courtesy of its own, which not every frame can take."""
 _OPENING = (PLAIN | QUESTIONS | ASKING | word_set("there in on at for from to")) - word_set(
     "and so also well oh actually then hi hello hey please just um uh hmm"
 )
@@ -144,7 +139,7 @@ class Speaker:
         text, rest = self._utterance.text, list(clause.words[clause.word_at(frame.length) :])
         while len(rest) > 1 and rest[-1].text in ("please", ","):
             rest.pop()
-        simple = clause.free and not _COMPOUND.search(" ".join([word.text for word in rest]))
+        simple = clause.free and not forms.is_compound(" ".join([word.text for word in rest]))
         asks = clause.words[0].text in ASKING
         polite = not simple and "please" in clause.text[frame.length :]
 

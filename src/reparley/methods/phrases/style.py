@@ -49,6 +49,10 @@ class Style(NamedTuple):
             words = _CLITIC.sub(r" \g<0>", words)
         return words.lower() if self.lower else words.upper() if self.upper else words
 
+    def written(self, pieces: Pieces) -> Pieces:
+        """Pieces with their new words in this style."""
+        return [self.write(piece) if isinstance(piece, str) else piece for piece in pieces]
+
     def splice(self, text: str, splices: Iterable[Splice]) -> Rewrite:
         """The rewrite that makes these changes, which must not overlap, and carries the rest over."""
         rewrite: Pieces = []
@@ -57,7 +61,7 @@ class Style(NamedTuple):
             if self.tokenised and not text[end : end + 1].isalnum():  # its own space comes with a new mark
                 start = max(done, len(text[:start].rstrip())) if _is_mark(pieces) else start
             rewrite.append((done, start))
-            rewrite += [self.write(piece) if isinstance(piece, str) else piece for piece in pieces]
+            rewrite += self.written(pieces)
             done = end
         rewrite.append((done, len(text)))
         return [piece for piece in rewrite if (piece if isinstance(piece, str) else piece[0] < piece[1])]

@@ -14,7 +14,7 @@ from reparley.methods.phrases.style import Style
 
 _LONGEST = 400
 """Characters. Anything longer is a document with a request in it."""
-_QUOTING = re.compile(r'["`“”<>{}\[\]=\n]|: |(?:^| )[\'‘](?!(?:s|m|d|ll|re|ve)\b)')
+_QUOTING = re.compile(r'["`“”<>{}\[\]=\n]|: |(?:^| )[\'\u2018](?!(?:s|m|d|ll|re|ve)\b)')
 _HEDGES = word_set("""
     not never without except or least most than between until till either if unless under over within earlier later
     earliest latest same there near
@@ -60,13 +60,14 @@ class Utterance:
         informed = sorted(set(situation.informed).difference(situation.indifferent))
         if self.anchors.unspoken or sorted(anchor[2:] for anchor in self.anchors.spoken) != informed:
             return None
-        details = [
-            self._roles.detail(self.text, anchor, clause.words, not self.style.lower)
-            for clause in self.clauses
-            for anchor in self.anchors.spoken
-            if clause.start <= anchor.start < clause.end
-        ]
-        return [detail for detail in details if detail] if all(details) else None
+        details = [detail for clause in self.clauses for detail in self.details_in(clause)]
+        return details if len(details) == len(informed) else None
+
+    def details_in(self, clause: Clause) -> list[Detail]:
+        """The labelled values of one clause."""
+        inside = [anchor for anchor in self.anchors.spoken if clause.start <= anchor.start < clause.end]
+        found = [self._roles.detail(self.text, anchor, clause.words, not self.style.lower) for anchor in inside]
+        return [detail for detail in found if detail]
 
     @cached_property
     def by_acts(self) -> bool:
@@ -85,6 +86,17 @@ class Utterance:
             return False
         return situation.does("negate") or all(map(self._has_words, details))
 
+    @property
+    def only_informs(self) -> bool:
+        """Whether nothing is lost if it is replaced by any other words that give its values."""
+        if (
+            not self.details
+            or self.situation.indifferent
+            or any(a.name != "inform" for a in self.situation.turn.acts)
+        ):
+            return False
+        return self.by_acts or all(c.formula or at in self.informing for at, c in enumerate(self.clauses))
+
     def _has_words(self, detail: Detail) -> bool:
         """Whether the bank can say what a value is for without reciting its slot's name."""
         return detail.role not in ("", "choice") or detail.anchor.slot in self.situation.asked
@@ -100,11 +112,11 @@ class Utterance:
         allowed = _CARRIERS.union(*map(parts, domains))
         found, opened = {}, False
         for at, clause in enumerate(self.clauses):
-            details = [detail for detail in self.details if clause.start <= detail.anchor.start < clause.end]
+            details = self.details_in(clause)
             plain = details and all(map(self._has_words, details)) and _only_informs(clause, allowed)
             if plain and (settled or (opened and not situation.exact)):
                 found[at] = details
-            opened = opened or not (clause.formula or details and plain)
+            opened = opened or not (clause.formula or plain)
         return found
 
 
