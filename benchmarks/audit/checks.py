@@ -6,6 +6,7 @@ from . import labels, mentions, relations, services, wording
 from .database import Database
 from .model import Corpus, Dialogue, Fault
 from .pairing import Pair, pair_up, shape_faults
+from .speech import without_retractions
 
 
 class Checker:
@@ -64,7 +65,8 @@ class Checker:
             if source.text == copy.text:
                 yield from mentions.mention_faults(index, old_mentions, old_mentions, copy.text, rules)
                 continue
-            new_mentions, new_words = rules.lexicon.split(pair.copy.words(index))
+            said = without_retractions(pair.source.words(index), pair.copy.words(index))
+            new_mentions, new_words = rules.lexicon.split(said)
             yield from mentions.mention_faults(index, old_mentions, new_mentions, copy.text, rules)
             if source.user:
                 yield from mentions.category_faults(index, old_words, new_words, listed)

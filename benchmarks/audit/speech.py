@@ -4,6 +4,7 @@
 """
 
 import re
+from collections import Counter
 from datetime import date, timedelta
 from functools import lru_cache
 
@@ -31,11 +32,27 @@ _TO_99 = rf"(?:(?:{'|'.join(_TENS)})(?:[ -](?:{_UNIT}))?|{'|'.join(_TEENS)}|{_UN
 _TO_999 = rf"{_TO_99}(?: hundred(?:(?: and)? {_TO_99})?)?"
 _SPELT_NUMBER = re.compile(rf"\b(?:zero\b|{_TO_999}(?: thousand(?:,?(?: and)? {_TO_999})?)?)")
 
+_SPELT_CLOCK = re.compile(
+    rf"\b({_UNIT}|ten|eleven|twelve) (?:oh (?=(?:{_UNIT})\b)|(?=(?:{'|'.join(_TEENS)}|twenty|thirty|forty|fifty)\b))"
+    rf"({_TO_99})(?! (?:hundred|thousand|dollar|buck))"
+)
+_NTH = _numbered(
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
+    "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth",
+    1,
+) | {"thirtieth": 30}
+_SPELT_DAY = re.compile(
+    rf"\b(?P<month>(?:{_MONTH}) (?:the )?)?(?:(?P<tens>twenty|thirty)[ -])?(?P<nth>{'|'.join(_NTH)})\b"
+    rf"(?=(?P<of> of (?:this month|{_MONTH}))?)"
+)
+_HESITATION = re.compile(r"\b(?:uh|um|erm?|hmm)\b,? ")
+_RETRACTION = re.compile(r"(?:\b(?:oops|wait) )?(?:i mean|make that|scratch that)\b")
+
 _PART = "morning|afternoon|evening|night"
 _CLOCK = re.compile(
     rf"\b(?:(?P<before>{_PART}) )?(?:(?P<shift>half past|quarter past|quarter to) )?"
-    r"(?<![:.])(?P<hour>[012]?\d)(?::(?P<minute>[0-5]\d))?(?![:.]?\d)(?: o ?['\"]? ?clock)?"
-    rf"(?: ?(?P<half>[ap])\.?m\b| (?:in the|at(?= night(?! \d))) (?P<after>{_PART})\b(?! \d\d?:)|\b)"
+    r"(?<![:.])(?P<hour>[012]?\d)(?::(?P<minute>[0-5]\d))?(?![:.]?\d)(?P<oclock> o ?['\"]? ?clock)?"
+    rf"(?: ?(?P<half>[ap])[. ]?m\b| (?:in the|at(?= night(?! \d))) (?P<after>{_PART})\b(?! \d\d?:)|\b)"
 )
 _NOON = re.compile(r"\b(?:12 )?noon\b")
 _SHIFTS = {None: 0, "half past": 30, "quarter past": 15, "quarter to": -15}
@@ -84,6 +101,16 @@ def _spelt_number(match: re.Match[str]) -> str:
     return str(total + group)
 
 
+def _spelt_clock(match: re.Match[str]) -> str:
+    return f"{_NUMBER_WORDS[match[1]]}:{sum(_NUMBER_WORDS[word] for word in re.split('[ -]', match[2])):02}"
+
+
+def _spelt_day(match: re.Match[str]) -> str:
+    """ "The second" is a day only beside its month."""
+    day = _TENS.get(match["tens"], 0) + _NTH[match["nth"]]
+    return f"{match['month'] or ''}{day}th" if day > 3 or match["month"] or match["of"] else match[0]
+
+
 def _digits(match: re.Match[str]) -> str:
     digits = match[0].replace(",", "")
     return digits.rstrip("0").rstrip(".") if "." in digits else digits
@@ -91,7 +118,7 @@ def _digits(match: re.Match[str]) -> str:
 
 def _clock(match: re.Match[str]) -> str:
     part = match["half"] or match["after"] or match["before"]
-    if not (part or match["minute"] or match["shift"]):
+    if not (part or match["minute"] or match["shift"] or match["oclock"]):
         return match[0]
     hour = int(match["hour"])
     if part and hour <= 12:
@@ -119,6 +146,8 @@ def _day(match: re.Match[str]) -> str:
 def plain(text: str, dated: bool) -> str:
     """The plain words of `text`, joined by spaces. Dates are resolved only if the corpus is `dated`."""
     text = " ".join(text.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").split())
+    text = _HESITATION.sub("", text)
+    text = _SPELT_CLOCK.sub(_spelt_clock, _SPELT_DAY.sub(_spelt_day, text) if dated else text)
     text = _NOON.sub("12:00", _SPELT_NUMBER.sub(_spelt_number, text))
     if NUMBER.search(text):
         text = _CURRENCY.sub("", _DIGITS.sub(_digits, _CLOCK.sub(_clock, text)))
@@ -128,6 +157,20 @@ def plain(text: str, dated: bool) -> str:
     for pattern, replacement in _SPELLINGS:
         text = pattern.sub(replacement, text)
     return " ".join(_TOKEN.findall(text))
+
+
+def without_retractions(source: str, copy: str) -> str:
+    """Plain `copy` less what its speaker takes back: "for 3 i mean 4 people" says "for 4 people"."""
+    if _RETRACTION.search(source) or not (found := _RETRACTION.search(copy)):
+        return copy
+    old, before = source.split(), copy[: found.start()].split()
+    after = copy[found.end() :].split()
+    readings = [before[:-size] + after for size in range(1, 9)]
+    return " ".join(max(readings, key=lambda words: (_shared(old, words), -len(words))))
+
+
+def _shared(old: list[str], new: list[str]) -> int:
+    return (Counter(old) & Counter(new)).total()
 
 
 def says(text: str, phrase: str) -> bool:

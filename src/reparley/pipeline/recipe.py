@@ -13,12 +13,38 @@ from reparley.methods.base import Method
 
 VERSION = 1
 
+_NOISE = {"drop": {"weight": 0.4, "turns": 0.12}, "typos": {"weight": 0.3, "turns": 0.1}}
+_ONE_EACH = {"combine": False}
+
 BUILT_IN: dict[str, dict[str, Any]] = {
-    "default": {
-        "values": {},
-        "drop": {"weight": 0.5, "turns": 0.15},
-        "typos": {"weight": 0.35, "turns": 0.1},
+    "default": {"methods": {"values": {}, "phrases": {"turns": 0.8}, **_NOISE}},
+    "neural": {
+        "methods": {
+            "values": {},
+            "back-translate": {"weight": 0.8, "turns": 0.4},
+            "phrases": {"turns": 0.5},
+            "contextual-substitute": {"weight": 0.8},
+            "contextual-insert": {"weight": 0.8},
+            **_NOISE,
+        }
     },
+    "speech": {"methods": {"values": {}, "phrases": {"turns": 0.8}, "speech": {}}},
+    # The published mixes. Each copy comes from one method, as in the papers.
+    "paper-knowledge": _ONE_EACH
+    | {
+        "methods": {
+            "contextual-substitute": {"weight": 3},
+            "contextual-insert": {"weight": 3},
+            "back-translate": {"weight": 2, "pivots": ["de", "ru"], "system": True},
+        }
+    },
+    "paper-tracking": _ONE_EACH
+    | {
+        "methods": dict.fromkeys(("values", "crop", "rotate", "sequential", "paraphrase"))
+        | {"back-translate": {"pivots": ["es"]}}
+    },
+    "paper-mixing": {"methods": {"mix": {}}},
+    "paper-few-shot": {"methods": {"recombine": {}, "values": {"generated": 0}}},
 }
 
 RecipeLike = str | PathLike[str] | Sequence[Method]
@@ -30,6 +56,8 @@ class Recipe(NamedTuple):
 
     methods: tuple[Method, ...]
     file: Path | None = None
+    combine: bool = True
+    """Several methods may work on one copy. If not, they take turns, as often as their weights say."""
 
 
 class RecipeError(ReparleyError):
@@ -50,9 +78,11 @@ def load_recipe(recipe: RecipeLike | None = None, only: str | Iterable[str] | No
     names = [name.strip() for name in (only.split(",") if isinstance(only, str) else only) if name.strip()]
     if not names:
         raise ReparleyError(f"--only names no method; choose from {', '.join(REGISTRY)}")
-    methods, file = Recipe(()) if recipe is None else _named(recipe)
+    methods, file, combine = Recipe(()) if recipe is None else _named(recipe)
     configured = {method.name: method for method in methods}
-    return Recipe(tuple(configured.get(name) or find_method(name)() for name in dict.fromkeys(names)), file)
+    return Recipe(
+        tuple(configured.get(name) or find_method(name)() for name in dict.fromkeys(names)), file, combine
+    )
 
 
 def _named(recipe: RecipeLike) -> Recipe:
@@ -61,7 +91,7 @@ def _named(recipe: RecipeLike) -> Recipe:
             raise ReparleyError("a recipe is a name, a file or a list of methods; give methods' names as `only`")
         return Recipe(tuple(_configure(type(method), msgspec.structs.asdict(method)) for method in recipe))
     if isinstance(recipe, str) and recipe in BUILT_IN:
-        return Recipe(_configure_all(BUILT_IN[recipe]))
+        return _parse({"version": VERSION} | BUILT_IN[recipe])
     path = Path(recipe)
     if not (path.suffix or len(path.parts) > 1 or path.is_file()):
         hint = f"; to run that one method, use --only {recipe}" if recipe in REGISTRY else ""
@@ -71,15 +101,15 @@ def _named(recipe: RecipeLike) -> Recipe:
 
     file = YamlFile(path)
     try:
-        return Recipe(_parse(file.load()), path)
+        return _parse(file.load())._replace(file=path)
     except RecipeError as error:
         raise InputError(path, str(error), file.line(error.keys)) from None
 
 
-def _parse(document: object) -> tuple[Method, ...]:
+def _parse(document: object) -> Recipe:
     if not isinstance(document, dict):
         raise RecipeError(f"a recipe is a mapping with `version: {VERSION}` and `methods:`")
-    _refuse_unknown("key", document, ("version", "methods"), ())
+    _refuse_unknown("key", document, ("version", "methods", "combine"), ())
     if "version" not in document:
         raise RecipeError(f"the recipe has no version; add the line `version: {VERSION}`")
     if document["version"] != VERSION:
@@ -87,7 +117,9 @@ def _parse(document: object) -> tuple[Method, ...]:
     methods = document.get("methods")
     if not methods or not isinstance(methods, dict):
         raise RecipeError("give each method's name and its settings, as in `drop: {rate: 0.2}`", ("methods",))
-    return _configure_all(methods)
+    if not isinstance(combine := document.get("combine", True), bool):
+        raise RecipeError("expected true or false", ("combine",))
+    return Recipe(_configure_all(methods), combine=combine)
 
 
 def _configure_all(methods: Mapping[str, object]) -> tuple[Method, ...]:

@@ -6,21 +6,26 @@ from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
-from reparley.dialogue.spoken.numbers import SMALL
+from reparley.dialogue.spoken.numbers import SMALL, read_number
 from reparley.dialogue.words import match_case
 
 DAY, NOON = 24 * 60, 12 * 60
 
 _PARTS = "morning|afternoon|evening|night"
 _FRACTIONS = {"half past": 30, "quarter past": 15, "quarter to": -15}
+_UNITS = "|".join(SMALL[1:10])
+_SPELT_MINUTES = (
+    rf"(?:oh\ (?:{_UNITS})|{'|'.join(SMALL[10:])}|(?:twenty|thirty|forty|fifty)(?:[\ -](?:{_UNITS}))?)\b"
+    r"(?!\ (?:hundred|thousand|dollar|buck))"
+)
 _TIME = re.compile(
     rf"""(?<![a-z\d$£€])(?<!\d[.,:])(?:
         (?P<named>(?:12\ )?noon|midday|midnight)
       | (?:(?P<lead>{_PARTS}),?\ )? (?:(?P<fraction>half\ past|quarter\ past|quarter\ to)\ )?
         (?P<hour>\d\d?|{"|".join(SMALL[1:13])})
-        (?:(?P<colon>:|\.(?=\d\d\ ?[ap]\.?m\b))(?P<minute>[0-5]\d))?
+        (?:(?::|\.(?=\d\d\ ?[ap]\.?m\b)|(?<=[a-z])\ (?=[a-z]))(?P<minute>[0-5]\d|(?<=\ ){_SPELT_MINUTES}))?
         (?P<oclock>\ o\ ?['"’]?\ ?clock)?
-        (?:\ ?(?P<half>[ap])(?:m|\.m\.?))?
+        (?:\ ?(?P<half>[ap])(?:\ ?m|\.m\.?))?
         (?:\ (?:in\ the|at)\ (?P<part>{_PARTS}))?
     )(?![a-z\d]|[:,.]\d)""",
     re.IGNORECASE | re.VERBOSE,
@@ -37,7 +42,7 @@ class Time(NamedTuple):
 
 
 def find_times(text: str) -> Iterator[Time]:
-    """Every time that is marked as one: "17:15", "5 pm", "half past 11 in the morning", but not "at 5"."""
+    """Every time that is marked as one: "17:15", "5 pm", "seven thirty p m", "half past 11", but not "at 5"."""
     for match in _TIME.finditer(text):
         if readings := _readings(match):
             yield Time(*match.span(), readings)
@@ -56,7 +61,8 @@ def _readings(match: re.Match[str]) -> tuple[int, ...]:
     if not (part or fraction or match["minute"] or match["oclock"] or match["half"]):
         return ()
     hour = int(said) if said.isdigit() else SMALL.index(said)
-    minutes = int(match["minute"] or 0) + (_FRACTIONS[fraction.lower()] if fraction else 0)
+    past = read_number((match["minute"] or "0").lower().removeprefix("oh ")) or 0
+    minutes = int(past) + (_FRACTIONS[fraction.lower()] if fraction else 0)
     if hour > 12:
         return (hour * 60 + minutes,) if hour <= 24 else ()
     early, late = (hour % 12 * 60 + minutes) % DAY, hour % 12 * 60 + minutes + NOON
