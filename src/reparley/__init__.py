@@ -35,8 +35,15 @@ if TYPE_CHECKING:
     from reparley.pipeline.augment import augment as augment
     from reparley.pipeline.check import Finding as Finding
     from reparley.pipeline.check import Findings as Findings
+    from reparley.pipeline.check import Fixed as Fixed
     from reparley.pipeline.check import check as check
+    from reparley.pipeline.check import fix as fix
+    from reparley.pipeline.fetch import fetch as fetch
+    from reparley.pipeline.holdout import split as split
+    from reparley.pipeline.inputs import to_dicts as to_dicts
     from reparley.pipeline.summary import Summary as Summary
+    from reparley.report.saving import Saved as Saved
+    from reparley.report.saving import save as save
     from reparley.report.show import show as show
 else:
     _EXPORTS = {
@@ -47,8 +54,12 @@ else:
         "formats": "Written convert read write",
         "methods": "list_methods",
         "pipeline.augment": "Augmented augment",
-        "pipeline.check": "Finding Findings check",
+        "pipeline.check": "Finding Findings Fixed check fix",
+        "pipeline.fetch": "fetch",
+        "pipeline.holdout": "split",
+        "pipeline.inputs": "to_dicts",
         "pipeline.summary": "Summary",
+        "report.saving": "Saved save",
         "report.show": "show",
     }
     _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}

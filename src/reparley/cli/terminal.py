@@ -58,15 +58,15 @@ def put_json(result: object) -> None:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
+def progress_bar(doing: str, *, in_bytes: bool = False) -> Iterator[Callable[[int, int | None], None] | None]:
     """On a terminal, a function of the work done and its total, which moves a bar; elsewhere None."""
     if not sys.stderr.isatty():
         yield None
         return
     from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
+    from rich.progress import DownloadColumn, MofNCompleteColumn, Progress
 
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    columns = (*Progress.get_default_columns(), DownloadColumn() if in_bytes else MofNCompleteColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("Reading", total=None)
-        yield lambda done, total: bar.update(task, description="Copying", completed=done, total=total)
+        task = bar.add_task("Connecting" if in_bytes else "Reading", total=None)
+        yield lambda done, total: bar.update(task, description=doing, completed=done, total=total)

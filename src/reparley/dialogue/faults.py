@@ -7,7 +7,7 @@ from reparley.dialogue.corpus import Schema
 from reparley.dialogue.kinds import PROPER, Kind, kind_of
 from reparley.dialogue.labels import PSEUDO_SLOTS, Label, text_cells
 from reparley.dialogue.mentions import find_mentions
-from reparley.dialogue.model import DONTCARE, Dialogue, Turn
+from reparley.dialogue.model import DONTCARE, Dialogue, Span, Turn
 from reparley.dialogue.words import fold
 from reparley.errors import unknown
 
@@ -22,6 +22,8 @@ class Fault(NamedTuple):
     """Counted from 0; None when it is about the whole dialogue."""
     kind: str
     message: str
+    about: Span | Label | None = None
+    """The span; or the value that an act informs or a state holds."""
 
 
 def find_faults(dialogue: Dialogue, labels: list[Label], schema: Schema) -> list[Fault]:
@@ -37,29 +39,33 @@ def same_value(one: str, other: str) -> bool:
     return fold(one) == fold(other) or (0, len(one)) in find_mentions(one, other)
 
 
+def expected_values(turn: Turn, span: Span) -> list[str]:
+    """What a span may cover, by its own word, or else by the acts or the state. Empty if nothing says."""
+    if span.value is not None:
+        return [span.value]
+    told = [v for act in turn.acts if act.slot == span.slot and act.domain == span.domain for v in act.values]
+    return told or list(held_forms(turn, span.domain, span.slot) or ())
+
+
+def held_forms(turn: Turn, domain: str, slot: str) -> tuple[str, ...] | None:
+    """A slot's forms in a turn's state; None when the turn has no state for the domain."""
+    return next((state.values.get(slot, ()) for state in turn.states if state.domain == domain), None)
+
+
 def _misplaced_spans(dialogue: Dialogue) -> Iterator[Fault]:
     for at, turn in enumerate(dialogue.turns):
         for span in turn.spans:
-            where = f"the span of {span.slot} at [{span.start}, {span.end})"
             if not 0 <= span.start <= span.end <= len(turn.text):
-                yield Fault(at, "span-out-of-range", f"{where} does not fit a text of {len(turn.text)} characters")
-                continue
-            said = turn.text[span.start : span.end]
-            if span.value is not None:
-                expected, right = [span.value], same_value(said, span.value)
+                kind, problem = "span-out-of-range", f"does not fit a text of {len(turn.text)} characters"
             else:
-                acts = [act for act in turn.acts if act.slot == span.slot and act.domain == span.domain]
-                expected = [value for act in acts for value in act.values]
-                expected = expected or list(_held(turn, span.domain, span.slot) or ())
-                right = said in expected or bool(said and not expected)
-            if not right:
+                said, expected = turn.text[span.start : span.end], expected_values(turn, span)
+                if said in expected or (
+                    said and not expected if span.value is None else same_value(said, span.value)
+                ):
+                    continue
                 instead = f", not {' or '.join(map(repr, expected))}" if expected else ""
-                yield Fault(at, "span-mismatch", f"{where} covers {said!r}{instead}")
-
-
-def _held(turn: Turn, domain: str, slot: str) -> tuple[str, ...] | None:
-    """A slot's forms in a turn's state; None when the turn has no state for the domain."""
-    return next((state.values.get(slot, ()) for state in turn.states if state.domain == domain), None)
+                kind, problem = "span-mismatch", f"covers {said!r}{instead}"
+            yield Fault(at, kind, f"the span of {span.slot} at [{span.start}, {span.end}) {problem}", span)
 
 
 def _unheeded_informs(dialogue: Dialogue) -> Iterator[Fault]:
@@ -69,20 +75,21 @@ def _unheeded_informs(dialogue: Dialogue) -> Iterator[Fault]:
             if act.name == "inform" and act.values and act.slot not in PSEUDO_SLOTS:
                 informed.setdefault((act.domain, act.slot), []).extend((*act.values, *(act.canonical or ())))
         for (domain, slot), values in informed.items():
-            held = _held(turn, domain, slot)
+            held = held_forms(turn, domain, slot)
             if held is None or any(value in held for value in values):
                 continue
-            told = f"the user informs {slot}={values[0]!r}"
+            told, label = f"the user informs {slot}={values[0]!r}", Label(at, "act", domain, slot, values[0])
             if not held:
-                yield Fault(at, "state-lacks-value", f"{told}, and the state of {domain} has no {slot}")
+                yield Fault(at, "state-lacks-value", f"{told}, and the state of {domain} has no {slot}", label)
             elif not any(same_value(value, form) for value in values for form in held):
-                yield Fault(at, "state-disagrees", f"{told}, and the state of {domain} has {held[0]!r}")
+                yield Fault(at, "state-disagrees", f"{told}, and the state of {domain} has {held[0]!r}", label)
 
 
 def _unspoken(dialogue: Dialogue, labels: list[Label], schema: Schema) -> Iterator[Fault]:
     """Names and times in a state that nobody has said, and no service has returned, by then."""
     turns, accounted = dialogue.turns, set[str]()
-    for at, holder, domain, slot, value, _ in labels:
+    for label in labels:
+        at, holder, domain, slot, value, _ = label
         if holder == "span" and any(turns[at].text[span.start : span.end] == value for span in turns[at].spans):
             accounted.add(value)
         if holder != "state" or value in accounted:
@@ -91,9 +98,9 @@ def _unspoken(dialogue: Dialogue, labels: list[Label], schema: Schema) -> Iterat
         declared = schema[domain].slots.get(slot) if domain in schema else None
         if declared.categorical if declared else kind_of(slot, [value]) not in PROPER | {Kind.TIME}:
             continue
-        forms = _held(turns[at], domain, slot) or ()
+        forms = held_forms(turns[at], domain, slot) or ()
         if not any(_gives(turn, form) for turn in reversed(turns[: at + 1]) for form in forms):
-            yield Fault(at, "value-not-spoken", f"the state has {slot}={value!r}, which nobody has said")
+            yield Fault(at, "value-not-spoken", f"the state has {slot}={value!r}, which nobody has said", label)
 
 
 def _gives(turn: Turn, value: str) -> bool:
@@ -103,7 +110,8 @@ def _gives(turn: Turn, value: str) -> bool:
 
 def _outside_schema(labels: list[Label], schema: Schema) -> Iterator[Fault]:
     seen: set[tuple[str, ...]] = set()
-    for at, holder, domain, slot, value, _ in labels:
+    for label in labels:
+        at, holder, domain, slot, value, _ = label
         if holder not in ("span", "state"):
             continue
         if domain not in schema:
@@ -118,4 +126,4 @@ def _outside_schema(labels: list[Label], schema: Schema) -> Iterator[Fault]:
             continue
         if tuple(about) not in seen:
             seen.add(tuple(about))
-            yield Fault(at, kind, message)
+            yield Fault(at, kind, message, label)

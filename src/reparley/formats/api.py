@@ -51,14 +51,14 @@ def write(
     A path that must not be written is refused before any dialogue is iterated.
     """
     corpus = dialogues if isinstance(dialogues, Corpus) else Corpus(parts=lambda: [Part("", dialogues)])
-    with reserve(Path(path), corpus.inputs, force=force) as output:
+    with reserve([Path(path)], corpus.inputs, force=force) as (output,):
         written = write_to(output, corpus, to)
     return written._replace(path=Path(path))
 
 
-def reserve(path: Path, inputs: Sequence[Path], *, force: bool) -> AbstractContextManager[Output]:
-    """The first half of `write`, for a caller with several outputs: each is placed as its block ends."""
-    return staged(path, inputs, force=force, replaceable=_written_files)
+def reserve(paths: Sequence[Path], inputs: Sequence[Path], *, force: bool) -> AbstractContextManager[list[Output]]:
+    """The first half of `write`, for a caller with several outputs: all are placed as the block ends."""
+    return staged(paths, inputs, force=force, replaceable=_written_files)
 
 
 def write_to(output: Output, corpus: Corpus, to: str | None = None) -> Written:

@@ -1,10 +1,12 @@
 """An output that appears whole or not at all, and never at the cost of another file."""
 
+import filecmp
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from itertools import permutations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -49,32 +51,58 @@ class Output:
 
 @contextmanager
 def staged(
-    path: Path, inputs: Sequence[Path], *, force: bool, replaceable: Callable[[], Iterable[str]]
-) -> Iterator[Output]:
-    """Refuse a path that must not be written; else lend a stage, and move it into place on success.
+    paths: Sequence[Path], inputs: Sequence[Path], *, force: bool, replaceable: Callable[[], Iterable[str]]
+) -> Iterator[list[Output]]:
+    """Refuse paths that must not be written; else lend a stage for each, and move all into place on success.
 
     `replaceable` gives the patterns of the files that `force` may remove from a folder.
     """
+    _spare_each_other(paths)
+    with ExitStack() as stages:
+        outputs = []
+        for path in paths:
+            with _writing(path):
+                _spare_inputs(path, inputs)
+                _spare_existing(path, force, replaceable)
+                outputs.append(_stage(path, inputs, stages))
+        with _writing(paths[0]):
+            yield outputs
+            for path, output in zip(paths, outputs, strict=True):
+                _compress(output)
+                _spare_existing(path, force, replaceable)  # The work may have taken hours.
+            _place(outputs)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
     try:
-        _spare_inputs(path, inputs)
-        _spare_existing(path, force, replaceable)
-        final = _real(path)
-        nearest = next(folder for folder in final.parents if folder.exists())
-        with TemporaryDirectory(prefix=".reparley-", suffix=".tmp", dir=nearest) as temporary:
-            output = Output(final, not path.suffix, frozenset(map(_real, inputs)), Path(temporary, "new"))
-            output.stage.mkdir()
-            yield output
-            if not output.is_folder and (main := output.main("")).name != final.name and main.exists():
-                unpacking.compress(main, main.with_name(final.name))
-            _spare_existing(path, force, replaceable)  # The work may have taken hours.
-            final.parent.mkdir(parents=True, exist_ok=True)
-            (_place_folder if output.is_folder else _place_files)(output)
+        yield
     except OSError as error:
         raise InputError(path, f"cannot be written: {error.strerror or error}") from error
 
 
+def _stage(path: Path, inputs: Sequence[Path], stages: ExitStack) -> Output:
+    final = _real(path)
+    nearest = next(folder for folder in final.parents if folder.exists())
+    temporary = stages.enter_context(TemporaryDirectory(prefix=".reparley-", suffix=".tmp", dir=nearest))
+    output = Output(final, not path.suffix, frozenset(map(_real, inputs)), Path(temporary, "new"))
+    output.stage.mkdir()
+    return output
+
+
+def _compress(output: Output) -> None:
+    if not output.is_folder and (main := output.main("")).name != output.path.name and main.exists():
+        unpacking.compress(main, main.with_name(output.path.name))
+
+
 def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))  # Unlike `resolve`, it does not raise on a loop of links.
+
+
+def _spare_each_other(paths: Sequence[Path]) -> None:
+    for one, other in permutations(paths, 2):
+        if _real(one).is_relative_to(_real(other)):
+            raise InputError(one, f"this is, or is inside, the other output {other}; choose another path")
 
 
 def _spare_inputs(path: Path, inputs: Sequence[Path]) -> None:
@@ -105,21 +133,42 @@ def _spare_existing(path: Path, force: bool, replaceable: Callable[[], Iterable[
             raise InputError(path, f"replacing this folder would delete {name}; choose another path")
 
 
-def _place_folder(output: Output) -> None:
-    old = output.stage.with_name("old")
-    try:
-        if output.path.exists():
-            output.path.rename(old)
-        output.stage.rename(output.path)
-    except BaseException:
-        if old.exists() and not output.path.exists():
-            old.rename(output.path)
-        raise
+def _place(outputs: Sequence[Output]) -> None:
+    """Move everything into place, or put back what was there."""
+    moves: dict[Path, tuple[Path | None, Output]] = {}
+    for output in outputs:
+        for target, new in _moves(output):
+            earlier, owner = moves.setdefault(target, (new, output))
+            if owner is not output and not (earlier and new and filecmp.cmp(earlier, new, shallow=False)):
+                problem = f"it and {owner.path.name} each need a {target.name} of their own; write folders instead"
+                raise InputError(output.path, problem)
+    with ExitStack() as undo:
+        for number, (target, (new, output)) in enumerate(moves.items()):
+            target.parent.mkdir(parents=True, exist_ok=True)
+            _move(new, target, output.stage.with_name(f"old-{number}"), undo)
+        undo.pop_all()
 
 
-def _place_files(output: Output) -> None:
-    """The dialogues go last, so that they are never seen without their companions."""
-    for file in output.obsolete:
-        file.unlink(missing_ok=True)
+def _moves(output: Output) -> Iterator[tuple[Path, Path | None]]:
+    """Each place, and what goes there. The dialogues go last, so as never to be seen without their companions."""
+    if output.is_folder:
+        yield output.path, output.stage
+        return
+    yield from ((file, None) for file in output.obsolete if not (output.stage / file.name).exists())
     for file in sorted(output.stage.iterdir(), key=lambda file: file.name == output.path.name):
-        file.replace(output.path.with_name(file.name))
+        yield output.path.with_name(file.name), file
+
+
+def _move(new: Path | None, target: Path, old: Path, undo: ExitStack) -> None:
+    if os.path.lexists(target):
+        if new and new.is_file() and target.is_dir():
+            raise InputError(target, "a file of the output belongs here, but this is a folder")
+        if new and new.is_file():
+            with suppress(OSError):  # With a second name for the old file, its place is never empty.
+                old.hardlink_to(target)
+        if not os.path.lexists(old):
+            target.rename(old)
+        undo.callback(old.replace, target)
+    if new:
+        new.replace(target)
+        undo.callback(target.replace, new)

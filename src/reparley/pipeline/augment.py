@@ -10,12 +10,14 @@ from typing import Any, NamedTuple
 
 from reparley.backends.extras import require
 from reparley.dialogue.corpus import Corpus, Part
+from reparley.dialogue.excuses import real_faults
 from reparley.dialogue.model import Dialogue
 from reparley.dialogue.source import Source
 from reparley.errors import InputError, ReparleyError
 from reparley.methods.base import Context, Method, Prepare
 from reparley.pipeline.candidate import Step
 from reparley.pipeline.copier import Copier
+from reparley.pipeline.holdout import split
 from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.pipeline.recipe import RecipeLike, load_recipe
 from reparley.pipeline.summary import Summary
@@ -38,6 +40,13 @@ class Augmented(Corpus):
     """A corpus whose copies are made while it is iterated, and are the same each time."""
 
     run: "_Run" = field(repr=False)
+    test: Corpus | None = field(default=None, repr=False)
+    """What `holdout` set aside, untouched."""
+
+    @property
+    def sources(self) -> Corpus:
+        """The dialogues that the copies are made from."""
+        return self.run.corpus
 
     @property
     def summary(self) -> Summary:
@@ -57,18 +66,20 @@ def augment(
     values: Given | None = None,
     seed: int = 0,
     originals: bool = True,
+    holdout: float | None = None,
     progress: Progress | None = None,
 ) -> Augmented:
     """Each dialogue followed by up to `copies` new ones whose labels are still right.
 
     Args:
-        corpus: A corpus, a file or folder, or dialogues.
+        corpus: A corpus, a file or folder, or dialogues: objects, dicts or a data frame.
         copies: How many new dialogues to ask for, for each source.
         recipe: A built-in recipe's name, a YAML file, or a list of methods. Left out, it is `default`.
         only: Run just these methods, with their settings in `recipe` if that is given and has them.
         values: Your own values for the `values` method, as a JSON, YAML or CSV file or a mapping.
         seed: The same seed gives the same copies.
         originals: Whether to keep the source dialogues. Held-out ones are always kept.
+        holdout: The share of the dialogues to set aside first, as `test`. They give no copy, value or turn.
         progress: Called with the number of sources done and their total.
 
     Arguments are checked at once. The dialogues are not read until the result is written or iterated.
@@ -86,16 +97,18 @@ def augment(
     values_file = Path(values) if isinstance(values, str | PathLike) else None
     if values_file and not values_file.exists():
         raise InputError(values_file, "no such file")
-    corpus = as_corpus(corpus)
+    corpus, test = (as_corpus(corpus), None) if holdout is None else split(corpus, holdout, seed=seed)
     run = _Run(corpus, methods, copies, values, seed, originals, progress)
     return Augmented(
         parts=run.parts,
         schema=corpus.schema,
         database=corpus.database,
+        knowledge=corpus.knowledge,
         format=corpus.format,
         inputs=(*corpus.inputs, *filter(None, (recipe_file, values_file))),
         extra=corpus.extra,
         run=run,
+        test=test,
     )
 
 
@@ -129,6 +142,7 @@ class _Run:
 
     def parts(self) -> Iterator[Part]:
         copier = Copier(self._started.context, self._started.survey.originals.copy())
+        copier.summary.used_model = any(method.extra in ("neural", "llm") for method in self.methods)
         for part in self.corpus.parts():
             yield Part(part.file, self._stream(iter(part.dialogues), copier))
 
@@ -149,9 +163,11 @@ class _Run:
                     summary.held_out += 1
                 else:
                     summary.not_english += len(steps[source]) < len(self.methods)
+                    made = summary.new
                     yield from copier.copies(source, steps.pop(source))
+                    summary.short_of_values += summary.new - made < self.copies and not source.labels
                 summary.read += 1
-                for fault in source.faults:
+                for fault in real_faults(source):
                     summary.input_faults[fault.kind] += 1
                 if self.progress:
                     self.progress(summary.read, total)

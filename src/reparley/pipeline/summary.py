@@ -52,6 +52,9 @@ class Summary:
     """Faults that the input already had, by kind."""
     not_english: int = 0
     """Of those read, the dialogues that English-only methods left alone."""
+    short_of_values: int = 0
+    """Of those read, the dialogues that have no value to replace and got too few copies."""
+    used_model: bool = False
     user_turns: int = 0
     """In the copies, as are the next two."""
     changed_turns: int = 0
@@ -73,10 +76,23 @@ class Summary:
         """The share of the copies' user turns that have a deliberate mistake."""
         return self.noisy_turns / max(self.user_turns, 1)
 
+    @property
+    def suggestion(self) -> str:
+        """Another recipe that would make up for missing copies, if there is one."""
+        if not self.shortfall or self.used_model or self.not_english > (self.read - self.held_out) / 2:
+            return ""
+        advice = '--recipe neural rewords turns with a model (pip install ".[neural]")'
+        if self.short_of_values:
+            return (
+                f"{self.short_of_values:,} of the dialogues that fell short have no slot value to replace; {advice}"
+            )
+        return advice
+
     def as_dict(self) -> dict[str, Any]:
         """Everything, as `--json` prints it."""
         return {name: count for name, count in vars(self).items() if name != "examples"} | {
             "changed_share": self.changed_share,
             "noise_share": self.noise_share,
             "advice": {cause: cause.advice for cause in self.shortfall},
+            "suggestion": self.suggestion,
         }

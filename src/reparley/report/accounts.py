@@ -10,8 +10,9 @@ from reparley.report.text import counted
 if TYPE_CHECKING:
     from reparley.formats import Written
     from reparley.methods import MethodInfo
-    from reparley.pipeline.check import Finding, Findings
+    from reparley.pipeline.check import Finding, Findings, Fixed
     from reparley.pipeline.summary import Summary
+    from reparley.report.saving import Saved
 
 
 def summary_lines(summary: "Summary") -> Iterator[str]:
@@ -25,12 +26,30 @@ def summary_lines(summary: "Summary") -> Iterator[str]:
         yield f"  Copies by method: {_tally(summary.methods)}"
     if summary.rejected:
         yield f"  Draws rejected: {_tally(summary.rejected)}"
+    yield from (f"  {remark}" for remark in remarks(summary))
+
+
+def remarks(summary: "Summary") -> Iterator[str]:
+    """What a run left alone, and what would give more copies."""
     if summary.held_out:
-        yield f"  Held out for development or testing, so written but not copied: {summary.held_out:,}"
+        yield f"Held out for development or testing, so written but not copied: {summary.held_out:,}"
+    if summary.not_english:
+        yield f"Dialogues not in English, which the English-only methods left alone: {summary.not_english:,}"
     if summary.input_faults:
-        yield f"  Faults already in the input (`reparley check` lists them): {_tally(summary.input_faults)}"
+        yield f"Faults already in the input (`reparley check` lists them): {_tally(summary.input_faults)}"
     for cause, missing in summary.shortfall.most_common():
-        yield f"  Short by {missing:,}: {cause.advice}"
+        yield f"Short by {missing:,}: {cause.advice}"
+    if summary.suggestion:
+        yield f"For more copies: {summary.suggestion}"
+
+
+def saved_lines(saved: "Saved") -> Iterator[str]:
+    """Where each output of a run is."""
+    yield from written_lines(saved.written)
+    if saved.test:
+        yield f"Set aside {counted(saved.test.dialogues, 'dialogue')} for testing, untouched, in {saved.test.path}."
+    if saved.report:
+        yield f"Wrote the report to {saved.report}."
 
 
 def written_lines(written: "Written") -> Iterator[str]:
@@ -42,6 +61,15 @@ def written_lines(written: "Written") -> Iterator[str]:
 def fault_line(fault: "Finding") -> str:
     """One fault, with its file and place."""
     return ": ".join(filter(None, (fault.file, fault.place, fault.kind, fault.message)))
+
+
+def repair_lines(fixed: "Fixed") -> Iterator[str]:
+    """What `fix` did, and where the result is."""
+    kinds = Counter(repair.kind for repair in fixed.repairs)
+    yield (
+        f"Made {counted(kinds.total(), 'repair')} ({_tally(kinds)})." if kinds else "Found no safe repair to make."
+    )
+    yield from written_lines(fixed.written)
 
 
 def verdict(findings: "Findings") -> str:

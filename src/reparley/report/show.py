@@ -8,10 +8,14 @@ from rich.console import Console
 from rich.text import Text
 
 from reparley.dialogue.corpus import Corpus
-from reparley.dialogue.model import Act, Call, Dialogue, Turn
+from reparley.dialogue.model import Dialogue, Turn
 from reparley.errors import ReparleyError, unknown
+from reparley.formats.api import StrPath, reserve
 from reparley.pipeline.inputs import CorpusLike, as_corpus
-from reparley.report.text import counted, printable
+from reparley.report.labels import label_lines
+from reparley.report.page import page_path, write_page
+from reparley.report.sample import Sample
+from reparley.report.text import printable
 
 _SPAN_STYLE = "bold underline cyan"
 _SPEAKER_STYLES = {"user": "green", "system": "blue", "instructions": "magenta"}
@@ -30,6 +34,8 @@ def show(
     limit: int | None = None,
     labels: bool = True,
     file: TextIO | None = None,
+    page: StrPath | None = None,
+    force: bool = False,
 ) -> None:
     """Print dialogues. Where there is no colour, as in a pipe, spans are put in square brackets.
 
@@ -39,11 +45,22 @@ def show(
         limit: Print no more than this many.
         labels: Whether to print acts, changes of state and calls.
         file: Where to print; standard output if left out.
+        page: Write this HTML page instead, with each copy beside its source.
+        force: Whether to replace the page if it exists.
     """
     corpus, wanted = as_corpus(corpus), {ids} if isinstance(ids, str) else set(ids)
+    dialogues = islice(_pick(corpus, wanted) if wanted else corpus, limit)
+    if page is not None:
+        with reserve([page_path(page)], corpus.inputs, force=force) as (output,):
+            sample = Sample()
+            for dialogue in dialogues:
+                sample.add(dialogue)
+            sample.complete(corpus)
+            write_page(output, corpus.inputs[0].resolve().name if corpus.inputs else "Dialogues", sample)
+        return
     console = _Console(file=file, soft_wrap=True)
     brackets = console.color_system is None or console.no_color
-    for dialogue in islice(_pick(corpus, wanted) if wanted else corpus, limit):
+    for dialogue in dialogues:
         console.print(Text("\n").join(_lines(dialogue, labels, brackets)), end="\n\n")
 
 
@@ -64,13 +81,11 @@ def _lines(dialogue: Dialogue, labels: bool, brackets: bool) -> Iterator[Text]:
     if origin := dialogue.origin:
         notes.append(f"from {origin.source} by {', '.join(origin.methods)}, seed {origin.seed}")
     yield Text.assemble((printable(dialogue.id), "bold"), (printable("".join(f"  {n}" for n in notes if n)), "dim"))
-    held: dict[str, dict[str, tuple[str, ...]]] = {}
-    for at, turn in enumerate(dialogue.turns):
+    for at, (turn, lines) in enumerate(zip(dialogue.turns, label_lines(dialogue), strict=True)):
         speaker = (f"{turn.speaker:<6}", _SPEAKER_STYLES[turn.speaker])
         yield Text.assemble((f"{at:>3} ", "dim"), speaker, " ", _utterance(turn, brackets))
-        for line in _labels(turn, held) if labels else ():
+        for line in lines if labels else ():
             yield Text(_INDENT + printable(line), "dim")
-        held.update((state.domain, state.values) for state in turn.states)
 
 
 def _utterance(turn: Turn, brackets: bool) -> Text:
@@ -83,30 +98,3 @@ def _utterance(turn: Turn, brackets: bool) -> Text:
             text.append("[" if step > 0 else "]")
         done, depth = at, depth + step
     return text.append(printable(turn.text[done:]))
-
-
-def _labels(turn: Turn, held: dict[str, dict[str, tuple[str, ...]]]) -> Iterator[str]:
-    if turn.intent:
-        yield f"intent {turn.intent}"
-    if turn.acts:
-        yield f"acts   {' '.join(map(_act, turn.acts))}"
-    elif turn.spans:
-        yield "spans  " + ", ".join(f"{span.slot}={turn.text[span.start : span.end]}" for span in turn.spans)
-    for state in turn.states:
-        before = held.get(state.domain, {})
-        changes = [f"{slot}={' | '.join(now)}" for slot, now in state.values.items() if now != before.get(slot)]
-        changes += [f"{slot} unset" for slot in before if slot not in state.values]
-        if changes:
-            yield f"state  {state.domain}: {', '.join(changes)}"
-    yield from (f"call   {_call(call)}" for call in turn.calls)
-
-
-def _act(act: Act) -> str:
-    about = "=".join(filter(None, (act.slot, " | ".join(act.values))))
-    return f"{act.name}({about})" if about else act.name
-
-
-def _call(call: Call) -> str:
-    arguments = ", ".join(f"{slot}={value}" for slot, value in call.arguments.items())
-    answer = "" if call.results is None else f": {counted(len(call.results), 'result')}"
-    return f"{call.name}({arguments}){answer}"
