@@ -26,5 +26,6 @@ lint: .venv/dev-installed
 	touch $@
 
 .venv/dev-installed: pyproject.toml constraints.txt | .venv/pyvenv.cfg
-	$(INSTALL) '.[neural,dev]'
+	$(INSTALL) '.[all,dev]'
+	$(BIN)/python scripts/install_resources.py
 	touch $@ .venv/base-installed

@@ -115,4 +115,4 @@ class Inventory:
             if (kind := self.kind(domain, name)) not in NUMERIC:
                 by_word = kind in (Kind.CATEGORY, Kind.PLACE)
                 words.update(word for value in pool if by_word or " " not in value for word in parts(value))
-        return frozenset(words - PLAIN)
+        return frozenset(word for word in words - PLAIN if len(word) > 1 or not word.isascii())

@@ -25,17 +25,22 @@ MAX_BLANKS = 3
 class Copier:
     """The state of one pass over a corpus: what exists so far, and the count."""
 
-    def __init__(self, context: Context, seen: Seen) -> None:
-        self.context, self.seen, self.summary = context, seen, Summary()
+    def __init__(self, context: Context, seen: Seen, combine: bool = True) -> None:
+        self.context, self.seen, self.combine, self.summary = context, seen, combine, Summary()
 
     def copies(self, source: Source, steps: Sequence[Step]) -> Iterator[Dialogue]:
         """New dialogues, each unlike every original and every other copy."""
         dialogue, wanted = source.dialogue, self.context.copies
         self.summary.requested += wanted
         numbers = self.seen.free_numbers(dialogue.id)
+        turns_taken = dict.fromkeys(range(len(steps)), 0)
         for made in range(wanted):
-            number = next(numbers)
-            outcome = self._draw(source, steps, self.context.random(source, number))
+            rng = self.context.random(source, number := next(numbers))
+            outcome = (
+                self._draw(source, steps, rng)
+                if self.combine
+                else self._take_turns(source, steps, turns_taken, rng)
+            )
             if isinstance(outcome, Shortfall):
                 self.summary.shortfall[outcome] += wanted - made
                 return
@@ -43,10 +48,23 @@ class Copier:
             origin = Origin(dialogue.id, outcome.methods, self.context.seed, outcome.donors)
             yield replace(outcome.dialogue, id=f"{dialogue.id}~{number}", origin=origin)
 
+    def _take_turns(
+        self, source: Source, steps: Sequence[Step], taken: dict[int, int], rng: Random
+    ) -> Candidate | Shortfall:
+        """A copy by the one method that is furthest behind its weight. One that has no more to give drops out."""
+        outcome: Candidate | Shortfall = Shortfall.NOTHING_TO_CHANGE
+        for at in sorted(taken, key=lambda at: ((taken[at] + 0.5) / steps[at].method.weight, rng.random())):
+            if isinstance(outcome := self._draw(source, [steps[at]], rng), Candidate):
+                taken[at] += 1
+                break
+            del taken[at]
+        return outcome
+
     def _draw(self, source: Source, steps: Sequence[Step], rng: Random) -> Candidate | Shortfall:
         strikes: list[str] = []
         blanks = duplicates = 0
         rejected = self.summary.rejected
+        variety = {step.method.name for step in steps if not step.method.noise}
         for _ in range(MAX_ATTEMPTS if steps else 0):
             trusted = [step for step in steps if strikes.count(step.method.name) < MAX_STRIKES]
             chosen = _choose(trusted if trusted and blanks < 2 else steps, rng, blanks + duplicates > 0)
@@ -54,8 +72,8 @@ class Copier:
             if isinstance(outcome, Rejection):
                 self._refuse(outcome)
                 strikes.append(outcome.method)
-            elif not outcome.methods:
-                rejected["unchanged"] += 1
+            elif not outcome.methods or (variety and variety.isdisjoint(outcome.methods)):
+                rejected["only noise" if outcome.methods else "unchanged"] += 1
                 if (blanks := blanks + 1) == MAX_BLANKS:
                     break
             elif self.seen.add_text(outcome.dialogue):

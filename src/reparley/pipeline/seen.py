@@ -5,6 +5,7 @@ from hashlib import blake2b
 from struct import Struct
 
 from reparley.dialogue.model import Dialogue
+from reparley.dialogue.words import fold
 
 _BITS = 1 << 27  # 16 MiB; after a million dialogues and four copies of each, one answer in 200 errs
 _PROBES = Struct("<4I")
@@ -23,7 +24,14 @@ class Seen:
 
     def add_text(self, dialogue: Dialogue) -> bool:
         """Note what a dialogue says, and tell whether that is new."""
-        return self._add("\0".join([turn.text for turn in dialogue.turns]), b"text")
+        new = self._add("\0".join([turn.text for turn in dialogue.turns]), b"text")
+        if len(dialogue.turns) == 1 and (turn := dialogue.turns[0]).intent and (words := fold(turn.text)):
+            # Case and punctuation aside ("Bot?", "bot"), the same words may not come under another intent.
+            labelled = f"{turn.intent}\0{words}"
+            if not self._add(words, b"words") and self._add(labelled, b"intent", keep=False):
+                return False
+            self._add(labelled, b"intent")
+        return new
 
     def add_id(self, name: str) -> None:
         """Note an id, if a copy could be given the same."""
@@ -40,12 +48,13 @@ class Seen:
             else:
                 self._skipped_to[source_id] = number  # keeps the search linear when many dialogues share an id
 
-    def _add(self, key: str, kind: bytes) -> bool:
+    def _add(self, key: str, kind: bytes, keep: bool = True) -> bool:
+        """Whether a key is new; it no longer is afterwards, if it is kept."""
         digest = blake2b(key.encode(errors="surrogatepass"), digest_size=_PROBES.size, person=kind).digest()
         bits, new = self._bits, False
         for probe in _PROBES.unpack(digest):
             byte, bit = probe % _BITS >> 3, 1 << (probe & 7)
             if not bits[byte] & bit:
-                bits[byte] |= bit
+                bits[byte] |= bit * keep
                 new = True
         return new

@@ -23,6 +23,7 @@ from reparley.formats.output import Output
 
 FILES = (ARCHIVE, DIALOGUES, ONTOLOGY, "*_db.json", "*DB.json")
 LACKS = (
+    "roles and groups of entities",
     "canonical values",
     "two calls to a service in one turn",
     "intents of whole utterances",

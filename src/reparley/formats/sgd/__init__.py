@@ -9,6 +9,7 @@ __all__ = ["FILES", "LACKS", "read", "recognise", "write"]
 
 FILES = (PATTERN, schema.FILE, dialog_acts.FILE, *database.FILES)
 LACKS = (
+    "roles and groups of entities",
     "goals",
     "bookings",
     "two calls to a service in one turn",
