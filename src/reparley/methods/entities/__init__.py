@@ -1,0 +1,60 @@
+"""The `entities` method: outside names for the places, people and works that a dialogue names.
+
+`grounded` renames the subjects of a knowledge base, `labelled` the names that labels mark, and `recognised`
+marks those that a spaCy pipeline finds, so that they can be renamed as if they were labelled.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from random import Random
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta
+
+from reparley.backends.spacy_pipeline import ENGLISH
+from reparley.dialogue.revision import Revision
+from reparley.dialogue.source import Source
+from reparley.methods.base import Context, Draw, Method, Prepare, Stage
+from reparley.methods.entities.grounded import Namesakes
+from reparley.methods.entities.labelled import Renamer
+from reparley.methods.entities.recognised import Recogniser
+
+Finder = Literal["knowledge", "labels", "ner"]
+
+
+class Entities(Method, frozen=True, kw_only=True):
+    """Swap the names of places, people and works for outside names, in text, labels and knowledge."""
+
+    name: ClassVar[str] = "entities"
+    stage: ClassVar[Stage] = Stage.VALUES
+    english: ClassVar[bool] = False
+
+    find: Annotated[tuple[Finder, ...], Meta(min_length=1)] | None = None
+    """How names are found. Left out: by knowledge base and labels, and by NER in a corpus that has neither."""
+    pipeline: str = ENGLISH
+    """The spaCy pipeline for NER, by name or folder."""
+
+    def start(self, context: Context) -> Prepare:
+        annotated = context.corpus.knowledge or context.inventory.values
+        find = self.find or (("knowledge", "labels") if annotated else ("ner",))
+        namesakes = Namesakes(context) if "knowledge" in find and context.corpus.knowledge else None
+        recogniser = Recogniser(self.pipeline) if "ner" in find else None
+        renamer = cache(lambda: Renamer(context))
+
+        def plan(source: Source, marked: Source) -> Draw:
+            if namesakes and (draw := namesakes.plan(source.dialogue)):
+                return draw
+            if any(turn.citations for turn in source.dialogue.turns):
+                return _nothing  # any other name in a response may come from the snippets
+            if "labels" in find or marked is not source:
+                return renamer().plan(marked, labelled="labels" in find)
+            return _nothing
+
+        def prepare(sources: Sequence[Source]) -> list[Draw]:
+            return list(map(plan, sources, recogniser.mark(sources) if recogniser else sources))
+
+        return prepare
+
+
+def _nothing(rng: Random) -> Revision:
+    return Revision()

@@ -1,0 +1,81 @@
+"""Renames what labels mark as names. This is `values` with all else held, and with made-up names first."""
+
+from functools import partial
+from random import Random
+
+from reparley.dialogue.kinds import Kind
+from reparley.dialogue.revision import Revision
+from reparley.dialogue.source import Source
+from reparley.dialogue.tools import is_transcript
+from reparley.dialogue.words import parts
+from reparley.methods.base import Context, Draw
+from reparley.methods.entities.recognised import UNLABELLED
+from reparley.methods.values import cues
+from reparley.methods.values.database.gazetteer import gazetteer
+from reparley.methods.values.generators import generate
+from reparley.methods.values.given import Given
+from reparley.methods.values.keeping import keep_what_must_stay
+from reparley.methods.values.plan import Plan
+from reparley.methods.values.saying import say_choice
+from reparley.methods.values.survey import Survey
+from reparley.methods.values.table import LOCATED, Table
+from reparley.methods.values.value import Choice, Value
+
+_NAMES = frozenset({Kind.NAME, Kind.TITLE, Kind.PERSON})
+_TRIES = 12
+
+
+class Renamer:
+    """Plans the renaming of one dialogue after another."""
+
+    def __init__(self, context: Context) -> None:
+        inventory = self._inventory = context.inventory
+        domains = [*inventory.database, *(domain for domain, rows in inventory.rows.items() if rows)]
+        self._tables = {domain: Table(domain, inventory) for domain in domains}
+        self._gazetteer = gazetteer(self._tables.values()) if inventory.database else None
+        self._given = Given(context.given)
+
+    def plan(self, source: Source, labelled: bool) -> Draw:
+        """Without `labelled`, only the names that NER marked are renamed."""
+        if is_transcript(source.dialogue):
+            return lambda rng: Revision()  # a name in a tool's arguments is for `values`, which knows the tool
+        survey = Survey(source, self._inventory, self._gazetteer)
+        has_results = any(call.results for turn in survey.turns for call in turn.calls)
+        for value in survey.values.values():
+            if value.kind not in (_NAMES | LOCATED if has_results else _NAMES):
+                value.keep("it is no name")
+            elif not labelled and any(domain != UNLABELLED for domain, _ in value.slots):
+                value.keep("it has a label")
+        if has_results and not self._inventory.database:  # An entity's address and number change with its name.
+            return Plan(survey, self._tables, self._given, keep=(), generated=1).draw
+        keep_what_must_stay(survey, ())
+        return partial(self._draw, survey, [value for value in survey.of_kind(*_NAMES) if not value.kept])
+
+    def _draw(self, survey: Survey, names: list[Value], rng: Random) -> Revision:
+        """Each entity keeps all that is said of it, under a name that the database lacks."""
+        choice = Choice(survey.values.values(), survey.text)
+        female, male = survey.spare & cues.FEMALE, survey.spare & cues.MALE
+        for value in names:
+            if value.kind is Kind.PERSON and female and male:
+                continue
+            gender, slot = "female" if female else "male" if male else "", next(iter(value.slots))[1]
+            made_up = (generate(value.kind, value.name, rng, slot, gender=gender) for _ in range(_TRIES))
+            for new in (*self._given.draw(value, rng), *made_up):
+                if parts(new) != parts(value.name) and self._is_outside(new) and choice.bind(value, new):
+                    break
+        revision = say_choice(survey, choice, rng)
+        renamed = {value.name: new for value, new in choice.new.items() if choice.moved(value)}
+        for at, turn in enumerate(survey.turns):
+            for position, call in enumerate(turn.calls):
+                if call.results:
+                    revision.results[at, position] = tuple(
+                        {
+                            slot: renamed.get(cell, cell) if isinstance(cell, str) else cell
+                            for slot, cell in row.items()
+                        }
+                        for row in call.results
+                    )
+        return revision
+
+    def _is_outside(self, name: str) -> bool:
+        return not (self._gazetteer and self._gazetteer.get(name))

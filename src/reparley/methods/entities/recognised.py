@@ -1,0 +1,62 @@
+"""Marks the names that a spaCy pipeline recognises in text without labels."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from reparley.backends.extras import require
+from reparley.backends.spacy_pipeline import load_pipeline
+from reparley.dialogue.model import Span, Turn
+from reparley.dialogue.names import find_names
+from reparley.dialogue.source import Source
+from reparley.dialogue.words import parts
+from reparley.methods.values.cues import HEADS
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+UNLABELLED = "~recognised~"
+"""The domain of the spans that are made here, which no copy keeps."""
+
+
+class Recogniser:
+    """Finds people, venues and works. Cities are left alone, since much that is said depends on where it is."""
+
+    def __init__(self, pipeline: str) -> None:
+        require("spacy", "entities")
+        self._pipeline = load_pipeline(pipeline, "ner")
+
+    def mark(self, sources: Sequence[Source]) -> list[Source]:
+        """Each source with a span on every name found, or itself if there is none or it is in another language."""
+        english = self._pipeline.lang == "en"
+        suited = [source for source in sources if source.english or not english]
+        texts = list(dict.fromkeys(turn.text for source in suited for turn in source.dialogue.turns))
+        found = dict(zip(texts, (list(_spans(doc)) for doc in self._pipeline.pipe(texts)), strict=True))
+        marked = []
+        for source in sources:
+            turns = tuple([_marked(turn, found.get(turn.text, ())) for turn in source.dialogue.turns])
+            changed = turns != source.dialogue.turns
+            marked.append(Source(replace(source.dialogue, turns=turns), source.schema) if changed else source)
+        return marked
+
+
+def _spans(doc: "Doc") -> Iterator[Span]:
+    """An entity counts if it is a whole run of capitalised words, and its own words say what kind it is."""
+    runs = {name[:2] for name in find_names(doc.text)}
+    for entity in doc.ents:
+        start, end = entity.start_char + 4 * entity.text.startswith("the "), entity.end_char
+        words = parts(doc.text[start:end])
+        if (start, end) not in runs and (start + 4, end) not in runs:
+            continue
+        if entity.label_ in ("FAC", "ORG", "PERSON") and len(words) > 1 and words[-1] in HEADS:
+            yield Span(start, end, "venue", UNLABELLED)
+        elif entity.label_ in ("PERSON", "PER") and len(words) == 2:
+            yield Span(start, end, "person", UNLABELLED)
+        elif entity.label_ == "WORK_OF_ART":
+            yield Span(start, end, "title", UNLABELLED)
+
+
+def _marked(turn: Turn, spans: Sequence[Span]) -> Turn:
+    free = [new for new in spans if all(new.end <= old.start or old.end <= new.start for old in turn.spans)]
+    return replace(turn, spans=(*turn.spans, *free)) if free and turn.speaker != "instructions" else turn
