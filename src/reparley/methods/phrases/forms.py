@@ -26,6 +26,7 @@ _FORMULAS = {
     "no preference": r"(?:it|that) (?:really )?does not (?:really )?matter(?: to me)?"
     r"|i (?:really )?do not (?:really )?(?:care|have (?:a|any) preference)|(?:i have )?no preference"
     r"|i am not (?:too )?(?:picky|fussy)",
+    "unsure": r"i (?:really )?do not (?:really )?know|i am not (?:really )?sure",
     "would be good": rf"that would be {_GOOD}",
     "approve": rf"{_THINK}(?:(?:(?:that|this|it) )?(?:sounds|seems|looks) (?:{_GOOD}|{_FINE})"
     rf"|(?:that|this) (?:is|will be) {_GOOD}|(?:that|this) (?:works|(?:will|would|should) work)"
@@ -68,7 +69,7 @@ _THING = (
     r"(?=(?:an?|some|something|somewhere|another|information|info|help(?= with| \w+ing)|tickets|\{\}) ?\b|\{\})"
 )
 _DETAIL = (
-    r"(?=(?:the|their|its|a(?= ref| conf| phone| contact)) (?:\w+ ){0,2}?"
+    r"(?=(?:the|their|its) (?:\w+ ){0,2}?"
     r"(?:address|number|post ?code|code|price|cost|fee|fare|rating|time|id|name|area|type|balance|range|duration)"
     r"(?:$| (?:,|and|of|for|as well|too|please)(?: |$)))"
 )
@@ -95,17 +96,20 @@ _FRAMES = (
         rf"(?:{_I_AM}(?:(?:looking|searching) for|(?:trying|looking|hoping) to find)"
         rf"|{_WANT} (?:to (?:find|search for|look for)|(?:some )?help finding)"
         rf"|{_PLEASE}(?:help me (?:to )?)?(?:find(?: me)?|(?:search|look) for)) "
-        r"(?!(?:out|me|us|it|that|them|if|when|what|where|how|for|in|my|you)\b)",
+        r"(?!(?:out|me|us|it|that|them|if|when|what|where|how|for|in|my|you|the)\b|.* for me)",
     ),
     ("just need", r"i (?:just|only) (?:need|want) (?=(?:an?|the|some|their) |\{\})"),
     ("have to", rf"{_I}(?:need|have) to (?=leave|depart|arrive|be |get (?:to|there)|go )"),
     ("want to", rf"(?:{_WANT}|i wish|{_I_AM}(?:looking|hoping)) to (?=(?:{_PLAN})\b)"),
     ("do", rf"(?:{_WANT} you to |{_CAN_YOU}|please )(?=(?:{_TASK})\b)"),
-    ("do", rf"(?=(?:{_TASK}) (?:me|it|an?|the|some|my|this|that) ?\b)"),
+    ("do", rf"(?=(?:{_TASK}) (?:me|it|an?|the|some|my|this|that)\b|(?:play|add|book|rate) \{{|rate th)"),
     ("want", rf"{_WANT} (?=(?:it|the|that|this|one)\b|\{{\}}$|.* to (?:be|leave|arrive|depart|have)\b)"),
     ("need", rf"{_WANT} {_THING}"),
     ("will be", r"i will be (?=(?:leav|depart|travell?|go|stay|arriv|fly|head|check|return)ing\b)"),
     ("may I", rf"{_CAN_I}(?=(?:book|reserve|buy|make|order|rent|change|pay|schedule)\b)"),
+    ("prefer", r"i would prefer "),
+    ("like", r"i (?:really )?like (?!(?:to|it|that|this|how|when|the (?:sound|idea))\b)"),
+    ("think", r"i (?:think|believe) (?=(?:i|it|that|they|the|he|she|we) )"),
     ("how about", r"(?:how|what) about (?=(?:an? |the )?\{\})"),
 )
 _INVERTED = {

@@ -41,6 +41,10 @@ class Informer:
         said = [sentence for sentence in sentences if sentence]
         return self._joined(said) if len(said) == len(sentences) else None
 
+    def pick(self, detail: Detail) -> Pieces | None:
+        """A sentence that takes an offer by its name."""
+        return self._phrase("pick", detail, whole=False)
+
     def fragments(self, details: Sequence[Detail]) -> Pieces | None:
         """Values as the end of a sentence, "from Ely to York on Monday", if all of them can be given so."""
         group = self._group(list(details))
@@ -59,7 +63,9 @@ class Informer:
     def _fragments(self, group: list[Detail]) -> Pieces | None:
         listed: Pieces = []
         for detail in group:
-            role = "leave date" if detail.role == "date" and group[0].role in _ENDS else detail.role
+            role = detail.role
+            if role in ("date", "leave date") and group[0].role in _ENDS:  # "leaving" is said once at most
+                role = "date" if any(other.role == "leave time" for other in group) else "leave date"
             if not (fragment := self._phrase(f"{role} detail", detail, whole=False)):
                 return None
             verbal = isinstance(fragment[0], str) and "ing " in fragment[0] and detail.role != "start date"
@@ -80,7 +86,8 @@ class Informer:
         def fits(line: str) -> bool:
             if ("{slot}" in line and not detail.noun) or (bound and "at {}" not in line.lower()):
                 return False
-            if whole and not detail.leads and not line.startswith(_SUBJECTS) and section != "change":
+            plain = line.startswith(_SUBJECTS) and "please" not in line
+            if whole and not (plain or detail.leads or section == "change"):
                 return False
             return fragment or detail.leads in (None, line.startswith("{}"))
 

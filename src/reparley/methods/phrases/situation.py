@@ -57,6 +57,11 @@ class Situation(NamedTuple):
         return [key for key, values in self.informed.items() if DONTCARE in values]
 
     @property
+    def picks(self) -> bool:
+        """It takes an offer by naming it."""
+        return any(act.name == "select" and act.values for act in self.turn.acts)
+
+    @property
     def asked(self) -> list[str]:
         """The slots that the system has just asked for."""
         return list(dict.fromkeys(act.slot for act in self.system.acts if act.name == "request"))

@@ -19,13 +19,13 @@ _AFRESH = 0.8
 _SPELT_OUT = 0.4
 """How often an offer that was taken in silence is taken in words."""
 _OPENED = 0.5
-"""How often a turn that nothing else changes is given an opener."""
+"""How often a reply that nothing else changes is given an opener. A first turn always is."""
 _OPENING = (PLAIN | QUESTIONS | ASKING | word_set("there in on at for from to")) - word_set(
-    "and so also well oh actually then hi hello hey please just um uh hmm"
+    "and so also well oh actually then hi hello hey please just um uh hmm need needs want wanted like looking"
 )
 _BEFORE_ALSO = re.compile(r"^(I'm|I'd|I'll|I am|I would|I will|I was|I(?= need| want)|(?:Can|Could) (?:you|I)) ")
 _LEADING_ON = word_set("also now then actually well oh hmm um")
-_NO_ANSWERS = forms.QUESTIONS | {"hello", "no preference"}
+_NO_ANSWERS = forms.QUESTIONS | {"hello", "no preference", "unsure"}
 
 
 class Speaker:
@@ -40,7 +40,7 @@ class Speaker:
         if not utterance.clauses:
             return []
         splices = self._afresh() if utterance.by_acts and self._rng.random() < _AFRESH else []
-        splices = splices or self._by_clause() or self._opener()
+        splices = splices or self._by_clause() or (self._afresh() if utterance.by_acts else self._opener())
         return utterance.style.splice(utterance.text, splices) if splices else []
 
     def _afresh(self) -> list[Splice]:
@@ -49,7 +49,9 @@ class Speaker:
         if sections[-1:] == ["goodbye"] and "nothing else" not in sections:
             sections[-1:] = rng.choice((["done"], ["done"], ["done", "goodbye"], ["goodbye"]))
         sentences = [self._say(section) for section in sections]
-        if utterance.details:
+        if utterance.details and situation.picks:
+            sentences[0] = Informer(self._bank, rng).pick(utterance.details[0])
+        elif utterance.details:
             changing = situation.replaced and situation.does("negate")
             sentences.append(Informer(self._bank, rng).say(utterance.details, situation.asked, changing))
         for _, slot in situation.indifferent:
@@ -134,17 +136,18 @@ class Speaker:
 
     def _frame(self, clause: Clause) -> list[Splice]:
         """New words around the rest of a clause, which stays where it is."""
-        if not (frame := forms.find_frame(clause.text)) or frame.length >= len(clause.text):
-            return []
-        text, rest = self._utterance.text, list(clause.words[clause.word_at(frame.length) :])
+        if not (frame := forms.find_frame(clause.text)) or (frame.section == "like" and self._situation.turn.acts):
+            return []  # where there are acts, "I like Oslo" makes a choice, which "I'm fond of Oslo" does not
+        rest = list(clause.words[clause.word_at(frame.length) :])
         while len(rest) > 1 and rest[-1].text in ("please", ","):
             rest.pop()
         simple = clause.free and not forms.is_compound(" ".join([word.text for word in rest]))
         asks = clause.words[0].text in ASKING
-        polite = not simple and "please" in clause.text[frame.length :]
+        others = [other.text for other in self._utterance.clauses if other is not clause]
+        polite = "please" in " ".join(others if simple else [*others, clause.text[frame.length :]])
 
         def fits(line: str) -> bool:
-            return simple or (line.endswith("{}?" if asks else "{}.") and not (polite and "lease" in line))
+            return (simple or line.endswith("{}?" if asks else "{}.")) and not (polite and "please" in line.lower())
 
         if not (line := self._bank.say(frame.section, self._rng, fits)):
             return []
@@ -159,7 +162,7 @@ class Speaker:
         if simple:
             ending = after if clause.mark else after[:-1]
             splices.append(Splice(rest[-1].end, clause.mark.end if clause.mark else clause.end, [ending]))
-        return splices if text[start - 1 : start] != "'" else []
+        return splices
 
     def _with_also(self, line: str, clause: Clause) -> str | None:
         if (inside := _BEFORE_ALSO.sub(r"\1 also ", line)) != line:
@@ -180,7 +183,9 @@ class Speaker:
 
     def _opener(self) -> list[Splice]:
         clause = next((clause for clause in self._utterance.clauses if not clause.formula), None)
-        if not clause or not clause.opens or len(clause.words) < 4 or self._rng.random() > _OPENED:
+        if not clause or not clause.opens or len(clause.words) < 4:
+            return []
+        if self._situation.system.text and self._rng.random() > _OPENED:
             return []
         first = clause.words[0]
         asks = first.text in ASKING and (clause.mark is None or "?" in clause.mark.text)

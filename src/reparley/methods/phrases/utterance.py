@@ -75,7 +75,9 @@ class Utterance:
         situation, details = self.situation, self.details
         if not situation.exact or details is None or situation.answers() is None or situation.turn.intent:
             return False
-        if situation.does("inform_intent", "request") or not self.clauses:
+        if situation.does("inform_intent", "request") or not (self.clauses and situation.system.text):
+            return False
+        if situation.picks and (situation.does("inform") or len(details) != 1):
             return False
         if not all(slot_noun(slot) for _, slot in situation.indifferent):
             return False
@@ -84,7 +86,7 @@ class Utterance:
         said = {word.text for clause in self.clauses if not clause.formula for word in clause.words}
         if details and not (said - {"there"}).isdisjoint(_HEDGES | (NEGATIONS - _CORRECTING)):
             return False
-        return situation.does("negate") or all(map(self._has_words, details))
+        return situation.does("negate") or situation.picks or all(map(self._has_words, details))
 
     @property
     def only_informs(self) -> bool:
