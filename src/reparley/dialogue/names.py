@@ -11,6 +11,7 @@ _CAPITAL = "A-ZÀ-ÖØ-Þ"
 _WORD = rf"(?:[a-z]{{1,2}}|\d+)?[{_CAPITAL}]\w*(?:(?:[&.-]|['’](?=[{_CAPITAL}]))\w+)*"
 _NAME = re.compile(rf"(?<![\w#@.'’-]){_WORD}(?:(?: (?:&|of|of the|de|la|van|von))? {_WORD})*")
 _OPENS_SENTENCE = re.compile(r"""(?:^|[.!?:\n])[\s"'“*-]*$""")
+_EVERYDAY = PLAIN | MEANINGFUL
 _NO_NAMES = frozenset({"i", "ok", "id", "am", "pm", *WEEKDAYS, *MONTHS})
 
 _UNIT = "|".join(("minute", "hour", "day", "week", "weekend", "fortnight", "month", "quarter", "year"))
@@ -33,13 +34,13 @@ def find_names(text: str) -> list[Word]:
         start, words = match.start(), match[0].split(" ")
         opens = _OPENS_SENTENCE.search(text, max(0, start - 6), start) is not None
         first = words[0].lower()
-        if opens and (first in PLAIN or first in MEANINGFUL or (len(words) == 1 and words[0].istitle())):
+        if opens and (first in _EVERYDAY or (len(words) == 1 and words[0].istitle())):
             start += len(words.pop(0)) + 1
         while words and (words[0].lower() in _NO_NAMES or words[0].islower()):
             start += len(words.pop(0)) + 1
         while words and (words[-1].lower() in _NO_NAMES or words[-1].islower()):
             words.pop()
-        if name := " ".join(words):
+        if (name := " ".join(words)) and not (name.istitle() and name.lower() in _EVERYDAY):
             found.append(Word(start, start + len(name), name))
     return found
 

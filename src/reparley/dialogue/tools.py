@@ -14,6 +14,8 @@ ASIDE = "aside"
 """The key of `extra` under which a turn keeps text that no method can edit, such as the model's reasoning."""
 MEDIA = "media"
 """The key of `extra` that marks a turn with a picture, a sound or a file, which may show any value."""
+SPOKEN = "spoken"
+"""The column of `--values` that tells how people say a row's first value: "Bank of America" for `BAC`."""
 
 Path = tuple[str | int, ...]
 

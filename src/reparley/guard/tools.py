@@ -8,6 +8,7 @@ from reparley.dialogue.mentions import find_mentions
 from reparley.dialogue.model import Call, Dialogue
 from reparley.dialogue.source import Source
 from reparley.dialogue.tools import leaves, parameters, violations
+from reparley.dialogue.words import fold
 
 
 class _Change(NamedTuple):
@@ -48,8 +49,12 @@ def _frame(dialogue: Dialogue) -> object:
 
 def _shape(call: Call) -> object:
     """The names of the arguments, and the type of every leaf. A result's keys may be ids, and so may change."""
-    arguments = [(leaf.path, type(leaf.value)) for leaf in leaves(call.arguments)]
-    return arguments, [type(leaf.value) for leaf in leaves(call.results)]
+    arguments = [(leaf.path, _type(leaf.value)) for leaf in leaves(call.arguments)]
+    return arguments, [_type(leaf.value) for leaf in leaves(call.results)]
+
+
+def _type(value: Any) -> type:
+    return float if type(value) is int else type(value)
 
 
 def _broken_relations(changes: list[_Change]) -> Iterator[str]:
@@ -58,15 +63,16 @@ def _broken_relations(changes: list[_Change]) -> Iterator[str]:
     for _, _, slot, old, new in changes:
         if (slot, old) in asked and forward.setdefault((slot, old), new) != new:
             yield "one value became two"
-    if len({(slot, new) for (slot, _), new in forward.items()}) < len(forward):
+    if len({(slot, new) for (slot, _), new in forward.items()}) < len({(s, fold(str(old))) for s, old in forward}):
         yield "two values became one"
 
 
 def _out_of_step(before: Dialogue, after: Dialogue, changes: list[_Change]) -> Iterator[str]:
     """Where the source says an argument, the copy says the new one, and no longer the old."""
     moved = {(str(c.old), str(c.new)) for c in changes if c.is_argument and c.old != c.new}
+    moved = {(old, new) for old, new in moved if len(old) > 2 or old.isdecimal()}  # `T` is not said in "don't"
     for was, now in zip(before.turns, after.turns, strict=True):
-        for old, new in moved:
+        for old, new in moved if was.speaker != "instructions" else ():
             if (said := find_mentions(was.text, old)) and was.text == now.text:
                 yield "old value left behind"
             elif said and not find_mentions(now.text, new) and find_mentions(now.text, old):

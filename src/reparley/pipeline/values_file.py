@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterator, Mapping
 from os import PathLike
 from pathlib import Path
@@ -13,11 +14,13 @@ from reparley.dialogue.inventory import Inventory
 from reparley.dialogue.kinds import NUMERIC, Kind
 from reparley.dialogue.model import Row
 from reparley.dialogue.spoken.times import clock, read_time
+from reparley.dialogue.tools import SPOKEN, leaves
 from reparley.dialogue.words import fold
 from reparley.errors import InputError, unknown
 
 MAX_LENGTH = 200
 """Characters in one value."""
+_MODEL = re.compile(r"[a-z]?[A-Z]\w*[ -]?\d")
 
 Line = tuple[str, dict[str, object]]
 """Where a row stands in the file, and its cells by `slot` or `domain.slot`."""
@@ -40,7 +43,12 @@ class _Reader:
     def __init__(self, path: Path, inventory: Inventory) -> None:
         self.path, self.inventory = path, inventory
         declared = [(domain, slot) for domain, service in inventory.schema.items() for slot in service.slots]
-        returned = [(d, slot) for d, rows in inventory.rows.items() for row in rows.values() for slot in row]
+        cells = [(d, leaf) for d, rows in inventory.rows.items() for leaf in leaves([*rows.values()])]
+        returned = [(domain, leaf.slot) for domain, leaf in cells]
+        texts = [((domain, leaf.slot), str(leaf.value)) for domain, leaf in cells]
+        texts += ((key, value) for key, pool in inventory.values.items() for value in pool)
+        self._models = {key for key, text in texts if _MODEL.match(text) and inventory.kind(*key) is Kind.NUMBER}
+        """Slots whose values have a number in them and are no numbers: `BS-9054`, "Pixel 8"."""
         stored = [(d, slot) for d, rows in inventory.database.items() for row in rows for slot in row]
         self.known = list(dict.fromkeys([*declared, *inventory.values, *returned, *stored]))
         self.slots: dict[str, list[tuple[str, str]]] = {}
@@ -69,7 +77,7 @@ class _Reader:
             raise InputError(self.path, f"cannot be read: {error}") from None
 
     def nested(self, document: object, within: str = "") -> Iterator[Line]:
-        """`slot: [values]`, `domain: {slot: [values]}` and `domain: [rows]`, in any mixture."""
+        """`slot: [values]`, `domain: {slot: [values]}`, `domain: [rows]` and `slot: [{value, spoken}]`, mixed."""
         if not isinstance(document, Mapping):
             raise InputError(
                 self.path, "expected a slot's name and a list of its values, as in `city: [Oslo, Rome]`"
@@ -80,25 +88,28 @@ class _Reader:
                 yield from self.nested(content, f"{name}.")
                 continue
             for number, item in enumerate(content if isinstance(content, list | tuple) else [content], 1):
-                is_row = isinstance(item, Mapping) and not within
-                yield (
-                    f"{name}, item {number}",
-                    {f"{name}.{k}": v for k, v in item.items()} if is_row else {name: item},
-                )
+                place = f"{name}, item {number}"
+                if isinstance(item, Mapping) and item.keys() == {"value", SPOKEN}:
+                    yield place, {name: item["value"], SPOKEN: item[SPOKEN]}
+                elif isinstance(item, Mapping) and not within:
+                    yield place, {k if k == SPOKEN else f"{name}.{k}": v for k, v in item.items()}
+                else:
+                    yield place, {name: item}
 
     def table(self, text: str) -> Iterator[Line]:
-        """A header of slots over rows of values, or the two columns `slot` and `value`. A title may come first."""
+        """A header of slots over rows of values, or the columns `slot` and `value`. A title may come first."""
         for delimiter in ",;\t":
             reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
             rows = [(f"line {reader.line_num}", row) for row in reader if "".join(row).strip()]
             for at, (_, header) in enumerate(rows[:5]):
-                names = [fold(name) for name in header if name.strip()]
-                if (long := names == ["slot", "value"]) or all(name in self.slots for name in names):
+                names = [fold(name) for name in header if name.strip() and fold(name) != SPOKEN]
+                if (long := names == ["slot", "value"]) or (names and all(name in self.slots for name in names)):
                     yield from self._cells(header, rows[at + 1 :], long)
                     return
         for line in text.strip().splitlines()[:1]:
             for name in next(csv.reader([line], delimiter=max(",;\t", key=line.count))):
-                self._slots_named(name, "the header")
+                if fold(name) != SPOKEN:
+                    self._slots_named(name, "the header")
 
     def _cells(self, header: list[str], rows: list[tuple[str, list[str]]], long: bool) -> Iterator[Line]:
         for place, row in rows:
@@ -108,12 +119,13 @@ class _Reader:
                     self.path, "a cell is under no slot; put quotes around a value with a comma", place
                 )
             cells: dict[str, object] = {name: cell for name, cell in zip(names, row, strict=False) if name.strip()}
-            yield place, {str(next(iter(cells.values()))): [*cells.values(), ""][1]} if long else cells
+            spoken = {SPOKEN: cells.pop(next((name for name in cells if fold(name) == SPOKEN), SPOKEN), None)}
+            yield place, ({str(next(iter(cells.values()))): [*cells.values(), ""][1]} if long else cells) | spoken
 
     def rows(self, place: str, cells: dict[str, object]) -> Iterator[tuple[str, Row]]:
         """A line as a row of each domain that has all its slots; if none has, each domain takes its own."""
         rows: dict[str, Row] = {}
-        filled = 0
+        filled, spoken = 0, self._spoken(place, cells.pop(SPOKEN, None))
         for name, cell in cells.items():
             slots = self._slots_named(name, place)
             if isinstance(cell, Mapping | list):
@@ -129,7 +141,13 @@ class _Reader:
                     if value is not None:
                         rows.setdefault(domain, {})[slot] = value
         whole = {domain: row for domain, row in rows.items() if len(row) == filled}
-        yield from (whole or rows).items()
+        yield from ((domain, row | spoken) for domain, row in (whole or rows).items())
+
+    def _spoken(self, place: str, cell: object) -> Row:
+        """How people say the row's first value, where that is not as it is written."""
+        if isinstance(cell, Mapping | list) or len(text := " ".join(str(cell or "").split())) > MAX_LENGTH:
+            raise InputError(self.path, f"`{SPOKEN}` is one phrase of at most {MAX_LENGTH} characters", place)
+        return {SPOKEN: text} if fold(text) else {}
 
     def _slots_named(self, name: str, place: str) -> list[tuple[str, str]]:
         if fold(name) not in self.slots:
@@ -142,6 +160,7 @@ class _Reader:
         kind, declared = self.inventory.kind(domain, slot), self.inventory.declared(domain, slot)
         if len(value) > MAX_LENGTH or not fold(value):
             return None
+        kind = Kind.CODE if (domain, slot) in self._models else kind
         identity = identify(kind, value)
         if declared.categorical:
             return next((allowed for allowed in declared.values if identify(kind, allowed) == identity), None)

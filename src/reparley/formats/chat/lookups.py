@@ -39,7 +39,8 @@ def with_lookups(dialogue: Dialogue, database: Database) -> Dialogue:
                 calls.append(Call(f"find_{domain}", domain, query, answer))
         for domain, outcome in _bookings(dialogue.turns[at - 1], turn, list(wanted), booked):
             named = {key: outcome[key] for key in _KEYS if key in outcome}
-            arguments = {**wanted.get(domain, {}), **named}
+            values = wanted.get(domain, {})
+            arguments = {s: v for s, v in values.items() if s.startswith("book") or not named} | named
             calls.append(Call(f"book_{domain}", domain, arguments, (outcome,)))
         turns[at] = replace(turn, calls=tuple(calls))
     return replace(dialogue, turns=tuple(turns))

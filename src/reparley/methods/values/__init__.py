@@ -3,20 +3,24 @@
 A `Survey` gathers the labels into values and finds their mentions, and `keeping` marks those that cannot be
 rewritten. A `Plan` then draws a `Choice` for each copy: rows of a complete `database`, entities among a service's
 `results`, `scalars`, and the `loose` values that are left. `saying` puts the choice into words.
+A transcript, which has tool calls for labels, goes to `tools` instead, and a single utterance to `lone`.
 """
 
-from collections.abc import Sequence
+from functools import cache
 from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
 from reparley.dialogue.source import Source
+from reparley.dialogue.tools import is_transcript
 from reparley.methods.base import Context, Draw, Method, Prepare, Stage
 from reparley.methods.values.database.gazetteer import gazetteer
 from reparley.methods.values.given import Given
+from reparley.methods.values.lone import Lone, is_lone
 from reparley.methods.values.plan import Plan
 from reparley.methods.values.survey import Survey
 from reparley.methods.values.table import Table
+from reparley.methods.values.tools import Lore, TranscriptPlan
 
 
 class Values(Method, frozen=True, kw_only=True):
@@ -36,9 +40,15 @@ class Values(Method, frozen=True, kw_only=True):
         domains = [*inventory.database, *(domain for domain, rows in inventory.rows.items() if rows)]
         tables = {domain: Table(domain, inventory) for domain in domains}
         names = gazetteer(tables.values()) if inventory.database else None
+        lore = cache(lambda: Lore(context.corpus, context.given))  # a pass that only transcripts need
 
-        def prepare(sources: Sequence[Source]) -> list[Draw]:
-            surveys = (Survey(source, inventory, names) for source in sources)
-            return [Plan(survey, tables, given, self.keep, self.generated).draw for survey in surveys]
+        lone = Lone(context, self.keep, self.generated)
 
-        return prepare
+        def plan(source: Source) -> Draw:
+            if is_lone(source.dialogue):
+                return lone.plan(source)
+            if is_transcript(source.dialogue):
+                return TranscriptPlan(source.dialogue, lore(), self.keep).draw
+            return Plan(Survey(source, inventory, names), tables, given, self.keep, self.generated).draw
+
+        return lambda sources: list(map(plan, sources))

@@ -22,6 +22,10 @@ _NOUNS = """Anchor Bridge Canyon Cedar Compass Crown Echo Falcon Forest Garden H
     Lotus Maple Meadow Mirror Moon Oak Olive Orchard Pearl Raven River Sparrow Summit Thistle Tide Valley
     Willow""".split()
 _STREETS = "Street Avenue Road Boulevard Drive Lane".split()
+_PRACTITIONERS = frozenset({"dentist", "doctor", "therapist"})
+_TOWN_ENDINGS = "bury combe dale haven mere stead wick worth".split()
+EXAMPLE_DOMAINS = ("example.com", "example.org", "example.net")
+"""Reserved for documentation, so that no made-up address is anybody's."""
 
 
 @cache
@@ -33,6 +37,52 @@ def _people() -> dict[str, list[str]]:
 
     female, male = distinctive([*Provider.first_names_female]), distinctive([*Provider.first_names_male])
     return {"female": female, "male": male, "": female + male, "family": distinctive([*Provider.last_names])}
+
+
+@cache
+def _genders() -> dict[str, str]:
+    """The long list has rare names, and words that are seldom names; the short one knows better who bears them."""
+    from faker.providers.person import en, en_US
+
+    genders: dict[str, str] = {}
+    for source in (en.Provider, en_US.Provider):
+        female, male = ({*map(str.lower, names)} for names in (source.first_names_female, source.first_names_male))
+        genders |= dict.fromkeys(female, "female") | dict.fromkeys(male, "male") | dict.fromkeys(female & male, "")
+    return {name: gender for name, gender in genders.items() if name not in COMMON | AMBIGUOUS}
+
+
+def gender_of(first_name: str) -> str | None:
+    """ "female", "male", or "" for either; None if it is not a known first name."""
+    return _genders().get(first_name.lower())
+
+
+def person_name(kind: str, rng: Random, initial: str = "") -> str:
+    """A first name of a gender, or a "family" name; with this initial, if there is any such."""
+    names = _people()[kind]
+    return rng.choice([name for name in names if name[0] == initial] or names if initial else names)
+
+
+def street(rng: Random) -> str:
+    """A house number and a street's own name, without "Street" or "Avenue"."""
+    return f"{rng.randint(20, 4999)} {rng.choice(_NOUNS)}"
+
+
+def town(rng: Random) -> str:
+    """A made-up town, of which anything may be said."""
+    return rng.choice(_NOUNS) + rng.choice(_TOWN_ENDINGS)
+
+
+def other_digits(like: str, rng: Random) -> str:
+    """As many digits, with as many leading zeros."""
+    size = max(len(like.lstrip("0")), 1)
+    return str(rng.randrange(10 ** (size - 1), 10**size)).zfill(len(like))
+
+
+def phone_digits(like: str, rng: Random) -> str:
+    """A number in the same area. A North American one is among those reserved for fiction, 555-0100 to 0199."""
+    if len(like.removeprefix("1")) in (7, 10) and like[0] != "0":
+        return f"{like[:-7]}55501{rng.randrange(100):02}"
+    return f"{like[:-6]}{rng.randrange(10**6):06}"
 
 
 def generate(kind: Kind, like: str, rng: Random, slot: str, *, city: str = "", gender: str = "") -> str:
@@ -52,7 +102,7 @@ def _generate(kind: Kind, like: str, gender: str, rng: Random) -> str:
             first = rng.choice(_people()[gender])
             return f"{first} {rng.choice(_people()['family'])}" if " " in like else first
         case Kind.ADDRESS:
-            return f"{rng.randint(20, 4999)} {rng.choice(_NOUNS)} {rng.choice(_STREETS)}"
+            return f"{street(rng)} {rng.choice(_STREETS)}"
         case Kind.CODE:  # the first two characters hold the country or the scheme
             return like[:2] + re.sub(r"\d", lambda _: str(rng.randrange(2, 10)), like[2:])
         case Kind.TITLE:
@@ -61,11 +111,12 @@ def _generate(kind: Kind, like: str, gender: str, rng: Random) -> str:
 
 
 def _name(like: str, slot: str, city: str, rng: Random) -> str:
-    words = parts(like)
-    if words[:1] == ("dr",) or words[-2:] in (("m", "d"), ("d", "s")) or words[-1:] in (("md",), ("dds",)):
+    words = parts(like.lower().replace("guest house", "guesthouse").replace("city centre", ""))
+    titled = words[:1] == ("dr",) or words[-2:] in (("m", "d"), ("d", "s")) or words[-1:] in (("md",), ("dds",))
+    if titled or (HEADS.isdisjoint(words) and not _PRACTITIONERS.isdisjoint(slot_words(slot))):
         return f"Dr. {_generate(Kind.PERSON, 'first last', '', rng)}"
     if "vs" in words:
-        return " Vs ".join(f"{noun}s" for noun in rng.sample(_NOUNS, 2))
+        return " Vs ".join(f"{noun}s" for noun in rng.sample([noun for noun in _NOUNS if noun[-1] not in "os"], 2))
     head = capwords(next((word for word in (*reversed(words), *slot_words(slot)) if word in HEADS), ""))
     if head.lower() in HUBS:
         return f"{city or rng.choice(_ADJECTIVES)} {rng.choice(_NOUNS)} {head}"

@@ -1,0 +1,199 @@
+"""Names, places and categories that the user asks for: replaced by others that the corpus or the schema knows.
+
+Such a replacement is a real thing, so it is made only where the transcript tells nothing about the old one.
+A place that a tool reported on becomes a made-up town, or another city if all that was found there is made up too.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from reparley.dialogue.kinds import PROPER, Kind, cities, kind_of
+from reparley.dialogue.lexicon import NEGATIONS, word_set
+from reparley.dialogue.words import fold, match_case, parts
+from reparley.methods.values import cues
+from reparley.methods.values.generators import town
+from reparley.methods.values.tools.facts import REGIONS, facts, identifies
+from reparley.methods.values.tools.lore import Link, Lore, is_short_text
+from reparley.methods.values.tools.swaps import Claims, Swap, as_written
+from reparley.methods.values.tools.transcript import Cell
+from reparley.methods.values.value import Mention, Value
+
+_FREE_TEXT = word_set("message body text content reason description note notes comment summary subject expression")
+_SENTENCE_BREAK = re.compile(r"[.!?]\s+\w")
+
+
+def named(claims: Claims, lore: Lore) -> Iterator[Swap]:
+    """Longer values claim first: "York" is not spoken in "New York"."""
+    transcript = claims.transcript
+    for cell in sorted(transcript.arguments, key=lambda cell: -len(cell.text)):
+        if claims.owners(cell) or not is_short_text(cell) or cell.words & _FREE_TEXT:
+            continue
+        names, periods = lore.names.get(cell.slot, []), lore.periods.get(cell.slot, [])
+        if link := spoken_link(claims, cell, names):
+            yield _linked_name(claims, lore, cell, link, names)
+        elif link := spoken_link(claims, cell, periods):
+            yield _linked_period(claims, cell, link, periods)
+        elif transcript.first_role(mentions := transcript.find(cell.text)) == "user" and not names:
+            is_place = kind_of(cell.slot, [cell.text]) is Kind.PLACE and "enum" not in transcript.schema(cell)
+            yield _place(claims, lore, cell, mentions) if is_place else _literal(claims, lore, cell, mentions)
+
+
+def spoken_link(claims: Claims, cell: Cell, links: Sequence[Link]) -> Link | None:
+    """The link by which the user said an argument, if any."""
+    transcript = claims.transcript
+    fitting = sorted((link for link in links if link.value == cell.text), key=lambda link: -len(link.spoken))
+    return next((link for link in fitting if transcript.first_role(transcript.find(link.spoken)) == "user"), None)
+
+
+def claim_link(claims: Claims, link: Link, kind: Kind = Kind.NAME) -> list[Value]:
+    """The spoken form, and the code. In speech a code counts only in its own case, as `ALL` is one."""
+    transcript = claims.transcript
+    cells = [m for m in transcript.find(link.value) if transcript.cells[m.at].text == link.value]
+    written = [m for m in cells if not transcript.cells[m.at].spoken]
+    code = claims.claim(Kind.CODE, link.value, written, listed=True)
+    name = claims.claim(kind, link.spoken, [m for m in transcript.find(link.spoken) if m not in written])
+    quoted = [
+        m for m in transcript.search(rf"(?<![\w&'’]){re.escape(link.value)}(?![\w&])") if claims.is_free(*m[:3])
+    ]
+    if quoted and len(link.value) == 1:
+        name.keep("its code is a letter")
+    return [name, code, claims.claim(Kind.CODE, link.value, quoted, listed=not quoted)]
+
+
+def say_link(value: Value, new: str, mention: Mention) -> str:
+    return new if value.kind is Kind.CODE else as_written(value, new, mention)
+
+
+def _is_told_of(claims: Claims, value: Value) -> bool:
+    """Whether a name or a figure outside the calls may be a fact about a value."""
+    cells = claims.transcript.cells
+    figures = any(cells[mention.at].role != "user" and mention.said != "one" for mention, _ in claims.stray_numbers)
+    known = {cell.text for cell in cells if not cell.spoken}
+    figures = figures and any(m.said not in known for m, _ in claims.stray_numbers if cells[m.at].role != "user")
+    return figures or bool(claims.stray_names) or claims.has_traces(value.name) or claims.is_abbreviated(value.name)
+
+
+def _has_dependants(claims: Claims, cell: Cell, values: Sequence[Value]) -> bool:
+    """Whether another argument may be true only of this one: its country, its coordinates, its author."""
+    for other in claims.transcript.call_of(cell):
+        owners = claims.owners(other)
+        if other.role != "argument" or any(owner in values for owner in owners):
+            continue
+        apart = any(owner.kind not in (Kind.NAME, Kind.CATEGORY) for owner in owners) or other.slot == cell.slot
+        proper = kind_of(other.slot, [other.text]) in PROPER and "enum" not in claims.transcript.schema(other)
+        if other.words & REGIONS or (proper and not apart):
+            return True
+    return False
+
+
+def _linked_name(claims: Claims, lore: Lore, cell: Cell, link: Link, links: list[Link]) -> Swap:
+    values = claim_link(claims, link)
+    name, transcript = values[0], claims.transcript
+    owns = all(transcript.around(mention)[1].startswith(("'", "’")) for mention in name.mentions)
+    allowed = transcript.schema(cell).get("enum")
+    options = [
+        other
+        for other in links
+        if other.value != link.value
+        and not lore.is_doubted(other.spoken)
+        and (allowed is None or other.value in allowed)
+        if owns or other.spoken in lore.unowned
+    ]
+    in_use = {other.text for other in transcript.arguments}
+
+    def draw(rng: Random) -> Sequence[str]:
+        spoken, code = rng.choice(options)
+        return () if code in in_use else (spoken, code, code)
+
+    def veto() -> bool:
+        return (
+            not options
+            or bool(facts(claims, values[1]))
+            or _is_told_of(claims, name)
+            or _has_dependants(claims, cell, values)
+        )
+
+    return Swap(values, draw, veto, say_link)
+
+
+def _linked_period(claims: Claims, cell: Cell, link: Link, links: list[Link]) -> Swap:
+    """Only a phrase that opens with the same word fits the sentence: "last week" for "last month"."""
+    values = claim_link(claims, link, Kind.CATEGORY)
+    opening = link.spoken.split()[:-1]
+    options = [o for o in links if o.value != link.value and opening and o.spoken.split()[:-1] == opening]
+
+    def draw(rng: Random) -> Sequence[str]:
+        spoken, code = rng.choice(options)
+        return spoken, code, code
+
+    def veto() -> bool:
+        unit = link.spoken.split()[-1]
+        repeated = any(word.startswith(unit) for word in claims.spare_prose) or claims.stray_periods
+        return not options or bool(repeated or claims.stray_numbers or facts(claims, values[1]))
+
+    return Swap(values, draw, veto, say_link)
+
+
+def _place(claims: Claims, lore: Lore, cell: Cell, mentions: list[Mention]) -> Swap:
+    value = claims.claim(Kind.PLACE, cell.text, mentions)
+    told = facts(claims, value)
+    pointing = [fact for fact in told if identifies(fact) and not fact.words & {"type", "category"}]
+    needs = [owner for fact in pointing for owner in claims.owners(fact) if owner is not value]
+    pool = [
+        name
+        for name in lore.literal.get((claims.transcript.tool(cell), cell.slot), ())
+        if name.count(",") == cell.text.count(",")
+    ]
+    options = pool if len(pool) > 20 or "," in cell.text else [*pool, *cities()]
+
+    def draw(rng: Random) -> list[str]:
+        return [town(rng) if told and not needs else rng.choice(options)]
+
+    def veto() -> bool:
+        unmade = any(not claims.owners(fact) for fact in pointing) or (bool(told) and "," in cell.text)
+        in_words = claims.has_traces(value.name, in_prose=True) or claims.is_abbreviated(value.name)
+        strays = bool(claims.stray_names) if told else _is_told_of(claims, value)
+        return not options or unmade or in_words or strays or _has_dependants(claims, cell, [value])
+
+    return Swap([value], draw, veto, needs=needs)
+
+
+def _literal(claims: Claims, lore: Lore, cell: Cell, mentions: list[Mention]) -> Swap:
+    """A member of an enum, or what other users asked the same tool for. It must fit the words around the old."""
+    transcript, old = claims.transcript, cell.text
+    listed = transcript.schema(cell).get("enum")
+    is_name = listed is None and not old.islower()
+    value = claims.claim(Kind.NAME if is_name else Kind.CATEGORY, old, mentions, listed=listed is not None)
+    pool = listed if isinstance(listed, list) else lore.literal.get((transcript.tool(cell), cell.slot), ())
+    options = [new for new in pool if isinstance(new, str) and new != old and _is_alike(new, old, is_name)]
+
+    def veto() -> bool:
+        others = [c for c in transcript.call_of(cell) if c.role == "argument" and c.slot != cell.slot]
+        qualified = not is_name and any(
+            c.numeric or not claims.owners(c) or claims.owners(c)[0].kind is Kind.CATEGORY for c in others
+        )
+        said = [transcript.cells[m.at].text for m in mentions if transcript.cells[m.at].role == "user"]
+        explained = not is_name and any(_SENTENCE_BREAK.search(text) or NEGATIONS & {*parts(text)} for text in said)
+        everyday = not _is_alike(old, old, is_name)
+        if not options or everyday or qualified or explained or facts(claims, value):
+            return True
+        return _is_told_of(claims, value) or _has_dependants(claims, cell, [value])
+
+    def say(value: Value, new: str, mention: Mention) -> str:
+        if not transcript.cells[mention.at].spoken and mention.said == old:
+            return new
+        return as_written(value, new, mention) if is_name else match_case(new.replace("_", " "), mention.said)
+
+    return Swap([value], lambda rng: [rng.choice(options)], veto, say)
+
+
+def _is_alike(new: str, old: str, is_name: bool) -> bool:
+    """Whether one value can stand where another stood: no everyday word, the same case, and the same number."""
+    words = parts(new)
+    if is_name:
+        return not new.islower() and not all(word in cues.COMMON for word in words)
+    everyday = any(word in cues.COMMON for word in words) or len(words) > 2 or len(fold(new)) < 3
+    return (not everyday and new.islower() == old.islower() and new.endswith("s") == old.endswith("s")) or (
+        not everyday and {new, old} <= {"celsius", "fahrenheit", "kelvin"}
+    )
