@@ -26,7 +26,7 @@ def at_once(text="Can you find a coach from [Rome](from_city) to [Milan](to_city
 
 def composed(source, *others):
     made = augment([source, *others], only="compose", copies=30, originals=False)
-    return [copy for copy in made if copy.origin.source == source.id]
+    return [copy for copy in made if copy.id.startswith(f"{source.id}~")]
 
 
 def informed(turn):
@@ -89,6 +89,13 @@ def test_a_question_that_is_held_out_or_tied_to_its_dialogue_is_not_borrowed(don
 def test_a_phrase_that_its_verb_needs_is_not_cut():
     source = at_once("My aunt says that I should go to [Milan](to_city).")
     assert composed(source, stepwise()) == []
+
+
+def test_no_empty_clause_is_left_behind():
+    donor = stepwise(asks("Which city?", "city"), "[Paris](city).")
+    copies = composed(at_once("My aunt needs a coach. I'd prefer somewhere in [Milan](city)."), donor)
+    assert not any("somewhere." in text for copy in copies for text in texts(copy))
+    assert composed(at_once("I need a coach in [Milan](city)."), donor)[0].turns[0].text == "I need a coach."
 
 
 def test_phrases_change_places():

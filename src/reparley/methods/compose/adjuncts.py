@@ -29,8 +29,14 @@ _NEXT = re.compile(
     r"$| (?:,|please|from|to(?= (?:the )?\{)|on|at|in|for|by|after|starting|leaving|going|arriving)\b"
 )
 _ORIGIN = re.compile("from|leav|depart")
-_NOUNS = word_set("one something people person nights days ticket tickets seats room rooms")
-_NEED_MORE = ROLES | PLAIN | word_set(", close next live stop search find book reserve fly travel visit shown held")
+_NOUNS = word_set("people person nights days ticket tickets seats room rooms")
+_NEED_MORE = (
+    ROLES
+    | PLAIN
+    | word_set(
+        ", close next live stop somewhere anywhere anything one search find book reserve fly travel visit shown held"
+    )
+)
 """Words after which a clause cannot do without the phrase."""
 
 

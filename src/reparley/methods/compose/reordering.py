@@ -36,7 +36,8 @@ def _phrases(utterance: Utterance) -> Iterator[Run]:
         for run in runs:
             # In "leaving from Ely at 5", it is "leaving" that says what the time is for.
             governed = any(a.verbal for a in run) and any("time" in a.detail.role and not a.verbal for a in run)
-            if len(run) > 1 and not governed:
+            after_verb = not run[0].optional and any(adjunct.verbal for adjunct in run)
+            if len(run) > 1 and not (governed or after_verb):
                 yield [(adjunct.start, adjunct.end) for adjunct in run]
 
 

@@ -79,7 +79,8 @@ def _without(utterance: Utterance, later: Sequence[Detail], informer: Informer) 
         found = list(adjuncts(utterance, clause))
         cuts = [adjunct for adjunct in found if adjunct.detail in going and adjunct.optional]
         others = [detail for detail in utterance.details_in(clause) if detail not in going]
-        if len(cuts) == len(going) and not (others and any(cut.verbal for cut in cuts)):
+        bare = at in utterance.informing and not others  # nothing but "I would like it" would be left
+        if len(cuts) == len(going) and not bare and not (others and any(cut.verbal for cut in cuts)):
             splices += [Splice(cut.follows, cut.end, []) for cut in cuts]
         elif at not in utterance.informing or not clause.free:
             return None

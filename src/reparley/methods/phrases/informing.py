@@ -26,7 +26,8 @@ class Informer:
         rng, first = self._rng, details[0]
         answering = len(details) == 1 and list(asked) == [first.anchor.slot] and not _bound(first)
         if answering and (first.role in ("", "choice") or rng.random() < 0.45):
-            return self._phrase("answer", first, whole=False)
+            answer = self._phrase("answer", first, whole=False)
+            return cased(answer, True) if answer else None
         waiting = sorted(details, key=lambda detail: (detail.role in _LATER, rng.random()))
         sentences: list[Pieces | None] = []
         group = self._group(waiting)

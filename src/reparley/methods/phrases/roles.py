@@ -126,6 +126,7 @@ class Roles:
         noun, end, preposition, unit = slot_noun(anchor.slot), anchor.end, "", ""
         if kind is Kind.TIME:
             preposition = before if before in _BOUNDS else ""
+            article = "a" if article == "a" else ""  # "a quarter past"
         elif kind in (Kind.DATE, Kind.WEEKDAY):
             # A date that had no "on" may have become "tomorrow" by the time that this is said.
             dated = (before == "on" and said.lower() not in DAYS_AHEAD) or kind is Kind.WEEKDAY
