@@ -98,7 +98,8 @@ def _faults(parent: Example, copy: Example, methods: set[str]) -> Iterator[str]:
             yield "equality-changed"
         if any(f" {value} " in f" {_words(around_now)} " for value in {*was} ^ {*now} if value not in ("a", "an")):
             yield "unlabelled-mention"
-    if bool(_NEGATION.search(around_was)) != bool(_NEGATION.search(around_now)):
+    was_negated, is_negated = (bool(_NEGATION.search(text)) for text in (around_was, around_now))
+    if was_negated != is_negated and (was_negated or "phrases" not in methods):  # "that's all": "I need no more"
         yield "negation-changed"
     if not methods & _NEW_NAMES and sorted(re.findall(r"\d+", around_was)) != sorted(
         re.findall(r"\d+", around_now)

@@ -20,6 +20,8 @@ __all__ = ["FILES", "LACKS", "read", "recognise", "write"]
 FILES = (FILE,)
 LACKS = BEYOND_TAGS
 
+_SAMPLE = 1000
+"""Lines."""
 _SUFFIXES = (".conll", ".conllu", ".bio", ".iob", ".iob2")
 
 
@@ -50,7 +52,7 @@ def _files(folder: Path) -> list[Path]:
 
 def _layout(file: Path) -> Layout | None:
     lines = sources.head(file).decode(errors="replace").replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    return detect([block for _, block in blocks(lines[:-1] if len(lines) > 100 else lines)])  # The last may be cut.
+    return detect([block for _, block in blocks(lines[:_SAMPLE])])
 
 
 def _dialogues(file: Path, layout: Layout) -> Iterator[Dialogue]:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from reparley.dialogue.model import Turn
@@ -37,7 +38,12 @@ class Sentence(NamedTuple):
     turn: Turn
     id: str
     comments: list[str]
-    rows: list[list[str]]
+    cells: list[str]
+    width: int
+
+    @property
+    def rows(self) -> list[list[str]]:
+        return [self.cells[at : at + self.width] for at in range(0, len(self.cells), self.width)]
 
 
 class LineError(ValueError):
@@ -50,16 +56,12 @@ class LineError(ValueError):
 
 def blocks(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
     """Each run of lines that are not blank, and the number of its first."""
-    block: list[str] = []
-    number = 0
-    for number, line in enumerate(lines, 1):
-        if line := line.rstrip():
-            block.append(line)
-        elif block:
-            yield number - len(block), block
-            block = []
-    if block:
-        yield number + 1 - len(block), block
+    number = 1
+    for filled, run in groupby(map(str.rstrip, lines), bool):
+        block = list(run)
+        if filled:
+            yield number, block
+        number += len(block)
 
 
 def detect(sample: list[list[str]]) -> Layout | None:
@@ -92,28 +94,33 @@ def detect(sample: list[list[str]]) -> Layout | None:
 def read_sentence(block: list[str], layout: Layout) -> Sentence | None:
     """None for a block without tokens. The text is the `# text` comment if the tokens were cut from that."""
     separator, width, token, tag, _, intent_at, _ = layout
-    comments, lines = list[str](), list[str]()
+    first, told = 0, {}
     for line in block:
-        (comments if line[0] in "#-" and _is_comment(line, layout) else lines).append(line)
-    if not lines:
+        if line[0] not in "#-" or not _is_comment(line, layout):
+            break
+        first += 1
+        if found := COMMENT.match(line):
+            told[found[1].lower()] = found[2]
+    if not (lines := block[first:]):
         return None
-    by = "\t" if separator == "\t" else None
-    rows = [line.split(by) for line in lines]
-    if set(map(len, rows)) != {width}:
-        row, line = next(pair for pair in zip(rows, lines, strict=True) if len(pair[0]) != width)
-        raise LineError(f"the line has {len(row)} column{'s' * (len(row) > 1)}, and the others have {width}", line)
-    columns = list(zip(*rows, strict=True))
-    told = {found[1].lower(): found[2] for found in map(COMMENT.match, comments) if found}
-    intent = told.get("intent", "").strip() or ("" if intent_at is None else rows[0][intent_at])
-    tokens, tagged = columns[token], " ".join(columns[tag])
+    cells = _cells(separator.join(lines), separator)
+    intent = told.get("intent", "").strip() or ("" if intent_at is None else cells[intent_at % len(cells)])
+    tokens, tagged = cells[token::width], " ".join(cells[tag::width])
     try:
-        turn = tags.aligned(told["text"], tokens, tagged, intent) if "text" in told else None
-        if turn is None or tags.entities(tagged)[0] != len(tokens):
-            turn = tags.spaced(tokens, tagged, intent)
+        if len(cells) != width * len(lines):
+            raise tags.TagError
+        turn = tags.aligned(told.get("text", ""), tokens, tagged, intent)
     except tags.TagError:
-        row, line = next(pair for pair in zip(rows, lines, strict=True) if not _is_tag(pair[0][tag].strip()))
-        raise LineError(f"{row[tag]!r} is not a tag, such as O, B-city or I-city", line) from None
-    return Sentence(turn, (told.get("id") or told.get("sent_id", "")).strip(), comments, rows)
+        raise next(_misfits(lines, layout)) from None
+    return Sentence(turn, (told.get("id") or told.get("sent_id", "")).strip(), block[:first], cells, width)
+
+
+def _misfits(lines: list[str], layout: Layout) -> Iterator[LineError]:
+    for line in lines:
+        if (count := len(row := _cells(line, layout.separator))) != layout.width:
+            yield LineError(f"the line has {count} column{'s' * (count > 1)}, and others have {layout.width}", line)
+        elif not _is_tag(row[layout.tag].strip()):
+            yield LineError(f"{row[layout.tag]!r} is not a tag, such as O, B-city or I-city", line)
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -128,5 +135,7 @@ def _is_comment(line: str, layout: Layout) -> bool:
     """A hashtag is a token."""
     if line[0] != "#":
         return line.startswith(_DOCUMENT)
+    if layout.numbered:
+        return True
     cells = _cells(line, layout.separator)
-    return len(cells) != layout.width or not _is_tag(cells[layout.tag]) or (layout.numbered or cells[1] == "=")
+    return len(cells) != layout.width or not _is_tag(cells[layout.tag]) or cells[1] == "="

@@ -56,7 +56,7 @@ class _Writer:
         self.blanked = False
 
     def learn(self, source: Sentence) -> None:
-        self._tokeniser.learn(source.turn, [row[self.layout.token] for row in source.rows])
+        self._tokeniser.learn(source.turn, source.cells[self.layout.token :: source.width])
 
     def lines(self, id: str, turn: Turn, source: Sentence | None) -> list[str]:
         """A new or changed sentence."""
@@ -86,16 +86,17 @@ class _Writer:
         rows = [[_UNKNOWN] * layout.width for _ in tokens]
         others = set(range(layout.token + 1, layout.width)) - {layout.tag, layout.intent}
         if source and others:
+            known = source.rows
             lasting = [
                 at
                 for at in others
-                if not any(_POSITIONAL.match(row[at]) for row in source.rows if _is_word(row[layout.token]))
+                if not any(_POSITIONAL.match(row[at]) for row in known if _is_word(row[layout.token]))
             ]
-            old = [row[layout.token] for row in source.rows]
+            old = [row[layout.token] for row in known]
             for was, now, size in SequenceMatcher(None, old, tokens, autojunk=False).get_matching_blocks():
                 for step in range(size):
                     for at in lasting:
-                        rows[now + step][at] = source.rows[was + step][at]
+                        rows[now + step][at] = known[was + step][at]
         return rows
 
     def _comments(self, id: str, turn: Turn, source: Sentence) -> Iterator[str]:

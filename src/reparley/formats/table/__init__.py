@@ -120,6 +120,8 @@ def _dialogues(file: Path, unit: str, rows: Iterator[Row], columns: Columns) -> 
     """A run of rows with one dialogue id is a dialogue. An empty id, as in merged cells, continues the run."""
     turns: list[Turn] = []
     id, held_out, width = "", False, len(columns.headings)
+    grouped, split = columns.dialogue is not None, columns.split
+    named = columns.dialogue if grouped else columns.id
     for count, (number, row) in enumerate(rows, 1):
         try:
             if len(row) != width:
@@ -127,12 +129,13 @@ def _dialogues(file: Path, unit: str, rows: Iterator[Row], columns: Columns) -> 
             turn = columns.read(row)
         except (TableError, MarkError, TagError) as error:
             raise InputError(file, str(error), f"{unit} {number}") from None
-        name = cell_text(row, columns.id) if columns.dialogue is None else cell_text(row, columns.dialogue) or id
-        if turns and (columns.dialogue is None or name != id):
-            yield Dialogue(id, tuple(turns), held_out=held_out)
-            turns, held_out = [], False
-        id = name or str(count)
-        held_out |= columns.split is not None and cell_text(row, columns.split).lower() in _HELD_OUT
+        name = "" if named is None else cell_text(row, named)
+        if not (turns and grouped and name in ("", id)):
+            if turns:
+                yield Dialogue(id, tuple(turns), (), None, None, held_out)
+            id, turns, held_out = name or str(count), [], False
+        if split is not None:
+            held_out |= cell_text(row, split).lower() in _HELD_OUT
         turns.append(turn)
     yield Dialogue(id, tuple(turns), held_out=held_out)
 

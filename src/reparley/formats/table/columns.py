@@ -52,16 +52,13 @@ class Columns(NamedTuple):
 
     def read(self, cells: Cells) -> Turn:
         """A row of the header's width, as a turn."""
-        text, intent = str(cells[self.text]).strip(), cell_text(cells, self.intent)
-        extra = {NAME: cells}
+        text, intent, extra = str(cells[self.text]).strip(), cell_text(cells, self.intent), {NAME: cells}
         if self.tags is not None:
             turn = tags.spaced(text.split(), cell_text(cells, self.tags), intent)
-        elif "]" in text:
-            turn = marks.read(text, intent, marks.SPARING_LINKS)
-        elif self.speaker is None and not self.slots:
-            return Turn("user", text, intent=intent, extra=extra)
         else:
-            turn = Turn("user", text, intent=intent)
+            turn = marks.read(text, intent, marks.SPARING_LINKS, extra)
+            if self.speaker is None and not self.slots:
+                return turn
         for slot, at in self.slots.items():
             if value := cell_text(cells, at):
                 turn = _with_value(turn, slot, value)

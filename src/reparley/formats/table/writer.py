@@ -1,5 +1,6 @@
 """Writes rows under the input's header, so that no cell says of a copy what was true only of its source."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec.structs import replace
@@ -17,13 +18,15 @@ from reparley.formats.wire import note
 
 FILE = "utterances.csv"
 
-_PLAIN = Columns(["dialogue", "speaker", "text", "intent", "split"], 2, intent=3, dialogue=0, speaker=1, split=4)
+_FOR_EXAMPLES = Columns(["text", "intent"], 0, intent=1)
+_FOR_DIALOGUES = Columns(["dialogue", "speaker", "text", "intent", "split"], 2, 3, dialogue=0, speaker=1, split=4)
 _MEASURES = {"length", "len", "chars", "characters", "words", "tokens", "hash", "count"}
 
 
 def write(corpus: Corpus, output: Output) -> None:
     kept: dict[str, Any] = note(corpus.extra, NAME, {})
-    rows, ledger = _Rows(Columns(**kept["columns"]) if kept else _PLAIN), Ledger(output, "dialogue")
+    plain = _FOR_EXAMPLES if corpus.format in ("rasa", "bio", "conll") else _FOR_DIALOGUES
+    rows, ledger = _Rows(Columns(**kept["columns"]) if kept else plain, bool(kept)), Ledger(output, "dialogue")
     if output.suffix == ".xlsx":
         target = cells.sheet_writer(output.main(FILE), kept.get("sheet", "utterances"), output.path)
     else:
@@ -35,7 +38,7 @@ def write(corpus: Corpus, output: Output) -> None:
             add(row)
         for dialogue in corpus:
             with ledger.writing(dialogue.id):
-                for row in [rows.row(dialogue, turn) for turn in dialogue.turns if turn.speaker != "instructions"]:
+                for row in rows.of(dialogue):
                     add(row)
     ledger.close()
     if rows.emptied:
@@ -45,27 +48,36 @@ def write(corpus: Corpus, output: Output) -> None:
 
 
 class _Rows:
-    def __init__(self, columns: Columns) -> None:
-        self.columns = columns
+    def __init__(self, columns: Columns, own: bool) -> None:
+        self.columns, self._own = columns, own
         self.emptied: dict[str, None] = {}
         known = {at for at in columns[1:-1] if isinstance(at, int)} | {*columns.slots.values()}
         self._others = [at for at in range(len(columns.headings)) if at not in known]
 
-    def row(self, dialogue: Dialogue, turn: Turn) -> Cells:
-        columns, read = self.columns, note(turn.extra, NAME)
-        source = columns.read(read) if read and columns is not _PLAIN else None
-        row = list(read) if source else [""] * len(columns.headings)
-        if source != turn:
-            self._fill(row, labelled(turn), source)
-        if dialogue.origin or not source:
-            if columns.id is not None and columns.dialogue is not None:
-                suffix = dialogue.id[dialogue.id.rfind("~") :] if dialogue.origin else ""
-                row[columns.id] = cell_text(row, columns.id) and cell_text(row, columns.id) + suffix
-            if (at := columns.id if columns.dialogue is None else columns.dialogue) is not None:
-                row[at] = dialogue.id
-        if columns.split is not None and not source:
-            row[columns.split] = "test" if dialogue.held_out else ""
-        return row
+    def of(self, dialogue: Dialogue) -> list[Cells]:
+        turns = [turn for turn in dialogue.turns if turn.speaker != "instructions"]
+        read = [note(turn.extra, NAME) if self._own else None for turn in turns]
+        sources = [self.columns.read(row) if row else None for row in read]
+        gone = _spoken(filter(None, sources)) - _spoken(turns)
+        rows = [list(row or [""] * len(self.columns.headings)) for row in read]
+        for row, turn, source in zip(rows, turns, sources, strict=True):
+            if source != turn:
+                self._fill(row, labelled(turn), source)
+            if dialogue.origin or not source:
+                self._identify(row, dialogue)
+            for at in self._others if source and (gone or source.text != turn.text) else ():
+                if source and _may_be_stale(self.columns.headings[at], cell_text(row, at), source.text, gone):
+                    row[at], self.emptied[self.columns.headings[at]] = "", None
+        return rows
+
+    def _identify(self, row: Cells, dialogue: Dialogue) -> None:
+        columns, suffix = self.columns, "".join(dialogue.id.rpartition("~")[1:]) if dialogue.origin else ""
+        if columns.id is not None and columns.dialogue is not None and (id := cell_text(row, columns.id)):
+            row[columns.id] = id.removesuffix(suffix) + suffix
+        if (at := columns.id if columns.dialogue is None else columns.dialogue) is not None:
+            row[at] = dialogue.id
+        if columns.split is not None and dialogue.held_out:
+            row[columns.split] = "test"
 
     def _fill(self, row: Cells, turn: Turn, source: Turn | None) -> None:
         columns = self.columns
@@ -84,9 +96,6 @@ class _Rows:
             scheme = tags.scheme_of([cell_text(row, columns.tags).split()])
             row[columns.text] = " ".join(turn.text[start:end] for start, end in ranges)
             row[columns.tags] = " ".join(tags.write(replace(turn, spans=inline), ranges, scheme))
-        for at in self._others if source and source.text != turn.text else ():
-            if source and _may_be_stale(columns.headings[at], cell_text(row, at), source, turn):
-                row[at], self.emptied[columns.headings[at]] = "", None
 
 
 def _value(turn: Turn, slot: str) -> str:
@@ -96,15 +105,12 @@ def _value(turn: Turn, slot: str) -> str:
     return next(iter(stated or informed or [turn.text[span.start : span.end] for span in spans]), "")
 
 
-def _may_be_stale(heading: str, cell: str, source: Turn, copy: Turn) -> bool:
+def _may_be_stale(heading: str, cell: str, text: str, gone: set[str]) -> bool:
     """A measure of the text, the text again, or what may speak of a replaced value: a translation, a reply."""
-    if not cell:
-        return False
-    if _MEASURES & {*parts(heading)} or fold(cell) == fold(source.text):
+    if cell and (_MEASURES & {*parts(heading)} or fold(cell) == fold(text)):
         return True
-    gone = _spoken(source) - _spoken(copy)
-    return bool(gone) and (len(parts(cell)) > 2 or any({*parts(value)} & {*parts(cell)} for value in gone))
+    return any(len(parts(cell)) > 2 or {*parts(value)} & {*parts(cell)} for value in gone)
 
 
-def _spoken(turn: Turn) -> set[str]:
-    return {turn.text[span.start : span.end] for span in turn.spans}
+def _spoken(turns: Iterable[Turn]) -> set[str]:
+    return {turn.text[span.start : span.end] for turn in turns for span in turn.spans}

@@ -8,11 +8,11 @@ There is no escaping, so some texts cannot be marked at all.
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import Any
 
-from reparley.dialogue.model import Act, Span, Turn
+from reparley.dialogue.model import Act, Extra, Span, Turn
 from reparley.formats.wire import note
 
 DETAILS = "entity"
@@ -31,25 +31,30 @@ class MarkError(ValueError):
     """A mark that cannot be read, or a turn that cannot be marked."""
 
 
-def read(marked: str, intent: str = "", syntax: re.Pattern[str] = RASA) -> Turn:
+def read(marked: str, intent: str = "", syntax: re.Pattern[str] = RASA, extra: Extra = None) -> Turn:
     """A user's turn. Where a mark gives a canonical value, an `inform` act holds it."""
-    if "]" not in marked:
-        return Turn("user", marked, intent=intent)
-    text, done = "", 0
+    text, *pieces = syntax.split(marked) if "]" in marked else (marked,)
     spans: list[Span] = []
-    meant: list[str] = []
-    for mark in syntax.finditer(marked):
-        said, slot, value, described = mark.groups()
-        text += marked[done : mark.start()]
-        for name, canonical, details in _entities(described) if described else [(slot, value, None)]:
-            spans.append(Span(len(text), len(text) + len(said), name, extra=details and {DETAILS: details}))
-            meant.append(canonical or said)
-        text, done = text + said, mark.end()
-    text += marked[done:]
-    told = [(span.slot, text[span.start : span.end], value) for span, value in zip(spans, meant, strict=True)]
-    renamed = {slot for slot, said, value in told if said != value}
-    acts = [Act("inform", "", slot, (said,), (value,)) for slot, said, value in told if slot in renamed]
-    return Turn("user", text, tuple(spans), tuple(acts), intent=intent)
+    meant: dict[int, str] = {}
+    for at in range(0, len(pieces), 5):
+        said, slot, value, described, following = pieces[at : at + 5]
+        start = len(text)
+        text += said + following
+        for name, canonical, details in _entities(described) if described else ((slot, value, None),):
+            if canonical and canonical != said:
+                meant[len(spans)] = canonical
+            spans.append(Span(start, start + len(said), name, "", None, details and {DETAILS: details}))
+    acts = tuple(_informs(text, spans, meant)) if meant else ()
+    return Turn("user", text, tuple(spans), acts, (), (), intent, (), None, extra)
+
+
+def _informs(text: str, spans: list[Span], meant: dict[int, str]) -> Iterator[Act]:
+    """An act for every span of a slot that has a canonical value, since spans are checked against its acts."""
+    slots = {spans[at].slot for at in meant}
+    for at, span in enumerate(spans):
+        if span.slot in slots:
+            said = text[span.start : span.end]
+            yield Act("inform", "", span.slot, (said,), (meant.get(at, said),))
 
 
 def write(turn: Turn, known: Canonical, syntax: re.Pattern[str] = RASA) -> str:

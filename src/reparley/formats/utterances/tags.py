@@ -57,16 +57,19 @@ def spaced(tokens: Sequence[str], tags: str, intent: str = "") -> Turn:
     return Turn("user", " ".join(tokens), tuple(spans), (), (), (), intent)
 
 
-def aligned(text: str, tokens: Sequence[str], tags: str, intent: str) -> Turn | None:
-    """The turn of a text that these tokens were cut from; None if they were not."""
-    ends, at = [], 0
-    for token in tokens:
-        start = text.find(token, at)
-        if start != at and (start < 0 or not text[at:start].isspace()):
-            return None
-        ends.append(at := start + len(token))
-    spans = [Span(ends[a] - len(tokens[a]), ends[b - 1], slot) for a, b, slot in entities(tags)[1]]
-    return None if text[at:].strip() else Turn("user", text, tuple(spans), (), (), (), intent)
+def aligned(text: str, tokens: Sequence[str], tags: str, intent: str) -> Turn:
+    """The turn of a text that these tokens were cut from; if they were not, that of the tokens alone."""
+    count, found = entities(tags)
+    if not text or count != len(tokens) or text == " ".join(tokens):
+        return spaced(tokens, tags, intent)
+    if "".join(text.split()) != "".join(tokens):
+        return spaced(tokens, tags, intent)
+    try:
+        ranges = _locate(text, tokens)
+    except ValueError:  # A token has lost a space that the text has inside it.
+        return spaced(tokens, tags, intent)
+    spans = [Span(ranges[first][0], ranges[after - 1][1], slot) for first, after, slot in found]
+    return Turn("user", text, tuple(spans), (), (), (), intent)
 
 
 def scheme_of(sentences: Iterable[Sequence[str]]) -> Scheme:

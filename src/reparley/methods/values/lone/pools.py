@@ -32,6 +32,7 @@ _NAMED = word_set("""
 _UNNAMED = word_set("type current relation description owner")
 _TIMED = word_set("date time datetime day")
 _GOVERNING = DETERMINERS | PREPOSITIONS | word_set("right next last later is was than till during since and or")
+_GOVERNING_CHINESE = frozenset("在个的从到于为之时内里前后")
 _SUBJECTS = word_set("i it we you they be is are was to")
 
 
@@ -119,8 +120,8 @@ class Pool:
         if self.sort is Sort.PHRASES:
             return [(shape[0], last, value.modifies)]
         near: list[Hashable] = [(shape, value.before, value.modifies)]
-        if is_unspaced(value.text):  # Nothing agrees with it, and a time goes in the same place whichever it is.
-            return [*near, "time" if _TIMED & {*slot_words(self.slot)} and last != "的" else ("after", last)]
+        if is_unspaced(value.text) and _TIMED & {*slot_words(self.slot)}:
+            return [*near, tuple(word if word in _GOVERNING_CHINESE else "" for word in (last, value.after))]
         if (when := timing(value.text)) and last not in _GOVERNING and not value.modifies and value.after != "s":
             return [*near, ("adverb", "past" in when)]  # "tomorrow", "in an hour", "this week"
         return near if last in _SUBJECTS else [*near, (shape, last, value.after)]
