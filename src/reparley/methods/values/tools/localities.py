@@ -30,11 +30,15 @@ def localities(claims: Claims, known: Collection[Locality]) -> Iterator[Swap]:
     for cell in transcript.cells:
         if cells := locality(transcript, cell):
             found.setdefault((cells[0].text, cells[1].text, cells[2].text), []).append(cells)
+    states = [old[1] for old in found]
+    spare = sorted({row[1] for row in known} - {*states})
     for old, places in found.items():
+        # A state that two addresses share stays. Any other takes its own share of the rest, so none become one.
+        open_states = (
+            [old[1]] if states.count(old[1]) > 1 else [old[1], *spare[states.index(old[1]) :: len(states)]]
+        )
+        alike = [row for row in known if row[1] in open_states and _shape(row) == _shape(old) and row[2] != old[2]]
         shared = any(other[0] == old[0] or other[2] == old[2] for other in found if other != old)
-        alike = [row for row in known if _shape(row) == _shape(old) and row[2] != old[2]]
-        states = {other[1] for other in found if other != old}
-        alike = [row for row in alike if (row[1] == old[1] if old[1] in states else row[1] not in states)]
         if alike and not shared and not any(map(claims.owners, places[0])):
             yield _swap(claims, old, places, alike)
 
