@@ -1,6 +1,7 @@
 """Times reparley beside nlpaug and fast-aug, on the same cores, and prints Markdown tables.
 
     python -m venv peers && peers/bin/pip install -r benchmarks/peers.txt
+    peers/bin/python -m nltk.downloader wordnet omw-1.4 averaged_perceptron_tagger
     python -m benchmarks.speed SGD/dev MultiWOZ_2.1/val.json --peer-python peers/bin/python
 
 The methods are timed on the first corpus, and the command line on each.
@@ -27,7 +28,11 @@ from reparley.methods import find_method
 from reparley.methods.contextual import ContextualSubstitute
 
 CONTEXTUAL = {"contextual-substitute": "nlpaug substitute", "contextual-insert": "nlpaug insert"}
-NOISE = {"drop": ("nlpaug delete", "fast-aug delete"), "typos": ("nlpaug keyboard", "fast-aug swap letters")}
+NOISE: dict[str, tuple[str, ...]] = {
+    "drop": ("nlpaug delete", "fast-aug delete"),
+    "typos": ("nlpaug keyboard", "fast-aug swap letters"),
+}
+SYNONYMS: dict[str, tuple[str, ...]] = {"synonyms": ("nlpaug synonym",)}
 COLUMNS = ("Method", "Turns", "Changed", "Words", "Usable", "Turns/s", "Words/s", "Usable/s", "Distinct/s")
 
 
@@ -53,13 +58,20 @@ class Bench:
         table((*COLUMNS, "Turns/s ÷ nlpaug's", "Distinct/s ÷ nlpaug's turns/s"), rows)
 
     def noise(self) -> None:
+        self.side_by_side("Noise", NOISE)
+
+    def synonyms(self) -> None:
+        self.side_by_side("Synonyms", SYNONYMS)
+
+    def side_by_side(self, title: str, methods: dict[str, tuple[str, ...]]) -> None:
+        """Quick methods and their peers on the same turns. The first peer sets the rate to beat."""
         dialogues, rows = self.dialogues[: self.options.noise_dialogues], []
-        for method, peers in NOISE.items():
+        for method, peers in methods.items():
             runs = [self.peer(peer, user_turns(dialogues)) for peer in peers]
             runs += [self.ours(method, dialogues, copies, self.options.repeats) for copies in (1, 4)]
             rate = runs[0].usable / runs[0].seconds
             rows += [[*cells(run), f"{run.usable / run.seconds / rate:.2f}"] for run in runs]
-        print(f"\n## Noise\n\nThe best of {self.options.repeats} runs, on the same turns.\n")
+        print(f"\n## {title}\n\nThe best of {self.options.repeats} runs, on the same turns.\n")
         table((*COLUMNS, "Usable/s ÷ nlpaug's"), rows)
 
     def ours(self, method: str, dialogues: list[Dialogue], copies: int, repeats: int) -> Counts:
@@ -179,7 +191,12 @@ def confine(threads: int) -> str:
 
 
 def main() -> None:
-    sections = {"contextual": Bench.contextual, "noise": Bench.noise, "commands": Bench.commands}
+    sections = {
+        "contextual": Bench.contextual,
+        "noise": Bench.noise,
+        "synonyms": Bench.synonyms,
+        "commands": Bench.commands,
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpora", nargs="+", type=Path)
     parser.add_argument("--peer-python", type=Path, required=True, help="a Python with peers.txt installed")
@@ -187,7 +204,7 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--dialogues", type=int, default=200, help="for the contextual methods")
     parser.add_argument("--peer-turns", type=int, default=96, help="for nlpaug's contextual methods")
-    parser.add_argument("--noise-dialogues", type=int, default=1000)
+    parser.add_argument("--noise-dialogues", type=int, default=1000, help="for noise and synonyms")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--clock", choices=("perf_counter", "process_time"), default="perf_counter")
     options = parser.parse_args()

@@ -34,11 +34,14 @@ def nlpaug_contextual(action: str, job: Job) -> Trials:
         yield f"batch {size}", partial(run, size)
 
 
-def nlpaug_noise(kind: str, job: Job) -> Trials:
+def nlpaug_words(kind: str, job: Job) -> Trials:
     from nlpaug.augmenter.char import KeyboardAug
-    from nlpaug.augmenter.word import RandomWordAug
+    from nlpaug.augmenter.word import RandomWordAug, SynonymAug
 
-    augmenter = RandomWordAug(action="delete") if kind == "delete" else KeyboardAug()
+    augmenter = {"delete": partial(RandomWordAug, action="delete"), "keyboard": KeyboardAug, "synonym": SynonymAug}[
+        kind
+    ]()
+    augmenter.augment(job["texts"][:2])
     stopwords = [{word for value in values for word in augmenter.tokenizer(value)} for values in job["values"]]
 
     def run() -> list[str]:
@@ -62,8 +65,9 @@ def fast_aug(kind: str, job: Job) -> Trials:
 PEERS: dict[str, Callable[[Job], Trials]] = {
     "nlpaug substitute": partial(nlpaug_contextual, "substitute"),
     "nlpaug insert": partial(nlpaug_contextual, "insert"),
-    "nlpaug delete": partial(nlpaug_noise, "delete"),
-    "nlpaug keyboard": partial(nlpaug_noise, "keyboard"),
+    "nlpaug delete": partial(nlpaug_words, "delete"),
+    "nlpaug keyboard": partial(nlpaug_words, "keyboard"),
+    "nlpaug synonym": partial(nlpaug_words, "synonym"),
     "fast-aug delete": partial(fast_aug, "delete"),
     "fast-aug swap letters": partial(fast_aug, "swap"),
 }

@@ -1,6 +1,7 @@
 """Loads a spaCy pipeline, by package name or folder, with only the components that a method needs."""
 
 from functools import lru_cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,8 @@ _COMPONENTS = frozenset({"tagger", "parser", "senter", "attribute_ruler", "lemma
 @lru_cache(maxsize=4)
 def load_pipeline(name: str, *components: str) -> "Language":
     """The pipeline with these components, such as "ner" or "parser", and whatever they listen to."""
+    if find_spec("spacy") is None:
+        raise ReparleyError('spaCy is not installed. In the clone of reparley, run: pip install ".[spacy]"')
     import spacy
 
     folder = Path(name).expanduser()

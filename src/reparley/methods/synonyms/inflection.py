@@ -27,7 +27,15 @@ def inflect(wordnet: WordNet, lemma: str, part: str) -> dict[str, str]:
 def stems(word: str) -> Iterator[str]:
     """The word, and all that it could be a regular form of."""
     yield word
-    for ending, restored in (("s", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e")):
+    for ending, restored in (
+        ("s", ""),
+        ("es", ""),
+        ("ies", "y"),
+        ("ed", ""),
+        ("ed", "e"),
+        ("ing", ""),
+        ("ing", "e"),
+    ):
         if word.endswith(ending):
             yield word.removesuffix(ending) + restored
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from reparley.backends.wordnet import Sense, WordNet
 from reparley.dialogue.lexicon import MEANINGFUL, PLAIN
 from reparley.dialogue.words import parts
+from reparley.guard.swaps import reject_synonym
 from reparley.methods.synonyms.inflection import inflect, stems
 from reparley.methods.synonyms.uses import USES, Use
 
@@ -15,7 +16,7 @@ _WORD = re.compile(r"(?<!\S)(?<!- )[a-z]++(?=[.,!?;]*+(?!\S))(?! -)")
 _REACH = 32
 """Characters before a word that can show its sense."""
 _THIRD_PERSON = r"(?:it|that|which|he|she|event|show) \Z"
-_DOMINANCE = 0.8
+_DOMINANCE = 0.9
 """The share of a word's uses that one sense must have, where no context says which is meant."""
 _COMMON = 5
 """Uses in WordNet's tagged texts, below which a word sounds bookish."""
@@ -40,7 +41,7 @@ class Thesaurus:
     """Offers no word that would be read as a value."""
 
     def __init__(self, wordnet: WordNet, value_words: frozenset[str]) -> None:
-        self._wordnet, self._taboo = wordnet, value_words - MEANINGFUL
+        self._wordnet, self._value_words = wordnet, value_words
         self._rules: dict[str, list[_Rule]] = {}
         for use in USES:
             for rule in self._expand(use):
@@ -76,7 +77,7 @@ class Thesaurus:
         for word in words:
             others = [other for other in (*words, *use.others.split(", ")) if self.linked(word, other, use.part)]
             for ending, form in inflect(self._wordnet, word, use.part).items():
-                if synonyms := self._inflected(others, use.part, ending):
+                if synonyms := self._inflected(form, others, use.part, ending):
                     singular = use.part == "v" and ending == "s"  # "books" is seldom a verb
                     if not singular:
                         yield _Rule(form, synonyms, before, after)
@@ -93,16 +94,21 @@ class Thesaurus:
             for word in wordnet.synset(sense) + wordnet.neighbours(sense)
         )
 
-    def _inflected(self, lemmas: Iterable[str], part: str, ending: str) -> tuple[str, ...]:
+    def _inflected(self, old: str, lemmas: Iterable[str], part: str, ending: str) -> tuple[str, ...]:
         forms = (inflect(self._wordnet, lemma, part).get(ending) for lemma in lemmas)
-        return tuple(form for form in forms if form and self._taboo.isdisjoint(parts(form)))
+        return tuple(form for form in forms if form and not reject_synonym(old, form, self._value_words))
 
     def _look_up(self, word: str) -> tuple[str, ...]:
         """The synonyms of a word that has one sense to speak of, if they have no other either.
 
         Verbs are left out, as synonyms need not take the same objects and prepositions.
         """
-        if not _is_content(word) or word in self._taboo or (sense := self._dominant(word)) is None or sense.part == "v":
+        if (
+            not _is_content(word)
+            or word in self._value_words
+            or (sense := self._dominant(word)) is None
+            or sense.part == "v"
+        ):
             return ()
         endings = {form: ending for ending, form in inflect(self._wordnet, sense.lemma, sense.part).items()}
         others = [
@@ -114,7 +120,7 @@ class Thesaurus:
             and (own.part, own.offset) == (sense.part, sense.offset)
             and own.uses >= max(_COMMON, sense.uses if sense.part == "n" else 0)
         ]
-        return self._inflected(others, sense.part, endings[word]) if word in endings else ()
+        return self._inflected(word, others, sense.part, endings[word]) if word in endings else ()
 
     def _dominant(self, word: str) -> Sense | None:
         senses = [sense for stem in stems(word) for sense in self._wordnet.senses(stem)]

@@ -25,7 +25,9 @@ class Use(NamedTuple):
 _ADVERBS = "(?: (?:also|just|really|still|actually|only|do))*"
 _I = f"(?:i|we){_ADVERBS}"
 _I_WILL = f"(?:i|we)(?: ?'ll| will| would| ?'d| might| may| do ?n't| do not| wo ?n't| will not)?{_ADVERBS}"
-_DOING = "^|to|please|you|i|we|me|can|could|will|ll|and|just|also|then|let ?'?s|yes|try|be|help|it|that|in|for|about"
+_DOING = (
+    "^|to|please|you|i|we|me|can|could|will|ll|and|just|also|then|let ?'?s|yes|try|be|help|it|that|in|for|about"
+)
 _THE = "a|an|the|my|your|our|this|that|any|another|some|their|its|his|her"
 _IS = "sounds?|seems?|looks?|is|s|thats|be|was|are"
 _TREAT = "book|reserve|buy|purchase|watch|see|go|visit|try|play|hear|listen|find|get|eat|have|stay|attend"
@@ -42,10 +44,24 @@ USES = (
     Use("v", "look for, search for", "", f"{_DOING}|am|m|im|are|re|was|actually|still"),
     Use("v", "look for, search for", "seek", "am|m|im|are|re|am also|m also", _THING),
     Use("v", "find, locate", "", "^|to|please|you|me|help|also|in", f"(?={_THING})(?! \\w+ (?:way|time|out))"),
-    Use("v", "book, reserve", "", _DOING, r"(?! (?:shop|store|club|about|by|is|was|number|ref)|.{,25}\bappointment)"),
+    Use(
+        "v", "book, reserve", "", _DOING, r"(?! (?:shop|store|club|about|by|is|was|number|ref)|.{,25}\bappointment)"
+    ),
     Use("v", "buy, purchase", "", _DOING, r"(?! (?:price|history|order|is|was)\b)"),
-    Use("v", "help, assist", "", "(?:can|could|would|will) you|please|can|could|to|for", f"(?: me| us)?(?: with\\b|{_END})"),
-    Use("v", "get", "obtain", "(?:can|could|may) (?:i|we)(?: please| also)?", " (?:the|their|its) (?:address|phone|post|ref|price)"),
+    Use(
+        "v",
+        "help, assist",
+        "",
+        "(?:can|could|would|will) you|please|can|could|to|for",
+        f"(?: me| us)?(?: with\\b|{_END})",
+    ),
+    Use(
+        "v",
+        "get",
+        "obtain",
+        "(?:can|could|may) (?:i|we)(?: please| also)?",
+        " (?:the|their|its) (?:address|phone|post|ref|price)",
+    ),
     Use("v", "provide, supply", "give", "you|please|^|also|and", r" (?:me|us) (?:the|an?|their|its|some)\b"),
     Use("v", "recommend, suggest", "", "you|please|^", f"{_THING}| some| any|{_END}"),
     Use("v", "eat, dine", "", "to", f"{_END}| (?:in|at|on|near|there|out|that|with)\\b"),
@@ -59,7 +75,13 @@ USES = (
     Use("v", "seem, appear", "", "", " to be"),
     Use("v", "allow, permit", "", "they|it|that|which", r" (?:pets|dogs|cats|smoking)\b"),
     Use("v", "rent, hire", "", "to", r" (?:an?|the|that|this) (?:\w+ )?(?:car|vehicle)\b"),
-    Use("n", "help, assistance", "", "your|the|some|for|any|needs?|want|like|of|further|more|much", "(?! me| us| desk)"),
+    Use(
+        "n",
+        "help, assistance",
+        "",
+        "your|the|some|for|any|needs?|want|like|of|further|more|much",
+        "(?! me| us| desk)",
+    ),
     Use("n", "reservation, booking", "", f"(?:{_THE}|make|hotel|restaurant|table)", f"(?!{_THING}| it| me)"),
     Use("n", "phone number, telephone number"),
     Use("n", "postcode, postal code"),
@@ -75,7 +97,13 @@ USES = (
     Use("n", "trip", "journey", "the|my|our|this|that", f"{_END}| (?:to|from|take|is)\\b"),
     Use("n", "option, choice", "alternative", "other|another"),
     Use("n", "option, choice", "", "good|great|best|perfect|nice|fine"),
-    Use("n", "thanks, thank you", "", "^|no|yes|okay|ok|great|and|but|all", f"{_END}| (?:for|so much|very much|again)\\b"),
+    Use(
+        "n",
+        "thanks, thank you",
+        "",
+        "^|no|yes|okay|ok|great|and|but|all",
+        f"{_END}| (?:for|so much|very much|again)\\b",
+    ),
     Use("n", "goodbye, bye", "", "^|thanks|you|and", _END),
     Use("n", "someone, somebody"),
     Use("a", "good, great", "", f"(?:{_IS}|^)", _VERDICT),
