@@ -74,7 +74,7 @@ def test_no_special_token_leaks(substitute, insert):
 
 
 def test_nothing_to_edit_returns_at_once():
-    summary = augment(dialogue("bye bye"), copies=10_000).summary
+    summary = augment(dialogue("bye bye"), only="values,drop,typos", copies=10_000).summary
     assert (summary.new, summary.shortfall) == (0, {"nothing to change": 10_000})
     assert summary.rejected.total() <= 3
 

@@ -104,9 +104,22 @@ def test_rejections_are_counted_and_bounded():
     assert summary.rejected == {"new negation": copier.MAX_ATTEMPTS}
 
 
+def test_no_copy_is_only_noise_where_the_recipe_has_more_to_offer():
+    summary = augment(dialogue("I would really like that one"), recipe=[Values(), Typos()]).summary
+    assert (summary.new, set(summary.rejected)) == (0, {"only noise"})
+
+
+def test_methods_can_take_turns_by_weight(tmp_path):
+    (recipe := tmp_path / "r.yaml").write_text(
+        "version: 1\ncombine: false\nmethods: {values: {weight: 3}, typos: }"
+    )
+    made = augment(trip(), recipe=recipe, copies=8, originals=False)
+    assert sorted(copy.origin.methods for copy in made) == [("typos",)] * 2 + [("values",)] * 6
+
+
 def test_a_method_that_keeps_being_rejected_is_left_out():
-    corpus = augment(trip(), recipe=[Negates(turns=0.5), Typos()], originals=False)
-    assert [copy.origin.methods for copy in corpus] == [("typos",)] * 4
+    corpus = augment(trip(), recipe=[Negates(turns=0.5), Values()], originals=False)
+    assert [copy.origin.methods for copy in corpus] == [("values",)] * 4
     assert corpus.summary.rejected["new negation"] >= 4 * copier.MAX_STRIKES
 
 

@@ -20,12 +20,12 @@ def recipe(tmp_path):
 def test_a_file_gives_methods_and_settings(recipe, encoding, newline):
     text = "version: 1\nmethods:\n  drop: {weight: 2, rate: 0.5}\n  typos:\n"
     path = recipe(text.replace("\n", newline), encoding)
-    assert load_recipe(path) == ((Drop(weight=2, rate=0.5), Typos()), path)
+    assert load_recipe(path) == ((Drop(weight=2, rate=0.5), Typos()), path, True)
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_built_in_recipes_are_valid(name):
-    assert [method.name for method in load_recipe(name).methods] == list(BUILT_IN[name])
+    assert [method.name for method in load_recipe(name).methods] == list(BUILT_IN[name]["methods"])
 
 
 def test_the_default_needs_no_extra():

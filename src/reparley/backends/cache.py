@@ -1,22 +1,13 @@
 """Keeps converted models, so that only the first run with a model pays for torch and the conversion."""
 
 import hashlib
-import os
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from platformdirs import user_cache_path
-
 from reparley.backends import checkpoints
+from reparley.backends.home import VARIABLE, root
 from reparley.errors import ReparleyError
-
-VARIABLE = "REPARLEY_CACHE"
-
-
-def root() -> Path:
-    """The folder for all that is kept between runs."""
-    return Path(os.environ.get(VARIABLE) or user_cache_path("reparley")).expanduser()
 
 
 def converted(model: str, layout: str, convert: Callable[[Path, Path], None]) -> Path:
