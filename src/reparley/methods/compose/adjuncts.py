@@ -30,13 +30,9 @@ _NEXT = re.compile(
 )
 _ORIGIN = re.compile("from|leav|depart")
 _NOUNS = word_set("people person nights days ticket tickets seats room rooms")
-_NEED_MORE = (
-    ROLES
-    | PLAIN
-    | word_set(
-        ", close next live stop somewhere anywhere anything one search find book reserve fly travel visit shown held"
-    )
-)
+_NEED_MORE = (ROLES | PLAIN) | word_set("""
+    , close next live stop somewhere anywhere anything one search find book reserve fly travel visit shown held
+""")
 """Words after which a clause cannot do without the phrase."""
 
 

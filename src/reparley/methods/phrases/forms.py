@@ -108,7 +108,10 @@ _FRAMES = (
     ("will be", r"i will be (?=(?:leav|depart|travell?|go|stay|arriv|fly|head|check|return)ing\b)"),
     ("may I", rf"{_CAN_I}(?=(?:book|reserve|buy|make|order|rent|change|pay|schedule)\b)"),
     ("prefer", r"i would prefer "),
-    ("like", r"i (?:really )?like (?!(?:to|it|that|this|how|when|the (?:sound|idea))\b)"),
+    (
+        "like",
+        r"i (?:really )?like (?!(?:to|it|that|this|how|when|the (?:sound|idea)|.* (?:lot|much|better|more|best))\b)",
+    ),
     ("think", r"i (?:think|believe) (?=(?:i|it|that|they|the|he|she|we) )"),
     ("how about", r"(?:how|what) about (?=(?:an? |the )?\{\})"),
 )

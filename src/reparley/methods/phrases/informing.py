@@ -1,5 +1,6 @@
 """Says a set of values anew, each in its role."""
 
+import re
 from collections.abc import Collection, Sequence
 from random import Random
 
@@ -12,6 +13,7 @@ _JOURNEY = (*_ENDS, "date", "leave date", "leave time", "arrive time", "return d
 _SETTING = ("people", "person", "place", "stay", "start date", "date", "time")
 _LATER = ("return date", "check out", "end date", "dropoff date")
 """Roles that people give after their counterparts."""
+_ON = re.compile(r"\bon \{\}")
 _SUBJECTS = ("I ", "I'", "It ", "It'", "The ", "My ", "We ", "We'", "There ", "Our ")
 
 
@@ -96,10 +98,9 @@ class Informer:
             return None
         if bound:
             line = line.replace("at {}", f"{bound} {{}}").replace("At {}", f"{bound} {{}}")
-        elif not detail.preposition and section == "date detail":
-            line = line.replace("on {}", "for {}")
         elif not detail.preposition and "planning on" not in line:
-            line = line.replace(" it on {}", " it for {}").replace(" on {}", " {}").removeprefix("on ")
+            instead = "for {}" if section == "date detail" or (section == "date" and " it on" in line) else "{}"
+            line = _ON.sub(instead, line)
         return fill(line.replace("{slot}", detail.noun).replace("{unit}", detail.unit), detail.pieces)
 
     def _joined(self, sentences: list[Pieces]) -> Pieces:

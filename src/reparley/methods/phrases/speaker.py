@@ -128,8 +128,9 @@ class Speaker:
         details, situation = self._utterance.informing.get(at), self._situation
         if not details or not clause.free or self._rng.random() > _AFRESH:
             return None
-        if not clause.opens and any(detail.leads for detail in details):
-            return None
+        runs_on = not self._utterance.text[: clause.start].rstrip().endswith(",")
+        if not clause.opens and (runs_on or any(detail.leads for detail in details)):
+            return None  # "No it is for two" would become "No for two"
         alone = all(other is clause or other.formula for other in self._utterance.clauses)
         pieces = Informer(self._bank, self._rng).say(details, situation.asked if alone else (), False)
         return self._put(clause, clause, pieces) if pieces else None

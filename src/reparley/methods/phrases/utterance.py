@@ -31,7 +31,7 @@ _CARRIERS = (
 """)
 """Words that do nothing in an informing clause but give its values their roles."""
 _CORRECTING = word_set("no nope nah sorry instead rather but")
-ASKING = word_set("is are was were do does did can could would will may what where when which how who why any")
+ASKING = word_set("is are was were do does did can could would will may what where when which how who why")
 """Words that open a question."""
 
 
