@@ -21,13 +21,15 @@ from typing import Any, NamedTuple
 from jsonschema import Draft202012Validator, FormatChecker
 
 Record = dict[str, Any]
+Links = frozenset[tuple[str, Any]]
+"""The names and arguments that some source has together: "Oracle" and `ORCL`."""
 
 NOISE = {"typos", "drop", "speech"}
 WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()
 EMAIL = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 MOMENT = re.compile(r"\d{4}-\d\d-\d\d|\d\d:\d\d")
 HOUR = r" ?(?:[ap]m|o.clock|in the (?:morning|afternoon|evening))\b"
-NAME = re.compile(r"(?<=[a-z] )[A-Z][\w&]+(?: [A-Z][\w&]+)*")
+NAME = re.compile(r"(?<=[a-z] )\d?[A-Z][\w&]*(?: [A-Z][\w&]+)*")
 PERIOD = re.compile(
     r"\b(?:(?:last|this|next) (?:week|month|quarter|year|morning|\w+day)|yesterday|today|tomorrow)\b"
 )
@@ -117,7 +119,7 @@ def schema_errors(record: Record) -> set[str]:
     }
 
 
-def faults(source: Record, copy: Record) -> Iterator[tuple[str, str]]:
+def faults(source: Record, copy: Record, links: Links = frozenset()) -> Iterator[tuple[str, str]]:
     """The kind and the particulars of each fault that a copy has and its source lacks."""
     old, new = list(leaves(source)), list(leaves(copy))
     if frame(source) != frame(copy) or len(old) != len(new):
@@ -126,7 +128,7 @@ def faults(source: Record, copy: Record) -> Iterator[tuple[str, str]]:
     yield from (("outside schema", error) for error in schema_errors(copy) - schema_errors(source))
     pairs = [(was, now.value) for was, now in zip(old, new, strict=True) if type(was.value) in (str, int, float)]
     yield from _relations(pairs)
-    yield from _speech(source, copy, pairs)
+    yield from _speech(source, copy, pairs, links)
     for address in set(EMAIL.findall(json.dumps(copy))) - set(EMAIL.findall(json.dumps(source))):
         if not re.search(r"@example\.(com|org|net)$", address):
             yield "made-up address at a real domain", address
@@ -157,7 +159,7 @@ def _relations(pairs: list[tuple[Leaf, Any]]) -> Iterator[tuple[str, str]]:
                     yield "id does not follow the name", f"{new_part}: {new_whole}"
 
 
-def _speech(source: Record, copy: Record, pairs: list[tuple[Leaf, Any]]) -> Iterator[tuple[str, str]]:
+def _speech(source: Record, copy: Record, pairs: list[tuple[Leaf, Any]], links: Links) -> Iterator[tuple[str, str]]:
     moved = {(was.value, now) for was, now in pairs if was.value != now}
     values = {(was.value, now) for was, now in pairs if was.is_argument or (was.value, now) in moved}
     current = [str(now) for _, now in pairs]
@@ -169,10 +171,16 @@ def _speech(source: Record, copy: Record, pairs: list[tuple[Leaf, Any]]) -> Iter
             if not str(a) or not says(before, a) or MOMENT.fullmatch(str(a)):
                 continue
             held = any(says(longer, a) and longer != str(a) for longer, _ in map(_strings, moved))
-            if not says(after, b) and not held:
+            linked = any((name, b) in links for name in NAME.findall(after))
+            if not (says(after, b) or held or linked):
                 yield "value no longer spoken", f"{b!r} in {after!r}"
             if a != b and says(after, a) and not any(says(value, a) for value in current):
                 yield "old value left behind", f"{a!r} in {after!r}"
+        for a, b in moved if links and was["role"] == "user" else ():
+            named = [name for name in NAME.findall(before) if (name, a) in links and not says(before, a)]
+            coded = isinstance(a, str) and a.isupper() and a.isalpha() and named and named[0] not in after
+            if coded and not says(after, b) and not any((name, b) in links for name in NAME.findall(after)):
+                yield "code of another name", f"{b!r} for {after!r}"
         if not moved:
             if was["role"] == "assistant" and before != after:
                 yield "reply changed for no value", after
@@ -231,7 +239,15 @@ def main(arguments: list[str] | None = None) -> int:
     copies = pair(sources, options.output)
     for source, copy, _ in random.Random(options.seed).sample(copies, min(options.show, len(copies))):
         print(changes(source, copy), end="\n\n")
-    found = [list(faults(source, copy)) for source, copy, _ in copies]
+    links = frozenset(
+        (name, leaf.value)
+        for source in sources
+        for message in source["messages"]
+        for name in (NAME.findall(text(message)) if message["role"] == "user" else ())
+        for leaf in leaves(source)
+        if leaf.is_argument
+    )
+    found = [list(faults(source, copy, links)) for source, copy, _ in copies]
     report = {
         "asked": len(sources) * options.copies,
         "copies": len(copies),

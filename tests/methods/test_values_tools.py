@@ -198,6 +198,9 @@ STAYING = {
         [{"role": "user", "content": [{"type": "text", "text": "Order 88213"}, {"type": "image_url"}]}],
         call("get", {"order_id": "88213"}),
     ),
+    "it is described": quote("Oracle", "ORCL", text="Quote {}, the database maker"),
+    "an age rests on it": chat(user("Born March 3, 1990"), call("ask", {"born": "1990-03-03"}, {"age": 35})),
+    "no other is in its script": chat(user("北京的天气"), call("weather", {"city": "北京"})),
     "no call is made": chat(user("Quote Oracle"), reply("I cannot.")),
 }
 

@@ -62,6 +62,11 @@ def person_name(kind: str, rng: Random, initial: str = "") -> str:
     return rng.choice([name for name in names if name[0] == initial] or names if initial else names)
 
 
+def is_latin(text: str) -> bool:
+    """Whether a made-up name could stand for this one, as far as its script goes."""
+    return all(letter <= "\u024f" for letter in text if letter.isalpha())
+
+
 def street(rng: Random) -> str:
     """A house number and a street's own name, without "Street" or "Avenue"."""
     return f"{rng.randint(20, 4999)} {rng.choice(_NOUNS)}"

@@ -7,7 +7,7 @@ from reparley.dialogue.kinds import STREET_WORDS, Kind, kind_of
 from reparley.dialogue.lexicon import word_set
 from reparley.dialogue.words import fold, match_case, parts
 from reparley.methods.values import cues
-from reparley.methods.values.generators import generate, phone_digits, street
+from reparley.methods.values.generators import generate, is_latin, phone_digits, street
 from reparley.methods.values.tools.swaps import Claims, Swap, tie
 from reparley.methods.values.tools.transcript import Cell
 from reparley.methods.values.value import Mention, Value
@@ -78,6 +78,8 @@ def _business(claims: Claims, cell: Cell) -> Swap:
         whole = fold(holder.text) in (fold(name), fold(f"the {name}"))
         if holder.slot and not (whole and kind_of(holder.slot, [holder.text]) is Kind.NAME):
             value.keep("it is also another value, or a part of one")
+    if not is_latin(name):
+        value.keep("made-up names are in another script")
     if transcript.first_role(value.mentions) not in ("user", "result"):
         value.keep("the assistant knows of it")
 

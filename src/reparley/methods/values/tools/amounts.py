@@ -30,8 +30,10 @@ def amounts(claims: Claims, lore: Lore) -> Iterator[Swap]:
         if (amount := read_number(cell.text)) is None or amount in seen or claims.owners(cell):
             continue
         seen.add(amount)
-        kind = Kind.COUNT if cell.words & {"qty", "count"} else kind_of(cell.slot, [cell.text])
         mentions = [mention for mention in transcript.find(cell.text) if claims.is_free(*mention[:3])]
+        units = {word for mention in mentions for word in parts(transcript.around(mention)[1][:24])[:1]}
+        counts = cell.words & {"qty", "count", *(unit for unit in units if unit.endswith("s"))}  # "10 minutes"
+        kind = Kind.COUNT if counts and amount.is_integer() else kind_of(cell.slot, [cell.text])
         if kind in (Kind.COUNT, Kind.PRICE) and transcript.first_role(mentions) == "user":
             yield _swap(claims, lore, cell, kind, amount, mentions)
 

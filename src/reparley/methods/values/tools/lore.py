@@ -18,6 +18,7 @@ from reparley.dialogue.tools import SPOKEN, is_transcript
 from reparley.dialogue.words import Word, fold, parts
 from reparley.methods.values.tools.localities import locality
 from reparley.methods.values.tools.transcript import Cell, Transcript
+from reparley.methods.values.value import Value
 
 _MOST_WORDS = 6
 _LEAST_ABBREVIATED = 0.6
@@ -61,6 +62,10 @@ class Lore:
             others = (row for rows in self._given.values() for row in rows if slot in row)
             self._rows[tool, slot] = own or [row for row in others if len(row.keys() - {SPOKEN}) > 1]
         return self._rows[tool, slot]
+
+    def given_for(self, value: Value) -> list[str]:
+        """The user's values for any slot that holds this one."""
+        return [row[slot] for tool, slot in value.slots for row in self.given(tool, slot)]
 
     def is_doubted(self, name: str) -> bool:
         """Whether a name is like one for which the assistant made no call, so that its code may be a guess."""

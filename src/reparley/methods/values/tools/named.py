@@ -12,7 +12,7 @@ from reparley.dialogue.kinds import PROPER, Kind, cities, kind_of
 from reparley.dialogue.lexicon import NEGATIONS, word_set
 from reparley.dialogue.words import fold, match_case, parts
 from reparley.methods.values import cues
-from reparley.methods.values.generators import town
+from reparley.methods.values.generators import is_latin, town
 from reparley.methods.values.tools.facts import REGIONS, facts, identifies
 from reparley.methods.values.tools.lore import Link, Lore, is_short_text
 from reparley.methods.values.tools.swaps import Claims, Swap, as_written
@@ -20,6 +20,10 @@ from reparley.methods.values.tools.transcript import Cell
 from reparley.methods.values.value import Mention, Value
 
 _FREE_TEXT = word_set("message body text content reason description note notes comment summary subject expression")
+_ENOUGH_PLACES = 20
+_DESCRIBING = re.compile(
+    r"(?i),? (?:the|which|who|where|that) |, (?:an?|my|our|it)\b| [(\u2013\u2014-]| (?:is|was) (?:an?|the|known) "
+)
 _SENTENCE_BREAK = re.compile(r"[.!?]\s+\w")
 
 
@@ -66,12 +70,13 @@ def say_link(value: Value, new: str, mention: Mention) -> str:
 
 
 def _is_told_of(claims: Claims, value: Value) -> bool:
-    """Whether a name or a figure outside the calls may be a fact about a value."""
-    cells = claims.transcript.cells
-    figures = any(cells[mention.at].role != "user" and mention.said != "one" for mention, _ in claims.stray_numbers)
-    known = {cell.text for cell in cells if not cell.spoken}
-    figures = figures and any(m.said not in known for m, _ in claims.stray_numbers if cells[m.at].role != "user")
-    return figures or bool(claims.stray_names) or claims.has_traces(value.name) or claims.is_abbreviated(value.name)
+    """Whether anything outside the calls may be a fact about a value: a name, a figure, or "the one with …"."""
+    transcript = claims.transcript
+    known = {cell.text for cell in transcript.cells if not cell.spoken} | {"one"}
+    figures = any(m.said not in known and transcript.cells[m.at].role != "user" for m, _ in claims.stray_numbers)
+    described = any(_DESCRIBING.match(transcript.around(mention)[1]) for mention in value.mentions)
+    in_part = claims.has_traces(value.name) or claims.is_abbreviated(value.name)
+    return figures or described or in_part or bool(claims.stray_names)
 
 
 def _has_dependants(claims: Claims, cell: Cell, values: Sequence[Value]) -> bool:
@@ -136,25 +141,26 @@ def _linked_period(claims: Claims, cell: Cell, link: Link, links: list[Link]) ->
 
 
 def _place(claims: Claims, lore: Lore, cell: Cell, mentions: list[Mention]) -> Swap:
-    value = claims.claim(Kind.PLACE, cell.text, mentions)
+    value, old = claims.claim(Kind.PLACE, cell.text, mentions), cell.text
     told = facts(claims, value)
     pointing = [fact for fact in told if identifies(fact) and not fact.words & {"type", "category"}]
     needs = [owner for fact in pointing for owner in claims.owners(fact) if owner is not value]
-    pool = [
-        name
-        for name in lore.literal.get((claims.transcript.tool(cell), cell.slot), ())
-        if name.count(",") == cell.text.count(",")
-    ]
-    options = pool if len(pool) > 20 or "," in cell.text else [*pool, *cities()]
+    plain = "," not in old and is_latin(old)  # as the built-in cities and the made-up towns are
+    asked = lore.literal.get((claims.transcript.tool(cell), cell.slot), ())
+    options = [new for new in asked if new.count(",") == old.count(",") and is_latin(new) == is_latin(old)]
+    options += cities() if plain and len(options) < _ENOUGH_PLACES else ()
 
     def draw(rng: Random) -> list[str]:
         return [town(rng) if told and not needs else rng.choice(options)]
 
     def veto() -> bool:
-        unmade = any(not claims.owners(fact) for fact in pointing) or (bool(told) and "," in cell.text)
-        in_words = claims.has_traces(value.name, in_prose=True) or claims.is_abbreviated(value.name)
-        strays = bool(claims.stray_names) if told else _is_told_of(claims, value)
-        return not options or unmade or in_words or strays or _has_dependants(claims, cell, [value])
+        if not options or _has_dependants(claims, cell, [value]):
+            return True
+        if not told:
+            return _is_told_of(claims, value)
+        unmade = not plain or any(not claims.owners(fact) for fact in pointing)
+        in_part = claims.has_traces(old, in_prose=True) or claims.is_abbreviated(old)
+        return unmade or in_part or bool(claims.stray_names)
 
     return Swap([value], draw, veto, needs=needs)
 
@@ -169,16 +175,12 @@ def _literal(claims: Claims, lore: Lore, cell: Cell, mentions: list[Mention]) ->
     options = [new for new in pool if isinstance(new, str) and new != old and _is_alike(new, old, is_name)]
 
     def veto() -> bool:
-        others = [c for c in transcript.call_of(cell) if c.role == "argument" and c.slot != cell.slot]
-        qualified = not is_name and any(
-            c.numeric or not claims.owners(c) or claims.owners(c)[0].kind is Kind.CATEGORY for c in others
-        )
         said = [transcript.cells[m.at].text for m in mentions if transcript.cells[m.at].role == "user"]
-        explained = not is_name and any(_SENTENCE_BREAK.search(text) or NEGATIONS & {*parts(text)} for text in said)
-        everyday = not _is_alike(old, old, is_name)
-        if not options or everyday or qualified or explained or facts(claims, value):
+        explained = any(_SENTENCE_BREAK.search(text) or not NEGATIONS.isdisjoint(parts(text)) for text in said)
+        if not options or explained or not _is_alike(old, old, is_name) or facts(claims, value):
             return True
-        return _is_told_of(claims, value) or _has_dependants(claims, cell, [value])
+        qualified = not is_name and _is_qualified(claims, cell)
+        return qualified or _is_told_of(claims, value) or _has_dependants(claims, cell, [value])
 
     def say(value: Value, new: str, mention: Mention) -> str:
         if not transcript.cells[mention.at].spoken and mention.said == old:
@@ -188,12 +190,20 @@ def _literal(claims: Claims, lore: Lore, cell: Cell, mentions: list[Mention]) ->
     return Swap([value], lambda rng: [rng.choice(options)], veto, say)
 
 
+def _is_qualified(claims: Claims, cell: Cell) -> bool:
+    """Whether another argument may suit this category alone: a figure its unit, an action its device."""
+    others = [c for c in claims.transcript.call_of(cell) if c.role == "argument" and c.slot != cell.slot]
+    return any(c.numeric or {value.kind for value in claims.owners(c)} <= {Kind.CATEGORY} for c in others)
+
+
 def _is_alike(new: str, old: str, is_name: bool) -> bool:
     """Whether one value can stand where another stood: no everyday word, the same case, and the same number."""
     words = parts(new)
     if is_name:
-        return not new.islower() and not all(word in cues.COMMON for word in words)
-    everyday = any(word in cues.COMMON for word in words) or len(words) > 2 or len(fold(new)) < 3
-    return (not everyday and new.islower() == old.islower() and new.endswith("s") == old.endswith("s")) or (
-        not everyday and {new, old} <= {"celsius", "fahrenheit", "kelvin"}
-    )
+        return not new.islower() and not cues.COMMON.issuperset(words)
+    everyday = not cues.COMMON.isdisjoint(words) or len(words) > 2 or len(fold(new)) < 3
+    return not everyday and new.islower() == old.islower() and _is_plural(new) == _is_plural(old)
+
+
+def _is_plural(word: str) -> bool:
+    return word.endswith("s") and not word.endswith(("ss", "us", "is"))
