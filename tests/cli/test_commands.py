@@ -147,6 +147,11 @@ def test_bad_input_gets_one_message_and_writes_nothing(corpus, spoil, message):
         ("augment in -o taken.json/out", "cannot be written"),
         ("convert in -o taken.json --to sgd", "--force"),
         ("check in --from multiwos", "did you mean 'multiwoz'"),
+        ("check in --fix", "go together"),
+        ("check in --fix -o in --force", "is an input"),
+        ("augment in -o out --holdout 20", "between 0 and 1"),
+        ("augment in -o out --test-output test", "only --holdout"),
+        ("augment in -o out --report out/run.html", "inside, the other output"),
         ("show in --id restaurant_01", "did you mean 'restaurants_01'"),
     ],
 )
@@ -186,3 +191,32 @@ def test_help_loads_nothing_heavy():
     assert b"augment" in result.stdout
     assert "typer" in loaded
     assert loaded.isdisjoint({"msgspec", "rich", "reparley.dialogue", "torch"})
+
+
+def test_holdout_and_report():
+    result = run("augment in -o out --only values --holdout 0.25 --report run.html --json")
+    counts = json.loads(result.stdout)
+    assert counts["read"] + counts["test"] == len(list(demo_corpus()))
+    assert f"{counts['test']} dialogues for testing, untouched, in out-test" in result.stderr
+    assert "Self-BLEU" in Path("run.html").read_text("utf-8")
+    assert run("check out --against out-test").exit_code == 0
+    assert run("check in --against out-test").stdout.count("has the same text") == counts["test"]
+    assert run("show out -o page.html --id hotels_01").stderr == "Wrote the page to page.html.\n"
+
+
+def test_fix_mends_a_copy(corpus):
+    clean = list(reparley.read("in"))
+    damage(corpus, lambda frame: frame["slots"][0].update(exclusive_end=999))
+    result = run("check in --fix -o mended")
+    assert (result.exit_code, run("check in").exit_code) == (0, 1)
+    assert result.stdout.startswith(f"repaired: {corpus}: dialogue restaurants_01, turn 0: span-out-of-range")
+    assert list(reparley.read("mended")) == clean
+    assert len(json.loads(run("check in --fix -o mended --force --json").stdout)["repairs"]) == 1
+
+
+def test_the_summary_says_what_was_left_alone_and_what_would_give_more():
+    rows = "text,intent\nJe voudrais une table pour ce soir à côté,book\nHello,greet\nGoodbye,bye\n"
+    Path("a.csv").write_text(rows, "cp1252")
+    said = run("augment a.csv -o b.csv --encoding cp1252 --only values,drop").stderr
+    assert "not in English, which the English-only methods left alone: 1" in said
+    assert "3 of the dialogues that fell short have no slot value to replace; --recipe neural" in said

@@ -1,4 +1,7 @@
+import gzip
 import json
+from codecs import BOM_UTF8
+from pathlib import Path
 
 import pytest
 
@@ -63,22 +66,42 @@ def test_a_folder_of_splits_asks_for_one(save, tmp_path, names):
     assert all(name.removesuffix("schema.json") in message for name in names)
 
 
+NAMES = {"rasa": "a.yml", "table": "a.csv", "uss": "a.txt", "conll": "a.conll", "bio": "a", "dstc11": "a"}
+
+
 @pytest.fixture(params=FORMATS)
 def written(request, sgd, save, tmp_path):
-    return write(read(save("in/a.json", sgd)), tmp_path / "out" / "a.json", request.param).path
+    output = tmp_path / "out" / NAMES.get(request.param, "a.json")
+    return write(read(save("in/a.json", sgd)), output, request.param)
+
+
+def files_of(written):
+    return list(written.path.iterdir()) if written.path.is_dir() else [written.path]
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
-def test_another_encoding_is_named(written, encoding):
-    written.write_text(written.read_text(encoding="utf-8"), encoding=encoding)
-    assert "not UTF-8" in complaint(written)
+def test_another_encoding_is_named_and_then_read(written, encoding):
+    clean = list(read(written.path))
+    for file in files_of(written):
+        file.write_bytes(file.read_bytes().decode("utf-8-sig").encode(encoding))
+    assert "--encoding" in complaint(written.path)
+    assert list(read(written.path, encoding=encoding)) == clean
+
+
+def test_gzipped_files_read_the_same(written):
+    clean = list(read(written.path))
+    for file in files_of(written):
+        file.write_bytes(gzip.compress(file.read_bytes()))
+        packed = file.rename(f"{file}.gz")
+    assert list(read(written.path if written.path.is_dir() else packed)) == clean
 
 
 def test_files_as_windows_saves_them_read_the_same(written):
-    clean = list(read(written))
-    for file in written.parent.iterdir():
-        file.write_bytes(b"\xef\xbb\xbf\r\n" + file.read_bytes().replace(b"\n", b"\r\n\r\n"))
-    assert list(read(written)) == clean
+    clean, blank = list(read(written.path)), b"" if written.format in NAMES else b"\r\n"
+    for file in filter(Path.is_file, written.path.parent.rglob("*")):
+        content = file.read_bytes().removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
+        file.write_bytes(BOM_UTF8 + blank + content.replace(b"\n", b"\r\n" + blank))
+    assert [dialogue.turns for dialogue in read(written.path)] == [dialogue.turns for dialogue in clean]
 
 
 def damaged(value):

@@ -52,6 +52,8 @@ def test_an_interrupted_write_leaves_things_as_they_were(corpus, save, tmp_path,
         yield from corpus
         raise KeyboardInterrupt
 
+    if to in ("bio", "dstc11"):  # They are always folders.
+        output = output.removesuffix(".json")
     save("old.json", "old")
     save("old/data.json", "old")
     before = snapshot(tmp_path)
@@ -75,3 +77,8 @@ def test_a_file_that_appears_during_the_work_is_spared(corpus, save, tmp_path):
     with pytest.raises(InputError, match="already exists"):
         write(dialogues(), tmp_path / "out.jsonl")
     assert (tmp_path / "out.jsonl").read_text() == "theirs"
+
+
+def test_a_name_that_belies_the_format_is_remarked_on(corpus, tmp_path):
+    assert any("whatever its name" in note for note in write(corpus, tmp_path / "a.json", "table").notes)
+    assert not any("whatever its name" in note for note in write(corpus, tmp_path / "a.csv", "table").notes)

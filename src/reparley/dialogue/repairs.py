@@ -1,5 +1,6 @@
 """The repairs that a dialogue itself leaves no doubt about. They change labels, never text."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -17,6 +18,9 @@ from reparley.dialogue.words import fold
 
 _DISTINCTIVE = 4
 """A shorter value, such as "2", may be in a text by chance, so its span moves only if it touches it already."""
+_SENTENCE_END = re.compile(r"(?<=[.?!])\s")
+_DOUBT = re.compile(r"\b(?:or|not|without|instead)\b|n't|^(?!.*\b(?:[cw]ould|can|may|will) (?:you|i|we)\b).*\?")
+"""A choice, a denial, or a question that is no request: "Does it have 4 stars?" states no wish."""
 
 
 class Repair(NamedTuple):
@@ -90,7 +94,7 @@ def _respell(source: Source, fault: Fault) -> Repair | None:
 
 def _catch_up(source: Source, fault: Fault) -> Repair | None:
     """The user says a value, an act records it, and the state takes it up only at the user's next turn."""
-    if not isinstance(label := fault.about, Label) or not _is_said(source.dialogue, label):
+    if not isinstance(label := fault.about, Label) or not _is_stated(source.dialogue, label):
         return None
     following = next((turn for turn in source.dialogue.turns[label.turn + 1 :] if turn.speaker == "user"), None)
     forms = following and held_forms(following, label.domain, label.slot)
@@ -111,7 +115,7 @@ def _correct_time(source: Source, fault: Fault) -> Repair | None:
         other.about
         for other in source.faults
         if other[:2] == (label.turn, "state-disagrees") and isinstance(other.about, Label)
-        if other.about[2:4] == label[2:4] and _is_said(source.dialogue, other.about)
+        if other.about[2:4] == label[2:4] and _is_stated(source.dialogue, other.about)
     ]
     if not told or len(read_time(told[0].value)) != 1 or any(find_mentions(t.text, label.value) for t in turns):
         return None
@@ -120,8 +124,9 @@ def _correct_time(source: Source, fault: Fault) -> Repair | None:
     return Repair(_with_value(source.dialogue, label, (time,), wrong), f"set it to {time!r}, which the user says")
 
 
-def _is_said(dialogue: Dialogue, label: Label) -> bool:
-    return bool(find_mentions(dialogue.turns[label.turn].text, label.value))
+def _is_stated(dialogue: Dialogue, label: Label) -> bool:
+    sentences = _SENTENCE_END.split(dialogue.turns[label.turn].text)
+    return any(find_mentions(said, label.value) and not _DOUBT.search(said.lower()) for said in sentences)
 
 
 def _with_value(dialogue: Dialogue, label: Label, forms: tuple[str, ...], turns: Sequence[int]) -> Dialogue:

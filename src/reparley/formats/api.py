@@ -68,6 +68,8 @@ def write_to(output: Output, corpus: Corpus, to: str | None = None) -> Written:
     tally = Tally(to, target.LACKS if to != corpus.format else ())
     with origins.recorded(tally.watch(corpus), output, wanted=origins.FEATURE in target.LACKS) as watched:
         target.write(watched, output)
+    if tally.dialogues and not output.is_folder and not target.recognise(output.main("")):
+        output.notes.append(f"the file is in the {to} format, whatever its name suggests; --to names another")
     return Written(output.path, to, tally.dialogues, (*tally.notes(), *output.notes))
 
 

@@ -43,6 +43,11 @@ def files_near(path: Path) -> list[Path]:
     return [file for file in sorted(found) if _is_origin_file(file)]
 
 
+def recorded_ids(files: Iterable[Path]) -> set[str]:
+    """The ids that the origin files among these record, which `restored` gives to no other dialogue."""
+    return {entry.id for file in files if file.name.endswith(FILE) for entry in _entries(file)}
+
+
 @contextmanager
 def recorded(corpus: Corpus, output: Output, *, wanted: bool) -> Iterator[Corpus]:
     """The corpus, noting each dialogue that is taken from it. The file is kept if any has an origin."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -57,6 +58,7 @@ class Overlap:
             if dialogue.id in self._by_id and self._by_id[dialogue.id].text != text:
                 self._namesakes.add(dialogue.id)
         self._one_output = not self._namesakes and any(entry.is_copy for entry in self._by_id.values())
+        self._vouched = origins.recorded_ids({*map(Path.resolve, train.inputs)} & {*map(Path.resolve, test.inputs)})
 
     def describe(self, dialogue: Dialogue) -> str | None:
         """How a training dialogue overlaps with the test set, if it does."""
@@ -81,9 +83,9 @@ class Overlap:
     def _is_related(self, dialogue: Dialogue, id: str, kin: _Test) -> bool:
         if id in self._namesakes or id == dialogue.id == kin.id:
             return False
-        return self._one_output or (
-            id == root(dialogue) and fuzz.ratio(_sketch(dialogue), kin.sketch) >= _RESEMBLES
-        )
+        if self._one_output or kin.id in self._vouched:
+            return True
+        return id == root(dialogue) and fuzz.ratio(_sketch(dialogue), kin.sketch) >= _RESEMBLES
 
 
 def with_nearby_origins(corpus: Corpus) -> Corpus:

@@ -14,7 +14,7 @@ from reparley.report.labels import label_lines
 MAX_TURNS = 120
 MAX_TEXT = 1500
 _ALIKE = 60
-"""The similarity, out of 100, from which two turns of a restructured dialogue are shown as one that changed."""
+"""The similarity, out of 100, from which two turns of a restructured dialogue are taken for one that changed."""
 
 Range = tuple[int, int]
 
@@ -103,7 +103,7 @@ def _extend(ranges: list[Range], text: str, start: int, end: int) -> None:
 
 def _align(old: Sequence[Turn], new: Sequence[Turn]) -> Iterator[tuple[int | None, int | None]]:
     """The pairing, in order, under which the paired turns are most alike."""
-    gains = [[_likeness(a, b) - _ALIKE for b in new] for a in old]
+    gains = [[_gain(a, b) for b in new] for a in old]
     best = [[0.0] * (len(new) + 1) for _ in range(len(old) + 1)]
     for i in reversed(range(len(old))):
         for j in reversed(range(len(new))):
@@ -121,8 +121,11 @@ def _align(old: Sequence[Turn], new: Sequence[Turn]) -> Iterator[tuple[int | Non
             j += 1
 
 
-def _likeness(one: Turn, other: Turn) -> float:
-    return fuzz.ratio(one.text[:MAX_TEXT], other.text[:MAX_TEXT]) if one.speaker == other.speaker else 0
+def _gain(one: Turn, other: Turn) -> float:
+    """Unlike turns of one speaker gain a little too, so that a replaced stretch stands beside its replacement."""
+    if one.speaker != other.speaker:
+        return -1
+    return max(fuzz.ratio(one.text[:MAX_TEXT], other.text[:MAX_TEXT]) - _ALIKE, 0.1)
 
 
 def _cell(turn: Turn, changed: Sequence[Range], labels: Sequence[str]) -> Cell:

@@ -68,7 +68,7 @@ def _files(corpus: Corpus) -> Iterator[tuple[str, Iterator[Dialogue]]]:
 
 
 def _own_name(part: Part) -> str:
-    match = re.search(r"(?:^|[/\\#])(dialogues_[\w-]{1,100}\.json)\Z", part.file)
+    match = re.search(r"(?:^|[/\\#])(dialogues_[\w-]{1,100}\.json)(?:\.gz)?\Z", part.file)
     return match[1] if match else ""
 
 
