@@ -45,6 +45,12 @@ def test_an_answer_joins_the_turn_before_its_question():
         assert reply == DONE
 
 
+def test_a_question_without_acts_goes_only_if_it_is_plain():
+    plain, telling = Turn("system", "Where are you going?"), Turn("system", "We are closed. Where are you going?")
+    assert {len(copy.turns) for copy in composed(stepwise(plain))} == {2}
+    assert composed(stepwise(telling)) == []
+
+
 @pytest.mark.parametrize(
     "source",
     [

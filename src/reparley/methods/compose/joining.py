@@ -9,7 +9,7 @@ from reparley.dialogue.edit import Edit, edit_turn, rewrite_turn
 from reparley.dialogue.lexicon import NEGATIONS, word_set
 from reparley.dialogue.mentions import find_mentions
 from reparley.dialogue.model import Turn
-from reparley.methods.compose.questions import only_asks, topic_of
+from reparley.methods.compose.questions import only_asks, seems_to_ask, topic_of
 from reparley.methods.phrases.bank import built_in
 from reparley.methods.phrases.forms import find_frame, is_compound
 from reparley.methods.phrases.informing import Informer
@@ -42,9 +42,10 @@ _UNATTACHABLE = word_set("help information info assistance one that which where 
 def can_join(first: Utterance, answer: Utterance) -> bool:
     """Whether `answer` only gives new values, to a question that follows from `first` and tells nothing."""
     before, situation = first.situation, answer.situation
-    if not (only_asks(situation.system) and first.clauses and answer.clauses and situation.informed):
+    question, informed = situation.system, situation.informed
+    if not ((only_asks(question) or seems_to_ask(question)) and first.clauses and answer.clauses and informed):
         return False
-    domain, informed = situation.system.acts[0].domain, situation.informed
+    domain = question.acts[0].domain if question.acts else next(iter(informed))[0]
     if before.does("request", "goodbye", "bye", "request_alts") or situation.replaced or situation.indifferent:
         return False
     if any(act.name != "inform" and (situation.exact or act.name != "request") for act in situation.turn.acts):
@@ -106,7 +107,7 @@ def _own_words(answer: Utterance) -> Pieces | None:
     roles = {detail.anchor.slot: detail.role for each in answer.clauses for detail in answer.details_in(each)}
     for _, slot in situation.informed:
         cue = _CUES.get(roles.get(slot, ""))
-        if slot in situation.asked and (cue is None or not re.search(cue, text)):
+        if (slot in situation.asked or not situation.asked) and (cue is None or not re.search(cue, text)):
             return None
     word = clause.words[0]
     return [*cased([answer.text[word.start : word.end]], True), (word.end, len(answer.text.rstrip()))]

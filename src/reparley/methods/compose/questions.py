@@ -48,6 +48,12 @@ def only_asks(turn: Turn) -> bool:
     return plain and asks and len({act.domain for act in turn.acts}) == 1
 
 
+def seems_to_ask(turn: Turn) -> bool:
+    """Whether a turn of the system's that has no labels is one plain question."""
+    bare = not (turn.acts or turn.spans or turn.calls or turn.citations)
+    return bare and _stands_alone(turn.text, False, frozenset())
+
+
 def topic_of(turn: Turn, domain: str) -> Topic:
     """What the user is doing in a domain after this turn of theirs."""
     return Topic(domain, next((state.intent for state in turn.states if state.domain == domain), ""))
@@ -64,14 +70,14 @@ def gather_questions(dialogues: Iterable[Dialogue], value_words: frozenset[str])
             if not slots <= {act.slot for act in answer.acts if act.values and act.domain == domain}:
                 continue
             kept = questions.setdefault(topic_of(answer, domain), {}).setdefault(slots, [])
-            if len(kept) < _MOST and _stands_alone(turn.text, len(slots), value_words - {domain}):
+            if len(kept) < _MOST and _stands_alone(turn.text, len(slots) == 1, value_words - {domain}):
                 kept.append(Question(replace(turn, extra=None), dialogue.id))
     return questions
 
 
-def _stands_alone(text: str, slots: int, value_words: frozenset[str]) -> bool:
+def _stands_alone(text: str, one_slot: bool, value_words: frozenset[str]) -> bool:
     if not _ONE_QUESTION.fullmatch(text.strip()):
         return False
     said = scan(text)
-    lists = slots == 1 and not said.vocabulary.isdisjoint(("and", "or"))
+    lists = one_slot and not said.vocabulary.isdisjoint(("and", "or"))
     return not (lists or said.numbers or said.vocabulary & _CONTEXTUAL or said.vocabulary & value_words)

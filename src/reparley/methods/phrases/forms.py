@@ -110,7 +110,8 @@ _FRAMES = (
     ("prefer", r"i would prefer "),
     (
         "like",
-        r"i (?:really )?like (?!(?:to|it|that|this|how|when|the (?:sound|idea)|.* (?:lot|much|better|more|best))\b)",
+        r"i (?:really )?like (?!(?:to|it|that|this|how|when|the (?:sound|idea))\b)"
+        r"(?!.* (?:lot|much|better|more|best)\b)",
     ),
     ("think", r"i (?:think|believe) (?=(?:i|it|that|they|the|he|she|we) )"),
     ("how about", r"(?:how|what) about (?=(?:an? |the )?\{\})"),
