@@ -2,7 +2,7 @@
 
     python -m benchmarks.audit.nlu SOURCE OUTPUT [--copies 4] [--json]
 
-The output must have its originals and its origin file, which says what each copy was made from and by which methods.
+The output must have its originals and its origin file, which gives the source and the methods of each copy.
 """
 
 import argparse
@@ -45,6 +45,7 @@ def audit(source: Path, output: Path, copies: int = 4) -> dict[str, Any]:
     for form, value in before.synonyms:
         meanings[form.lower()].add(value)
     new = list((Counter(after.examples) - Counter(before.examples)).elements())
+    known = {(_words(example.text), example.intent) for example in before.examples}
     varied = 0
     for copy, times in Counter(new).items():
         made = [entry["origin"] for entry in origins[_digest(copy)] if "origin" in entry]
@@ -55,7 +56,7 @@ def audit(source: Path, output: Path, copies: int = 4) -> dict[str, Any]:
         found = min((list(_faults(parent, copy, methods)) for parent, methods in pairs), key=len)
         if times > 1 or copy.text == getattr(originals.get(_digest(copy)), "text", None):
             found.append("duplicate")
-        if _words(copy.text) and len(intents[_words(copy.text)]) > 1:
+        if len(intents[words := _words(copy.text)]) > 1 and words and (words, copy.intent) not in known:
             found.append("text-of-another-intent")
         if any(e.value and e.value not in meanings[e.said.lower()] for e in copy.entities):
             found += ["wrong-canonical-value"] * ("speech" not in pairs[0][1])

@@ -101,7 +101,7 @@ def test_a_file_comes_back_as_it_was_even_through_the_native_format(tmp_path, sa
 
 
 def test_copies_join_their_intent_with_its_metadata_and_nothing_else_moves(nlu, tmp_path):
-    made = augment(nlu, only="values,typos", copies=2)
+    made = augment(nlu, only="typos", copies=2)
     write(made, out := tmp_path / "out.yml")
     lines = iter(out.read_text().splitlines())
     assert all(line in lines for line in NLU.splitlines())

@@ -91,7 +91,12 @@ def test_no_copy_is_another_intents_example_in_other_case():
 
 @pytest.mark.parametrize(
     ("value", "shape"),
-    [("Monday at 4 pm", r"[A-Z]\w+day at \d+(:\d\d)? pm"), ("in two hours", r"in (?!one)[a-z]+ hours")],
+    [
+        ("Monday at 4 pm", r"[A-Z]\w+day at \d+(:\d\d)? pm"),
+        ("in two hours", r"in (?!one)[a-z]+ hours"),
+        ("May 3rd, 2030", r"May \d+(st|nd|rd|th), 2030"),
+        ("周一上午6点", r"周.上午\d+点"),
+    ],
 )
 def test_a_time_is_varied_in_its_own_words(value, shape):
     found = {another_time(value, Random(seed)) for seed in range(30)}

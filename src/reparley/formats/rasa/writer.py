@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.edit import Edit, edit_text
 from reparley.dialogue.model import Dialogue, Turn
@@ -94,6 +96,8 @@ class _Project:
             place.lines.append(self.documents[name].text[place.entry.start : place.entry.end])
             self.has_originals = True
             return
+        # To Rasa a canonical value is a synonym everywhere, which a dialogue's ("the 9th" is 2019-03-09) is not.
+        turn = replace(turn, acts=tuple(act for act in turn.acts if not act.domain))
         marked = _BREAK.sub(" ", marks.write(turn, self._canonical)).strip(" ")
         if not marked or _CONTROL.search(marked):
             raise marks.MarkError("an empty text or a control character cannot be written in YAML")

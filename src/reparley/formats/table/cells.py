@@ -32,7 +32,7 @@ def text_rows(path: Path, delimiter: str) -> Iterator[Row]:
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=delimiter != "\t")
         try:
             for cells in reader if delimiter != "\t" else _tab_separated(lines):
-                if joined := "".join(cells).strip():
+                if (joined := "".join(cells)) and not joined.isspace():
                     yield number, [_unescaped(cell) for cell in cells] if "'" in joined else cells
                 number = reader.line_num + 1 if reader.line_num else number + 1
         except UnicodeDecodeError:

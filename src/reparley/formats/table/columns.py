@@ -52,7 +52,8 @@ class Columns(NamedTuple):
 
     def read(self, cells: Cells) -> Turn:
         """A row of the header's width, as a turn."""
-        text, intent, extra = str(cells[self.text]).strip(), cell_text(cells, self.intent), {NAME: cells}
+        text, extra = str(cells[self.text]).strip(), {NAME: cells}
+        intent = "" if self.intent is None else str(cells[self.intent]).strip()
         if self.tags is not None:
             turn = tags.spaced(text.split(), cell_text(cells, self.tags), intent)
         else:

@@ -39,12 +39,18 @@ def entities(tags: str) -> tuple[int, tuple[tuple[int, int, str], ...]]:
         if tag == "O":
             unfinished = ""
             continue
-        if not TAG.fullmatch(tag):
-            raise TagError(f"{tag!r} is not a tag, such as O, B-city or I-city")
-        slot = tag[2:]
-        found.append((found.pop()[0] if slot == unfinished and tag[0] in "IEL" else at, at + 1, slot))
-        unfinished = slot if tag[0] in "BI" else ""
+        slot, continues, ends = _read(tag)
+        found.append((found.pop()[0] if continues and slot == unfinished else at, at + 1, slot))
+        unfinished = "" if ends else slot
     return len(listed), tuple(found)
+
+
+@lru_cache(maxsize=1 << 12)
+def _read(tag: str) -> tuple[str, bool, bool]:
+    """A tag's slot, whether it may continue an entity, and whether it ends one."""
+    if not TAG.fullmatch(tag):
+        raise TagError(f"{tag!r} is not a tag, such as O, B-city or I-city")
+    return tag[2:], tag[0] in "IEL", tag[0] not in "BI"
 
 
 def spaced(tokens: Sequence[str], tags: str, intent: str = "") -> Turn:

@@ -105,10 +105,10 @@ class _Value:
     def _make_up(self, rng: Random) -> str:
         """The old value, where nothing of its kind can be made up."""
         kind, old = self.pool.kind, self.old
-        if self.is_evidence or old.canonical or not old.text.isascii():
+        if self.is_evidence or old.canonical:
             return old.text
         if self.is_name:
-            is_open = self.is_free and kind in _MADE_UP and not old.determiner
+            is_open = self.is_free and kind in _MADE_UP and old.text.isascii() and not old.determiner
             return generate(kind, old.text, rng, self.pool.slot) if is_open else old.text
         if kind is Kind.COUNT and (read_number(old.text) or 0) > 1:
             return say_number(float(rng.randint(2, 9)), old.text)

@@ -24,6 +24,7 @@ _PAST = word_set("last ago yesterday past previous")
 _LENGTHS = re.compile(r"(second|minute|min|hour|day|week|month|year)s?")
 _OF_CLOCKS = word_set("noon midnight am pm clock")
 _OF_DAYS = frozenset(WEEKDAYS + MONTHS)
+CHINESE_WEEKDAY = re.compile("(?:周|星期)([一二三四五六])")
 PARTS_OF_DAY = word_set("morning afternoon evening night tonight")
 
 
@@ -79,7 +80,8 @@ def is_unspaced(value: str) -> bool:
 def is_name(value: str) -> bool:
     """Whether a value could stand wherever a name does, as "here" and "my hotel" cannot."""
     words = parts(value)
-    if not words or words[0] in _NO_NAMES or _NO_CHINESE_NAMES.search(value):
+    titled = sum(word[0].isupper() for word in value.split()) > 1 and words[-1:] != ("i",)  # "Here Comes the Sun"
+    if not words or (words[0] in _NO_NAMES and not titled) or _NO_CHINESE_NAMES.search(value):
         return False
     return value[0].isupper() or words[0] not in (DETERMINERS - {"the", "a", "an"}) | PREPOSITIONS
 
@@ -89,9 +91,9 @@ def timing(value: str) -> frozenset[str]:
     """What a value says of time: "6 am" and "noon" say alike, "tomorrow" and "in an hour" otherwise."""
     words, said = {*parts(value)}, scan(value)
     traits = {
-        "clock": said.times or words & _OF_CLOCKS,
-        "day": said.dates or words & _OF_DAYS,
-        "length": any(map(_LENGTHS.fullmatch, words)),
+        "clock": said.times or words & _OF_CLOCKS or "点" in value,
+        "day": said.dates or words & _OF_DAYS or CHINESE_WEEKDAY.search(value),
+        "length": any(map(_LENGTHS.fullmatch, words)) or "分钟" in value,
         "part of day": words & PARTS_OF_DAY,
         "past": words & _PAST,
         "relative": words & TIME_WORDS & {"today", "tomorrow", "now"},
