@@ -170,6 +170,14 @@ def test_a_service_becomes_a_typed_tool_and_its_call_precedes_the_reply(tmp_path
     assert "chat cannot hold spans, acts and states" in written.notes[0]
 
 
+def test_a_reference_that_is_read_out_implies_a_booking(tmp_path):
+    asking = Turn("user", "Two nights", states=(State("hotel", {"bookstay": ("2",)}),))
+    reparley.write([Dialogue("d", (asking, Turn("system", "It is 7GAWK763.")))], tmp_path / "out.jsonl", "chat")
+    (dialogue,) = reparley.read(tmp_path / "out.jsonl")
+    booked = Call("book_hotel", "book_hotel", {"bookstay": "2"}, ({"status": "booked", "ref": "7GAWK763"},))
+    assert [call for turn in dialogue.turns for call in turn.calls] == [booked]
+
+
 def test_states_imply_a_search_of_the_database_and_a_booking(tmp_path):
     rows = [{"name": f"inn {n}", "area": "north" if n else "south"} for n in range(9)]
     wants = {"area": ("north",), "stars": ("dontcare",)}

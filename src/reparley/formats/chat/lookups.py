@@ -1,5 +1,6 @@
 """Gives a dialogue that has states but records no calls, as MultiWOZ's do, the calls that its states imply."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
@@ -14,6 +15,11 @@ _SHOWN = 3
 """Rows in an answer, besides those that the system goes on to name."""
 _UNSHOWN = ("id", "location", "introduction", "signature")
 _KEYS = ("name", "trainid", "department")
+_PROOFS = {
+    "ref": re.compile(r"\b(?P<ref>(?=\d*[A-Z])[A-Z0-9]{8})\b"),
+    "phone": re.compile(r"\b(?P<phone>07\d{9})\b"),
+}
+"""What the system reads out when it has booked: a reference, or a driver's number."""
 _OFFERS = ("inform", "recommend", "select", "offerbook", "offerbooked", "book")
 
 
@@ -47,9 +53,15 @@ def with_lookups(dialogue: Dialogue, database: Database) -> Dialogue:
 
 
 def _bookings(asking: Turn, turn: Turn, domains: list[str], booked: list[Row]) -> Iterator[tuple[str, Row]]:
-    """From the state where it lists bookings, and else from the system's acts. Adds them to `booked`."""
+    """From the state, or else the system's acts, or else its words. Adds them to `booked`."""
     fresh = [(state.domain, row) for state in asking.states for row in state.bookings if row not in booked]
     told = {(act.domain, act.slot): act.values[0] for act in turn.acts if act.values and act.name in _OFFERS}
+    if (
+        domains
+        and not turn.acts
+        and (proof := _PROOFS["phone" if domains[-1] == "taxi" else "ref"].search(turn.text))
+    ):
+        told[domains[-1], str(proof.lastgroup)] = proof[0]
     for (domain, slot), value in told.items() if not fresh else ():
         is_proof = slot == "ref" or (domain, slot) == ("taxi", "phone")
         if is_proof and domains and not any(fold(value) == fold(str(row.get(slot))) for row in booked):
