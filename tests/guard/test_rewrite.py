@@ -11,7 +11,9 @@ OSLO = (17, 21)
 @pytest.mark.parametrize(
     ("rewrite", "reason"),
     [
-        (["The cheap one for ", OSLO, ", please."], None),
+        (["The cheap coach for ", OSLO, ", please."], None),
+        (["The cheap one for ", OSLO], "new number"),
+        (["Why not a cheap coach to ", OSLO], "new negation"),
         ([(0, 22), " Thanks."], None),
         (["To Oslo."], "value lost"),
         (["To ", (17, 19), (19, 21)], "value lost"),

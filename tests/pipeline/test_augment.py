@@ -10,6 +10,7 @@ from reparley.demo.corpus import demo_corpus
 from reparley.dialogue.corpus import Part
 from reparley.dialogue.edit import Edit
 from reparley.methods.base import WordMethod
+from reparley.methods.phrases import Phrases
 from reparley.methods.typos import Typos
 from reparley.methods.values import Values
 from reparley.pipeline import copier
@@ -124,8 +125,8 @@ def test_a_method_that_keeps_being_rejected_is_left_out():
 
 
 def test_a_light_method_steps_in_when_the_heavy_one_has_nothing():
-    recipe = [Values(), Typos(weight=1e-6)]
-    assert augment(dialogue("I would really like some help"), recipe=recipe).summary.methods == {"typos": 4}
+    recipe = [Values(), Phrases(weight=1e-6)]
+    assert augment(dialogue("I would really like some help"), recipe=recipe).summary.methods == {"phrases": 4}
 
 
 def test_the_summary_counts_changed_and_noisy_turns():

@@ -1,13 +1,19 @@
 """The guard on the values of a turn that was said anew. What its other words mean is for `meaning` to judge."""
 
+import re
+
 from reparley.dialogue.anchors import Anchors
 from reparley.dialogue.edit import Rewrite
 from reparley.dialogue.lexicon import MEANINGFUL
 from reparley.dialogue.mentions import scan
 
+_NEGATION = re.compile(r"\b(?:no|nope|nah|not|never|nothing|none|neither|nor|without|cannot|dont)\b|n['’]t\b", re.I)
+_ONE = re.compile(r"\bone\b", re.I)
+"""No anchor holds it, as it is mostly a pronoun; but it can be a count, so it neither comes nor goes."""
+
 
 def reject_rewrite(text: str, rewrite: Rewrite, anchors: Anchors, value_words: frozenset[str]) -> str | None:
-    """Why a rewrite of `text` does not speak the same values, or None."""
+    """Why a rewrite of `text` does not speak the same values and negations, or None."""
     carried = [piece for piece in rewrite if not isinstance(piece, str)]
     for anchor in anchors.spoken:
         if (times := sum(start <= anchor.start and anchor.end <= end for start, end in carried)) != 1:
@@ -17,4 +23,8 @@ def reject_rewrite(text: str, rewrite: Rewrite, anchors: Anchors, value_words: f
         return "new number"
     if (new.vocabulary - old.vocabulary - MEANINGFUL) & value_words:
         return "new value"
+    said = "".join([piece if isinstance(piece, str) else text[piece[0] : piece[1]] for piece in rewrite])
+    for words, noun in ((_NEGATION, "negation"), (_ONE, "number")):
+        if (had := bool(words.search(text))) != bool(words.search(said)):
+            return f"{noun} lost" if had else f"new {noun}"
     return None

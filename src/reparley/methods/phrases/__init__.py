@@ -15,8 +15,8 @@ from reparley.methods.phrases.roles import Roles
 from reparley.methods.phrases.speaker import Speaker
 from reparley.methods.phrases.utterance import Utterance, utterances
 
-_TRIES = 2
-"""Draws for one turn. One fails if it repeats the source, or has a word that is a value in this corpus."""
+_TRIES = 4
+"""Draws for one turn. One fails if it repeats the source, adds or loses a negation, or has a word that is a value."""
 
 
 class Phrases(TurnMethod, frozen=True, kw_only=True):

@@ -55,6 +55,11 @@ def _keep_evidence_in_names(survey: Survey) -> None:
 
 def _keep_unresolved(survey: Survey) -> None:
     """With no canonical values and no database, two labels may be one value in two forms."""
+    for place in survey.of_kind(Kind.PLACE):
+        domains, asked = survey.domains_of(place), sum(label.holder == "goal" for label in place.labels)
+        astray = any(m.at >= 0 and domains.isdisjoint(survey.topics[m.at] or domains) for m in place.mentions)
+        if astray or sum(mention.at < 0 for mention in place.mentions) > asked:
+            place.keep("it is also where everything else is")  # a train to Cambridge, and a hotel in Cambridge
     values = survey.of_kind(Kind.CATEGORY, Kind.NAME, Kind.PLACE)
     for one in values:
         loose = one.kind is Kind.CATEGORY and all(label.holder != "state" for label in one.labels)
