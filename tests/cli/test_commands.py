@@ -219,4 +219,4 @@ def test_the_summary_says_what_was_left_alone_and_what_would_give_more():
     Path("a.csv").write_text(rows, "cp1252")
     said = run("augment a.csv -o b.csv --encoding cp1252 --only values,drop").stderr
     assert "not in English, which the English-only methods left alone: 1" in said
-    assert "3 of the dialogues that fell short have no slot value to replace; --recipe neural" in said
+    assert "2 of the dialogues that fell short have no slot value to replace; --recipe neural" in said

@@ -126,3 +126,18 @@ def test_two_files_share_a_companion_only_if_it_is_the_same(tmp_path):
     with pytest.raises(InputError, match=r"each need a schema\.json"):
         save(augment(slots, holdout=0.2, only="values"), tmp_path / "other" / "a.json", "sgd")
     assert not Path(tmp_path, "other").exists()
+
+
+def test_a_test_part_keeps_its_ids_in_a_format_that_numbers_its_examples(tmp_path):
+    (tmp_path / "in.csv").write_text("text,intent\n" + "".join(f"To [{city}](city),go\n" for city in CITIES))
+    corpus = augment(tmp_path / "in.csv", holdout=0.5, only="values", originals=False)
+    save(corpus, tmp_path / "out.csv")
+    assert ids(read(tmp_path / "out-test.csv")) == ids(corpus.test)
+    assert check(tmp_path / "out.csv", against=tmp_path / "out-test.csv").faults == []
+
+
+def test_no_copy_happens_to_be_a_test_example():
+    rows = [dialogue(f"{frame} [{city}](city)", id=frame + city) for frame in ("To", "Via") for city in CITIES]
+    corpus = augment(rows, holdout=0.4, copies=20, only="values")
+    assert corpus.summary.new > 0
+    assert check(corpus, against=corpus.test).faults == []

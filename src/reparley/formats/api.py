@@ -61,12 +61,13 @@ def reserve(paths: Sequence[Path], inputs: Sequence[Path], *, force: bool) -> Ab
     return staged(paths, inputs, force=force, replaceable=_written_files)
 
 
-def write_to(output: Output, corpus: Corpus, to: str | None = None) -> Written:
-    """The second half of `write`."""
+def write_to(output: Output, corpus: Corpus, to: str | None = None, *, keep_ids: bool = False) -> Written:
+    """The second half of `write`. `keep_ids` spares a part of a corpus from being numbered afresh when read."""
     to = to or corpus.format
     target = registry.get(to)
     tally = Tally(to, target.LACKS if to != corpus.format else ())
-    with origins.recorded(tally.watch(corpus), output, wanted=origins.FEATURE in target.LACKS) as watched:
+    wanted = origins.FEATURE in target.LACKS
+    with origins.recorded(tally.watch(corpus), output, wanted=wanted, keep_ids=keep_ids) as watched:
         target.write(watched, output)
     if tally.dialogues and not output.is_folder and not target.recognise(output.main("")):
         output.notes.append(f"the file is in the {to} format, whatever its name suggests; --to names another")

@@ -49,8 +49,8 @@ def recorded_ids(files: Iterable[Path]) -> set[str]:
 
 
 @contextmanager
-def recorded(corpus: Corpus, output: Output, *, wanted: bool) -> Iterator[Corpus]:
-    """The corpus, noting each dialogue that is taken from it. The file is kept if any has an origin."""
+def recorded(corpus: Corpus, output: Output, *, wanted: bool, keep_ids: bool) -> Iterator[Corpus]:
+    """The corpus, noting each dialogue that is taken from it. The file is kept if any has an origin, or for `keep_ids`."""
     if not output.is_folder:
         if _is_origin_file(old := _beside(output.path)):
             output.obsolete.append(old)
@@ -71,9 +71,10 @@ def recorded(corpus: Corpus, output: Output, *, wanted: bool) -> Iterator[Corpus
     with draft.open("wb") as file:
         file.write(_HEADER + b"\n")
         yield replace(corpus, parts=lambda: (Part(part.file, noting(part.dialogues)) for part in corpus.parts()))
-    if copies:
-        name = FILE if output.is_folder else _beside(output.path).name
+    name = FILE if output.is_folder else _beside(output.path).name
+    if copies or keep_ids:
         draft.rename(output.companion(name))
+    if copies:
         output.notes.append(f"the format has no room for where each copy came from, so that is in {name}")
 
 

@@ -88,7 +88,7 @@ def augment(
         raise ReparleyError(f"--copies must be a whole number from 1 to {MAX_COPIES}, not {copies!r}")
     if not isinstance(seed, int) or not -(2**63) <= seed < 2**63:
         raise ReparleyError(f"--seed must be a whole number that fits in 64 bits, not {seed!r}")
-    methods, recipe_file = load_recipe(recipe, only)
+    methods, recipe_file, combine = load_recipe(recipe, only)
     for method in methods:
         if method.extra:
             require(method.extra, method.name)
@@ -98,7 +98,7 @@ def augment(
     if values_file and not values_file.exists():
         raise InputError(values_file, "no such file")
     corpus, test = (as_corpus(corpus), None) if holdout is None else split(corpus, holdout, seed=seed)
-    run = _Run(corpus, methods, copies, values, seed, originals, progress)
+    run = _Run(corpus, test, methods, combine, copies, values, seed, originals, progress)
     return Augmented(
         parts=run.parts,
         schema=corpus.schema,
@@ -123,7 +123,9 @@ class _Started(NamedTuple):
 @dataclass
 class _Run:
     corpus: Corpus
+    test: Corpus | None
     methods: Sequence[Method]
+    combine: bool
     copies: int
     values: Given | None
     seed: int
@@ -141,7 +143,8 @@ class _Run:
         return _Started(found, context, [method.start(context) for method in self.methods])
 
     def parts(self) -> Iterator[Part]:
-        copier = Copier(self._started.context, self._started.survey.originals.copy())
+        copier = Copier(self._started.context, self._started.survey.originals.copy(), self.combine)
+        copier.seen.bar(self.test or ())
         copier.summary.used_model = any(method.extra in ("neural", "llm") for method in self.methods)
         for part in self.corpus.parts():
             yield Part(part.file, self._stream(iter(part.dialogues), copier))
@@ -165,7 +168,9 @@ class _Run:
                     summary.not_english += len(steps[source]) < len(self.methods)
                     made = summary.new
                     yield from copier.copies(source, steps.pop(source))
-                    summary.short_of_values += summary.new - made < self.copies and not source.labels
+                    if summary.new - made < self.copies and source.english:
+                        summary.short_in_english += 1
+                        summary.short_of_values += not source.labels
                 summary.read += 1
                 for fault in real_faults(source):
                     summary.input_faults[fault.kind] += 1

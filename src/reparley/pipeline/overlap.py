@@ -16,6 +16,8 @@ _SHARED_TURNS = 4
 """Dialogues that agree on this many opening turns are cuts of one."""
 _RESEMBLES = 62
 """The similarity, out of 100, that unrelated dialogues seldom reach and copies seldom miss."""
+_RESEMBLES_ALONE = 90
+"""The same for lone utterances, which are often alike by chance."""
 _SKETCH = 600
 
 
@@ -85,7 +87,8 @@ class Overlap:
             return False
         if self._one_output or kin.id in self._vouched:
             return True
-        return id == root(dialogue) and fuzz.ratio(_sketch(dialogue), kin.sketch) >= _RESEMBLES
+        enough = _RESEMBLES if len(dialogue.turns) > 1 else _RESEMBLES_ALONE
+        return id == root(dialogue) and fuzz.ratio(_sketch(dialogue), kin.sketch) >= enough
 
 
 def with_nearby_origins(corpus: Corpus) -> Corpus:

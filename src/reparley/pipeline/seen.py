@@ -1,11 +1,12 @@
 """Remembers which texts and ids exist, in a fixed amount of memory however large the corpus."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 from struct import Struct
 
 from reparley.dialogue.model import Dialogue
 from reparley.dialogue.words import fold
+from reparley.pipeline.likeness import text_key
 
 _BITS = 1 << 27  # 16 MiB; after a million dialogues and four copies of each, one answer in 200 errs
 _PROBES = Struct("<4I")
@@ -17,13 +18,20 @@ class Seen:
     def __init__(self, bits: bytearray | None = None) -> None:
         self._bits = bits or bytearray(_BITS // 8)
         self._skipped_to: dict[str, int] = {}
+        self._barred: set[bytes] = set()
 
     def copy(self) -> "Seen":
         """A filter that knows what this one knows, and learns apart from it."""
         return Seen(self._bits.copy())
 
+    def bar(self, dialogues: Iterable[Dialogue]) -> None:
+        """Take these texts for old in any case or punctuation, so that no copy happens to be a test example."""
+        self._barred.update(map(text_key, dialogues))
+
     def add_text(self, dialogue: Dialogue) -> bool:
         """Note what a dialogue says, and tell whether that is new."""
+        if self._barred and text_key(dialogue) in self._barred:
+            return False
         new = self._add("\0".join([turn.text for turn in dialogue.turns]), b"text")
         if len(dialogue.turns) == 1 and (turn := dialogue.turns[0]).intent and (words := fold(turn.text)):
             # Case and punctuation aside ("Bot?", "bot"), the same words may not come under another intent.

@@ -52,8 +52,10 @@ class Summary:
     """Faults that the input already had, by kind."""
     not_english: int = 0
     """Of those read, the dialogues that English-only methods left alone."""
+    short_in_english: int = 0
+    """Of those read, the English dialogues that got too few copies."""
     short_of_values: int = 0
-    """Of those read, the dialogues that have no value to replace and got too few copies."""
+    """Of these, the ones that have no value to replace."""
     used_model: bool = False
     user_turns: int = 0
     """In the copies, as are the next two."""
@@ -79,7 +81,7 @@ class Summary:
     @property
     def suggestion(self) -> str:
         """Another recipe that would make up for missing copies, if there is one."""
-        if not self.shortfall or self.used_model or self.not_english > (self.read - self.held_out) / 2:
+        if self.used_model or not self.short_in_english:
             return ""
         advice = '--recipe neural rewords turns with a model (pip install ".[neural]")'
         if self.short_of_values:

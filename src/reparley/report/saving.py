@@ -45,7 +45,7 @@ def save(
     page = None if report is None else page_path(report)
     with reserve([main, *filter(None, (test_file, page))], corpus.inputs, force=force) as outputs:
         if corpus.test is not None and test_file:
-            test = write_to(outputs[1], corpus.test, to)._replace(path=test_file)
+            test = write_to(outputs[1], corpus.test, to, keep_ids=True)._replace(path=test_file)
         sample = Sample()
         written = write_to(outputs[0], sample.watch(corpus) if page else corpus, to)._replace(path=main)
         if page:
