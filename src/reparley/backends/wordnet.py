@@ -28,8 +28,6 @@ class Sense(NamedTuple):
     """In lower case, with spaces between its words."""
     part: str
     """Of speech: `n`, `v`, `a` or `r`."""
-    rank: int
-    """From 1, among the word's senses of that part of speech, the commonest first."""
     uses: int
     """How often the word has this meaning in WordNet's tagged texts."""
     offset: int
@@ -51,8 +49,8 @@ class WordNet:
         key = lemma.lower().replace(" ", "_")
         found = []
         for line in self._index[bisect_left(self._index, f"{key}%") : bisect_left(self._index, f"{key}&")]:
-            name, offset, rank, uses = line.split()
-            found.append(Sense(lemma.lower(), _TYPES[name[len(key) + 1]], int(rank), int(uses), int(offset)))
+            name, offset, _, uses = line.split()
+            found.append(Sense(lemma.lower(), _TYPES[name[len(key) + 1]], int(uses), int(offset)))
         return found
 
     def synset(self, sense: Sense) -> list[str]:

@@ -19,7 +19,7 @@ def reject_swaps(
     for start, end, new in swaps:
         if touches_value(turn, start, end, label_words):
             return "value damaged"
-        if could_be_value(new, label_words):
+        if new and could_be_value(new, label_words):
             return "new value"
         if reason := reject_synonym(turn.text[start:end], new, value_words):
             return reason
@@ -35,7 +35,7 @@ def touches_value(turn: Turn, start: int, end: int, label_words: Set[str]) -> bo
 
 
 def could_be_value(words: str, label_words: Set[str]) -> bool:
-    """Whether each of some words is in one of the dialogue's values, as "thank you" is where a song has that name."""
+    """Whether each word is in one of the dialogue's values, as in "thank you" where a song has that name."""
     return all(map(label_words.__contains__, parts(words)))
 
 

@@ -32,8 +32,9 @@ class _ChunkMethod(RewriteMethod, frozen=True, kw_only=True):
 
     def proposer(self, context: Context) -> Propose:
         parser = load_pipeline(self.pipeline, "tagger", "parser")
-        for clitic in _CLITICS:
-            parser.tokenizer.add_special_case(clitic, [{"ORTH": clitic}])
+        if add_token := getattr(parser.tokenizer, "add_special_case", None):
+            for clitic in _CLITICS:
+                add_token(clitic, [{"ORTH": clitic}])
 
         def propose(passages: Sequence[Passage]) -> list[list[Rewrite]]:
             texts = list(dict.fromkeys(passage.text for passage in passages if _can_parse(passage.text)))
@@ -69,4 +70,4 @@ class Rotate(_ChunkMethod, frozen=True, kw_only=True):
 
 def _can_parse(text: str) -> bool:
     words = text.split()
-    return len(words) in _WORDS and " ".join(words) == text
+    return len(words) in _WORDS and " ".join(words) == text and not text.endswith((":", ","))

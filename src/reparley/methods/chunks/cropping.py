@@ -27,59 +27,68 @@ def crops(sentence: Sentence, keep: float) -> Iterator[Order]:
 
 
 def _asides(sentence: Sentence) -> Cut:
-    """Words such as "please" and "also", and a "me" that is not the party's size."""
+    """Words such as "please" and "also", with the commas that set them off."""
     words, cut = sentence.words, Cut()
-    counted = sentence.passage.source.anchors[sentence.passage.at].unspoken
     if sentence.end - sentence.start < 4 or not sentence.root.tag_.startswith("V"):
         return cut
-    for token in sentence.doc:
-        at, word = token.i, words[token.i]
-        if word in _ASIDES and token.dep_ in ("intj", "advmod") and token.head.tag_.startswith("V"):
-            opens = at in (0, sentence.start)
-            if any(token.children) and not opens or (word in ("well", "so") and not opens):
-                continue
-            if (word == "just" and counted) or (at and words[at - 1] in (*NEGATIONS, "n't", "yes", "if", "you")):
-                continue
+    for at in range(sentence.end):
+        if _is_aside(sentence, at):
             cut[at] = ""
-            if words[at + 1 : at + 2] == [","] and (opens or words[at - 1] == ","):
+            if words[at + 1 : at + 2] == [","] and (at in (0, sentence.start) or words[at - 1] == ","):
                 cut[at + 1] = ""
             elif at + 1 == sentence.end and words[at - 1] == ",":
                 cut[at - 1] = ""
-        elif word == "me" and token.head.lower_ in _ERRANDS and not counted:
-            if token.dep_ == "dative" and any(thing.i > at for thing in children(token.head, "dobj")):
-                cut[at] = ""
     return cut
+
+
+def _is_aside(sentence: Sentence, at: int) -> bool:
+    token, word = sentence.doc[at], sentence.words[at]
+    if word in ("just", "me") and sentence.passage.source.anchors[sentence.passage.at].unspoken:
+        return False  # it may be the size of the party
+    if word == "me":
+        things = children(token.head, "dobj")
+        return token.dep_ == "dative" and token.head.lower_ in _ERRANDS and any(thing.i > at for thing in things)
+    if word not in _ASIDES or token.dep_ not in ("intj", "advmod") or not token.head.tag_.startswith("V"):
+        return False
+    if at and sentence.words[at - 1] in (*NEGATIONS, "n't", "yes", "if", "you"):
+        return False  # "not really", "yes please"
+    return at in (0, sentence.start) or not (any(token.children) or word in ("well", "so"))
 
 
 def _frames(sentence: Sentence) -> Iterator[Cut]:
     """The subject and auxiliaries, where the verb can open the sentence without them."""
     root, words, start = sentence.root, sentence.words, sentence.start
-    subjects, helpers = children(root, "nsubj"), children(root, "aux")
-    if len(subjects) != 1 or len(positions(subjects)) > 1 or children(root, "neg"):
+    subjects = children(root, "nsubj")
+    if len(positions(subjects)) != 1 or children(root, "neg"):
         return
-    subject, verb = subjects[0].i, words[root.i]
-    frame = {token.i: "" for token in (*subjects, *helpers)}
-    if not all(at in frame or words[at] in _ASIDES for at in range(start, root.i)) or min(frame) < start:
+    frame = {token.i: "" for token in children(root, "nsubj", "aux")}
+    if min(frame) < start or not all(at in frame or words[at] in _ASIDES for at in range(start, root.i)):
         return
-    auxiliaries = [words[helper.i] for helper in helpers]
-    if words[subject] == "you" and auxiliaries in (["can"], ["could"]) and helpers[0].i < subject:
-        if verb in _ORDERS and not any(
-            token.dep_ == "aux" and token.tag_ != "TO" for token in sentence.doc[root.i :]
+    said, verb = " ".join(words[at] for at in frame), words[root.i]
+    if said in ("can you", "could you"):
+        if verb in _ORDERS and _asks_nothing_else(sentence):
+            yield frame | {at: "." for at in range(sentence.end, len(words)) if words[at] == "?"}
+    elif "?" not in words:
+        if (
+            (said in ("that", "it", "this") and verb in _VERDICTS and root.i + 1 < sentence.end)
+            or (said in ("i am", "i 'm", "i will be", "i 'll be") and root.tag_ == "VBG")
+            or (said in ("i", "i will", "i 'll") and verb in ("want", "need"))
         ):
-            if sentence.simple or not any(token.dep_ in ("conj", "cc") for token in sentence.doc):
-                yield frame | {at: "." for at in range(sentence.end, len(words)) if words[at] == "?"}
-    elif "?" in words or subject != min(frame):
-        return
-    elif words[subject] in ("that", "it", "this") and verb in _VERDICTS and not helpers:
-        if root.i + 1 < sentence.end:
             yield frame
-    elif words[subject] == "i" and root.tag_ == "VBG" and auxiliaries and "have" not in auxiliaries:
-        yield frame
-    elif words[subject] == "i" and verb in _WANTING:
-        if auxiliaries in (["would"], ["'d"]):
-            yield {subject: ""} | ({helpers[0].i: "would"} if auxiliaries == ["'d"] else {})
-        elif verb in ("want", "need") and auxiliaries in ([], ["will"], ["'ll"]):
-            yield frame
-        if words[root.i + 1 : root.i + 2] == ["to"] and sentence.simple and (errand := children(root, "xcomp")):
-            if words[errand[0].i] in _ERRANDS - {"check", "make"} and errand[0].i == root.i + 2:
-                yield frame | {root.i: "", root.i + 1: ""}
+        if said in ("i would", "i 'd") and verb in _WANTING:
+            yield frame | {max(frame): "would"}
+        if said in ("i", "i would", "i 'd") and verb in _WANTING and _is_errand(sentence, root.i + 1):
+            yield frame | {root.i: "", root.i + 1: ""}
+
+
+def _asks_nothing_else(sentence: Sentence) -> bool:
+    rest = sentence.doc[sentence.root.i :]
+    if any(token.dep_ == "aux" and token.tag_ != "TO" for token in rest):
+        return False
+    return sentence.simple or not any(token.dep_ in ("conj", "cc") for token in rest)
+
+
+def _is_errand(sentence: Sentence, at: int) -> bool:
+    """Whether what is wanted, as in "to book a room", can be given as an order."""
+    to, verb, *_ = *sentence.words[at : at + 2], "", ""
+    return to == "to" and verb in _ERRANDS - {"check", "make", "play"} and sentence.simple

@@ -92,7 +92,9 @@ def _can_swap(sentence: Sentence, run: list[Chunk]) -> bool:
         return False
     if "time" in kinds and prepositions & {"from", "to"} and before.lower_ not in _OF_A_JOURNEY:
         return False  # the place beside a time says whether it is of leaving or of arriving
-    if any(chunk.preposition in ("in", "at", "near", "by") and not chunk.kind for chunk in run[1:]):
+    if any(chunk.preposition == "by" and not chunk.kind for chunk in run):
+        return False  # "a song by Ann" is one chunk
+    if any(chunk.preposition in ("in", "at", "near") and not chunk.kind for chunk in run[1:]):
         return False  # it may place the noun before it: "from the station in Leeds"
     if run[0].preposition in ("in", "at", "near") and not run[0].kind and before.head.lower_ in ("from", "to"):
         return False

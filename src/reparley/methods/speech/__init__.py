@@ -16,7 +16,7 @@ from reparley.dialogue.source import Source
 from reparley.guard.delivery import reject_delivered
 from reparley.methods.base import Context, Prepare, Stage, TurnMethod
 from reparley.methods.speech import disfluency, transcript
-from reparley.methods.speech.forms import with_forms
+from reparley.methods.speech.forms import can_follow, with_forms
 from reparley.methods.speech.slips import slip
 
 Chance = Annotated[float, Meta(ge=0, le=1)]
@@ -62,7 +62,9 @@ class Speech(TurnMethod, frozen=True, kw_only=True):
             except EditConflictError:
                 continue
             labelled = replace(changed, spans=changed.spans[: len(before.spans)])
-            if changed.text != turn.text and not reject_delivered(before, labelled, anchors):
+            if changed.text == turn.text or reject_delivered(before, labelled, anchors):
+                continue
+            if can_follow(source.schema, before, labelled):
                 turn, after = changed, labelled
         return after
 

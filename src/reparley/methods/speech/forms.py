@@ -5,6 +5,8 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from reparley.dialogue.corpus import Schema, Slot
+from reparley.dialogue.faults import same_value
 from reparley.dialogue.model import Dialogue, State, Turn
 from reparley.dialogue.source import Source
 from reparley.dialogue.spoken.heard import heard
@@ -21,6 +23,20 @@ def with_forms(source: Source, delivered: Mapping[int, Turn]) -> Dialogue:
         after = forms.take(before, delivered.get(at, before))
         turns.append(replace(after, states=tuple(map(forms.follow, after.states))))
     return replace(source.dialogue, turns=tuple(turns))
+
+
+def can_follow(schema: Schema, before: Turn, after: Turn) -> bool:
+    """Whether the states can keep up. Without a schema they may have room for one form, which must still be heard."""
+    return all(
+        was.value is None
+        or _declared(schema, was.domain, was.slot) is not None
+        or same_value(after.text[now.start : now.end], before.text[was.start : was.end])
+        for was, now in zip(before.spans, after.spans, strict=True)
+    )
+
+
+def _declared(schema: Schema, domain: str, slot: str) -> Slot | None:
+    return schema[domain].slots.get(slot) if domain in schema else None
 
 
 class _Forms:
@@ -60,7 +76,7 @@ class _Forms:
         return replace(state, values=values)
 
     def _now(self, domain: str, slot: str, form: str) -> list[str]:
-        declared = self._schema[domain].slots.get(slot) if domain in self._schema else None
+        declared = _declared(self._schema, domain, slot)
         if declared and declared.categorical:
             return [form]
         said = self._by_slot.get((domain, slot, form)) or (self._anywhere.get(form) if declared else None) or [form]

@@ -81,7 +81,6 @@ def unpunctuate(turn: Turn) -> list[Edit]:
     text, needed = turn.text, needed_marks(turn.text)
     marks = [mark for mark in _MARK.finditer(text) if mark.start() not in needed]
     edits = [Edit(*mark.span(), " " if mark["joins"] else "") for mark in marks]
-    for run in re.finditer(r"\S+", text):  # a mark that stood alone takes a space with it
-        if run.start() and not _MARK.sub("", run[0]) and not any(run.start() <= at < run.end() for at in needed):
-            edits.append(Edit(run.start() - 1, run.start(), ""))
+    alone = (run.span() for run in re.finditer(r"(?<=\s)\S+", text) if not _MARK.sub("", run[0]))
+    edits += [Edit(start - 1, start, "") for start, end in alone if not any(start <= at < end for at in needed)]
     return edits if any(map(str.isalnum, text)) else []

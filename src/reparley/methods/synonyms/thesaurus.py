@@ -56,7 +56,7 @@ class Thesaurus:
                 if (synonyms := self._unambiguous(word)) and match.start() >= done and self._alone(lower, match):
                     found.append(Swap(*match.span(), synonyms))
             elif (start := match.start()) >= done:
-                end, offered = 0, ()
+                end, offered = 0, tuple[str, ...]()
                 for form, synonyms, before, after in rules:
                     if (
                         end in (0, stop := start + len(form))

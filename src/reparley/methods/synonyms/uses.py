@@ -23,16 +23,16 @@ class Use(NamedTuple):
 
 
 _ADVERBS = "(?: (?:also|just|really|still|actually|only|do))*"
-_I = f"(?:i|we){_ADVERBS}"
+_I = f"(?<!do )(?<!did )(?<!will )(?<!would )(?<!if )(?:i|we){_ADVERBS}"  # "Do I need a coat?" asks for advice
 _I_WILL = f"(?:i|we)(?: ?'ll| will| would| ?'d| might| may| do ?n't| do not| wo ?n't| will not)?{_ADVERBS}"
-_DOING = (
-    "^|to|please|you|i|we|me|can|could|will|ll|and|just|also|then|let ?'?s|yes|try|be|help|it|that|in|for|about"
-)
+_DOING = "^|to|please|you|i|we|me|can|could|will|ll|and|just|also|then|let ?'?s|yes|try|be|help"
 _THE = "a|an|the|my|your|our|this|that|any|another|some|their|its|his|her"
 _IS = "sounds?|seems?|looks?|is|s|thats|be|was|are"
 _TREAT = "book|reserve|buy|purchase|watch|see|go|visit|try|play|hear|listen|find|get|eat|have|stay|attend"
 _END = r" ?(?:[.,!?;]|$)"
 _THING = " (?:a|an|the|some|any|another|one|other)\\b"
+_OBJECT = rf"{_END}|{_THING}| (?:it|that|this|them|those|me|us|my|for|at|two|three|four|\d+|tickets|seats|rooms)\b"
+_BOOKABLE = r"(?!.{,25}\b(?:appointment|reservation|booking))"
 _VERDICT = f"{_END}| (?:for me|to me|with me|for us|thanks?|and|but|then|i|can|please|what)\\b"
 
 USES = (
@@ -44,10 +44,9 @@ USES = (
     Use("v", "look for, search for", "", f"{_DOING}|am|m|im|are|re|was|actually|still"),
     Use("v", "look for, search for", "seek", "am|m|im|are|re|am also|m also", _THING),
     Use("v", "find, locate", "", "^|to|please|you|me|help|also|in", f"(?={_THING})(?! \\w+ (?:way|time|out))"),
-    Use(
-        "v", "book, reserve", "", _DOING, r"(?! (?:shop|store|club|about|by|is|was|number|ref)|.{,25}\bappointment)"
-    ),
-    Use("v", "buy, purchase", "", _DOING, r"(?! (?:price|history|order|is|was)\b)"),
+    Use("v", "book, reserve", "", _DOING, f"(?={_OBJECT}){_BOOKABLE}"),
+    Use("v", "book, reserve", "", "in|for|about|with", f"(?<=ing)(?={_THING}){_BOOKABLE}"),
+    Use("v", "buy, purchase", "", _DOING, _OBJECT),
     Use(
         "v",
         "help, assist",
@@ -82,7 +81,13 @@ USES = (
         "your|the|some|for|any|needs?|want|like|of|further|more|much",
         "(?! me| us| desk)",
     ),
-    Use("n", "reservation, booking", "", f"(?:{_THE}|make|hotel|restaurant|table)", f"(?!{_THING}| it| me)"),
+    Use(
+        "n",
+        "reservation, booking",
+        "",
+        f"(?<!book )(?<!book me )(?<!reserve )(?:{_THE}|make|hotel|restaurant|table)",
+        f"(?!{_THING}| it| me)",
+    ),
     Use("n", "phone number, telephone number"),
     Use("n", "postcode, postal code"),
     Use("n", "information, info"),
