@@ -50,7 +50,7 @@ def recorded_ids(files: Iterable[Path]) -> set[str]:
 
 @contextmanager
 def recorded(corpus: Corpus, output: Output, *, wanted: bool, keep_ids: bool) -> Iterator[Corpus]:
-    """The corpus, noting each dialogue that is taken from it. The file is kept if any has an origin, or for `keep_ids`."""
+    """The corpus, noting each dialogue taken from it. The file is kept if any is a copy, or for `keep_ids`."""
     if not output.is_folder:
         if _is_origin_file(old := _beside(output.path)):
             output.obsolete.append(old)
