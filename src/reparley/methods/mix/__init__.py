@@ -1,0 +1,112 @@
+"""The `mix` method: counterfactual dialogue mixing.
+
+A `Piece` is a run of one dialogue's segments with all that it needs of the turns before it. `splice` puts it after
+other turns: `pinning` retells it with their values where it carries values over, and `goals` rebuilds the goal.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import islice, pairwise
+from random import Random
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta
+
+from reparley.dialogue.model import Dialogue
+from reparley.dialogue.revision import Revision
+from reparley.dialogue.source import Source
+from reparley.guard.structure import reject_structure
+from reparley.methods.base import Context, Draw, Method, Prepare, Stage
+from reparley.methods.borrowing.donors import crediting, sample_donors
+from reparley.methods.borrowing.excerpt import Knowledge
+from reparley.methods.borrowing.script import Script
+from reparley.methods.mix.piece import Piece
+from reparley.methods.mix.splice import fit, splice
+
+Change = tuple[str, str, bool]
+"""The domain before and the domain after, and whether the dialogue is in English."""
+
+MAX_SPLICES = 40
+"""Tried in one round, among those that fit on the face of it."""
+_REMEMBERED_PIECES = 8192
+
+
+class Mix(Method, frozen=True, kw_only=True):
+    """Continue a dialogue as another one does, from a change of domain that both have."""
+
+    name: ClassVar[str] = "mix"
+    stage: ClassVar[Stage] = Stage.STRUCTURE
+    english: ClassVar[bool] = False
+
+    rounds: Annotated[int, Meta(ge=1, le=10)] = 1
+    """How often to mix, each time with a further dialogue."""
+    splice: Literal["segment", "remainder", "either"] = "either"
+    """What the donor gives: its turns about the new domain, or all its turns from the change on."""
+
+    def start(self, context: Context) -> Prepare:
+        mixer = _Mixer(self, sample_donors(context, _changes), Knowledge(context.inventory))
+
+        def prepare(sources: Sequence[Source]) -> list[Draw]:
+            return [partial(mixer.draw, Script(source)) for source in sources]
+
+        return prepare
+
+
+def _changes(script: Script) -> list[Change]:
+    return [(a.domain, b.domain, script.source.english) for a, b in pairwise(script.segments)]
+
+
+class _Mixer:
+    def __init__(self, method: Mix, donors: dict[Change, list[Script]], knowledge: Knowledge) -> None:
+        self.method, self.donors, self.knowledge = method, donors, knowledge
+        self._piece = lru_cache(_REMEMBERED_PIECES)(partial(Piece, knowledge=knowledge))
+
+    def draw(self, source: Script, rng: Random) -> Revision:
+        script, used = source, [source.dialogue.id]
+        for _ in range(self.method.rounds):
+            if (found := self._mix(source, script, used, rng)) is None:
+                break
+            script = Script(found[0])
+            used.append(found[1])
+        if script is source:
+            return Revision()
+        texts = {turn.text for turn in script.turns}
+        earlier = (d for c in _changes(script) for d in self.donors.get(c, ()) if d.dialogue.id in used[1:-1])
+        remaining = {d.dialogue.id for d in earlier if any(turn.text in texts for turn in d.turns)}
+        return Revision(dialogue=crediting(script.dialogue, [*(d for d in used if d in remaining), used[-1]]))
+
+    def _mix(self, source: Script, script: Script, used: list[str], rng: Random) -> tuple[Source, str] | None:
+        """The mixed dialogue and its donor's id."""
+        inventory = self.knowledge.inventory
+        for number, piece, resumes in islice(self._offers(script, used, rng), MAX_SPLICES):
+            mixed: Dialogue | None = splice(script, script.segments[number].start, piece, rng)
+            if mixed and resumes:
+                rest = Piece(script, number + 1, len(script.segments), self.knowledge)
+                mixed = splice(Script(Source(mixed, inventory.schema)), len(mixed.turns), rest, rng, piece.end_of)
+            if mixed and not reject_structure(source.source, made := Source(mixed, inventory.schema), inventory):
+                return made, piece.script.dialogue.id
+        return None
+
+    def _offers(self, script: Script, used: list[str], rng: Random) -> Iterator[tuple[int, Piece, bool]]:
+        """At random: a segment's number, what could take its place, and whether the dialogue then resumes."""
+        offers = [
+            (number, donor, first, whole)
+            for number, change in enumerate(_changes(script), 1)
+            for donor in self.donors.get(change, ())
+            if donor.dialogue.id not in used
+            for first, (before, after) in enumerate(pairwise(donor.segments), 1)
+            if (before.domain, after.domain) == change[:2]
+            for whole in self._readings(number + 1 == len(script.segments), first + 1 == len(donor.segments))
+        ]
+        while offers:
+            number, donor, first, whole = offers.pop(rng.randrange(len(offers)))
+            piece = self._piece(donor, first, len(donor.segments) if whole else first + 1)
+            if fit(script, script.segments[number].start, piece) is not None and not piece.flawed:
+                yield number, piece, not whole
+
+    def _readings(self, ends_source: bool, ends_donor: bool) -> list[bool]:
+        """Whether to take the donor's remainder. A segment with a farewell can only replace another with one."""
+        if ends_source and ends_donor:
+            return [True]
+        readings = [] if self.method.splice == "segment" else [True]
+        return readings + ([] if self.method.splice == "remainder" or ends_source or ends_donor else [False])
