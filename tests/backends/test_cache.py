@@ -1,4 +1,5 @@
 import errno
+from types import SimpleNamespace
 
 import pytest
 
@@ -79,3 +80,21 @@ def test_a_hub_model_that_cannot_be_had_gives_the_command(monkeypatch):
     monkeypatch.setattr(checkpoints, "snapshot_download", offline)
     with pytest.raises(ReparleyError, match="hf download someone/model"):
         checkpoints.locate("someone/model")
+
+
+def test_a_hub_model_with_only_pickles_comes_from_the_hubs_own_conversion(model, tmp_path, monkeypatch):
+    main, converted_revision = tmp_path / "snapshots" / "main", tmp_path / "snapshots" / "offer"
+    main.mkdir(parents=True)
+
+    def hub(name, allow_patterns, local_files_only=False, revision=None):
+        return str(model.rename(converted_revision) if revision == "refs/pr/4" else main)
+
+    def discussions(name, author, discussion_type):
+        assert author == "SFconvertbot"
+        yield SimpleNamespace(git_reference="refs/pr/4")
+
+    monkeypatch.setattr(checkpoints, "snapshot_download", hub)
+    monkeypatch.setattr(checkpoints, "get_repo_discussions", discussions)
+    assert checkpoints.locate("someone/model") == converted_revision
+    monkeypatch.setattr(checkpoints, "get_repo_discussions", None)
+    assert checkpoints.locate("someone/model") == converted_revision

@@ -68,7 +68,7 @@ class Chat:
             self._client.organization = self._client.project = None
 
     def ask(self, requests: Sequence[dict[str, Any]]) -> list[Reply]:
-        """A reply to each body. Raises `ReparleyError` if the endpoint is of no use; the cache keeps what it gave."""
+        """A reply to each body. Raises `ReparleyError` if the endpoint is of no use."""
         bodies = [msgspec.json.encode(request) for request in requests]
         distinct = list(dict.fromkeys(bodies))
         with ThreadPoolExecutor(self._concurrency) as pool:

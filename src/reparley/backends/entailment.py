@@ -11,7 +11,6 @@ from tokenizers import Encoding
 
 from reparley.backends.batching import map_batched
 from reparley.backends.cache import converted
-from reparley.backends.memo import Memo
 from reparley.backends.runtime import BATCH_TOKENS, Encoder, opening, read_tokenizer
 
 
@@ -25,10 +24,9 @@ class Entailment:
         self._head = {
             name: part.astype(np.float32) for name, part in load_file(folder / "head.safetensors").items()
         }
-        self.chances = Memo(self._chances)
-        """For each premise and hypothesis, the chance of entailment. It is 0 for a pair too long to read."""
 
-    def _chances(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+    def chances(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """For each premise and hypothesis, the chance of entailment. It is 0 for a pair too long to read."""
         encodings = [self._tokenizer.encode(*pair) for pair in pairs]
         readable = [encoding for encoding in encodings if len(encoding) <= self._longest]
         chances = iter(map_batched(self._run, readable, len, BATCH_TOKENS))

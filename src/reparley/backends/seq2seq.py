@@ -15,6 +15,8 @@ from reparley.backends.runtime import BATCH_TOKENS, COMPUTE_TYPE, DEVICE, openin
 
 _LONGEST = 256
 """Tokens. A longer text is no sentence, and gets no output."""
+_PATIENCE = 2
+"""With 1, CTranslate2 stops as soon as enough short outputs have ended, which can be before the best one has."""
 
 
 class Seq2Seq:
@@ -30,7 +32,7 @@ class Seq2Seq:
         """It expects to be told its task in words."""
 
     def generate(self, texts: Sequence[str], beams: int) -> list[list[str]]:
-        """For each text, an output for each beam, best first, less any that were cut short or hold an unknown token."""
+        """For each text, an output for each beam, best first, less any cut short or with an unknown token."""
         encoded = list(map(self._encode, texts))
         readable = [tokens for tokens in encoded if len(tokens) <= self._longest]
         found = iter(map_batched(partial(self._run, beams), readable, len, BATCH_TOKENS))
@@ -69,7 +71,12 @@ class Quantised(Seq2Seq):
 
     def _search(self, batch: list[list[Any]], beams: int, limit: int) -> list[list[list[str]]]:
         results = self._model.translate_batch(
-            batch, beam_size=beams, num_hypotheses=beams, max_decoding_length=limit, return_end_token=True
+            batch,
+            beam_size=beams,
+            num_hypotheses=beams,
+            patience=_PATIENCE,
+            max_decoding_length=limit,
+            return_end_token=True,
         )
         return [result.hypotheses for result in results]
 

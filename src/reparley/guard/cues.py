@@ -32,6 +32,8 @@ class Role(NamedTuple):
     unit: str
     verb: str
     """The last word of leaving, arriving and the like before it in its sentence."""
+    link: str
+    """The "at", "in" or "on" before it, which is a matter of grammar."""
 
 
 class Cues(NamedTuple):
@@ -59,7 +61,7 @@ def read_cues(text: str, rewrite: Rewrite, anchors: Sequence[Anchor]) -> Cues:
     ideas = {CUES[token] for at, token in enumerate(tokens) if token in CUES and not _is_pronoun(tokens, at)}
     negated = Counter(_scope(tokens[at + 1 :]) for at, token in enumerate(tokens) if _meaning(token) == "not")
     roles = {token: _role(tokens, at) for at, token in enumerate(tokens) if token[0] == _VALUE}
-    substance = Counter(_meaning(t) for t in tokens if t not in CUES and t not in FRAMING and t not in roles)
+    substance = Counter(_meaning(t) for t in tokens if t == "one" or not (t in CUES or t in FRAMING or t in roles))
     substance.update("past" for t in tokens if t in _PAST or (t.endswith("ed") and t[-3:] != "eed"))
     return Cues(tokens, ideas, negated, roles, _asks(tokens), substance)
 
@@ -104,7 +106,7 @@ def _meaning(word: str) -> str:
 
 
 def _is_pronoun(tokens: list[str], at: int) -> bool:
-    """ "That one" counts nothing, and "a train which" asks nothing."""
+    """Nothing is counted in "that one", and nothing is asked in "a train which"."""
     if tokens[at] == "one":
         return not _POINTING.isdisjoint(tokens[max(at - 2, 0) : at])
     return tokens[at] == "which" and any(token not in FRAMING and token not in CUES for token in tokens[:at])
@@ -124,16 +126,17 @@ def _role(tokens: list[str], at: int) -> Role:
     before = [token for token in tokens[opening:at] if token not in _DETERMINERS]
     verbs = [CUES[token][1] for token in before if token in CUES and CUES[token][0] == "role"]
     verbs = [verb for verb in verbs if verb not in vocabulary.PREPOSITIONS]
-    preposition = vocabulary.PREPOSITIONS.get(before[-1], "") if before else ""
+    last = "".join(before[-1:])
+    preposition, link = vocabulary.PREPOSITIONS.get(last, ""), last if last in ("at", "in", "on") else ""
     if preposition == "from" and before[1:] and _meaning(before[-2]) in ("leave", "start"):
         preposition = ""  # "leaving from Oslo" is "leaving Oslo"
-    return Role(preposition, vocabulary.UNITS.get("".join(tokens[at + 1 : at + 2]), ""), "".join(verbs[-1:]))
+    return Role(preposition, vocabulary.UNITS.get("".join(tokens[at + 1 : at + 2]), ""), "".join(verbs[-1:]), link)
 
 
 def _asks(tokens: list[str]) -> bool:
     polite = False
     for before, token, after in zip([".", *tokens], tokens, [*tokens[1:], ""], strict=False):
-        embedded = token in ("if", "whether") and before in ("know", "wondering", "check", "see")
+        embedded = token == "whether" or (token == "if" and before in ("know", "wondering", "check", "see"))
         inverted = before in (*_PAUSES, "and", "also") and token in AUXILIARIES and after in _SUBJECTS
         if token in _MODALS and after in ("you", "i", "we"):
             polite = True

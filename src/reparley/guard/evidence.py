@@ -11,22 +11,26 @@ from reparley.guard.passage import Passage
 from reparley.guard.rewrite import reject_rewrite
 from reparley.guard.vocabulary import AUXILIARIES, DISPENSABLE, HINTS, WANTING
 
-_ANY = "|".join
+_AUXILIARY = f"(?:{'|'.join(sorted(AUXILIARIES))})"
 _HABITS = {
     # "Can you help me?" comes back as "I would like to help you", and "Book it" as "You can book it".
     "speakers swapped": (
-        rf"(?<!\S)(?!(?:{_ANY(AUXILIARIES)}|thank|if|whether|want|need) )\S+ you\b",
-        r"\b(?:i|i \w+|want to|need to) (?:help|assist|give|provide|tell|recommend|suggest|inform)\b",
+        rf"(?<!\S)(?!(?:{_AUXILIARY}|thank|if|whether|want|need) )\S+ you\b",
+        r"\b(?:i|i \w+|want to|need to) (?:help|assist|give|provide|tell|(?:make a )?(?:recommend|suggest))",
+        r"\byour\b",
+        r"\bi (?:can|could)\b",
     ),
     "garbled": (
         r"\b(?:is|am|are|be|has|will|the|an?|of|to|in|on|at|for|with|and|that|i)(?: [.!?])? \.$",
-        rf"\b(?:{_ANY(AUXILIARIES - {'have', 'do'})}) (?:all|good|great|fine|to be)\b(?<!is all)(?<!is good)(?<!is great)(?<!is fine)",
-        r"\b(\w+) \1\b",
-        r"\bwish (?!to\b)",
+        r"\b(?:will|would|should|can|does|has) (?:all|everything|good|great|fine)\b",
+        r"\b(\w+) (?:[,.!] )?\1\b",
+        r"\bwish (?!to\b)|\bwant to (?:want|prefer|need)\b",
+        r"\b(?:need|want) (?:it )?(?:all|everything)\b|\bam sure\b",
+        r"\ban [^aeiouh#]|\ba [aei]",
     ),
 }
 """By reason, turns of phrase that a model may keep but not bring in."""
-_INVERTED = re.compile(rf"[.,!?] (?:and |also )?(?:{_ANY(AUXILIARIES)}) |\bknow (?:if|whether) ")
+_INVERTED = re.compile(rf"[.,!?] (?:and |also )?{_AUXILIARY} |\bknow if |\bwhether ")
 
 
 def reject_words(
@@ -70,7 +74,9 @@ def _lost_evidence(passage: Passage, old: Cues, new: Cues) -> str | None:
     requests = any(act.name == "request" for act in turn.acts) or any(state.requested for state in turn.states)
     if (unspoken or requests) and old.substance.keys() - new.substance.keys() - DISPENSABLE:
         return "evidence lost"
-    return "evidence lost" if unspoken and HINTS.intersection(old.tokens).difference(new.tokens) else None
+    gone, come = set(old.tokens).difference(new.tokens), set(new.tokens).difference(old.tokens)
+    recounted = any(f"{word}s" in come for word in gone) or any(f"{word}s" in gone for word in come)
+    return "evidence lost" if unspoken and (recounted or HINTS & gone) else None
 
 
 def _value_from_elsewhere(passage: Passage, rewrite: Rewrite) -> str | None:
@@ -86,8 +92,9 @@ def _drift(old: Cues, new: Cues) -> str | None:
         return "word added"
     if old.substance.keys() - new.substance.keys() - DISPENSABLE:
         return "word lost"
-    if old.roles != new.roles:
-        return "role changed"
+    for value, was in old.roles.items():
+        if was.verb != new.roles[value].verb or len({was.link, new.roles[value].link} - {""}) > 1:
+            return "role changed"
     if (_wants(old) and not _requests(new)) or (_wants(new) and not _requests(old)):
         return "request changed"
     before, after = (f". {' '.join(cues.tokens)} ." for cues in (old, new))
@@ -100,8 +107,8 @@ def _drift(old: Cues, new: Cues) -> str | None:
 
 
 def _wants(cues: Cues) -> bool:
-    return "find" in cues.substance or not WANTING.isdisjoint(cues.tokens)
+    return "find" in cues.substance or "know" in cues.tokens or not WANTING.isdisjoint(cues.tokens)
 
 
 def _requests(cues: Cues) -> bool:
-    return _wants(cues) or not {"please", "can", "could", "know", "get"}.isdisjoint(cues.tokens)
+    return _wants(cues) or not {"please", "can", "could", "get"}.isdisjoint(cues.tokens)

@@ -1,4 +1,4 @@
-"""English as the guard on meaning knows it. In each table, `|` parts groups of words that may stand for each other."""
+"""English as the guard on meaning knows it. In a table, `|` parts groups of words that may swap."""
 
 import re
 
@@ -20,11 +20,14 @@ IDIOMS = [
         "want": "would (?:also |really |just )?(?:like|love|prefer)|(?<!you )have to|am interested in",
         "find": "look(?:ing)? (?:for|up)",
         "know": "(?:tell|give|show|get) (?:me|us)|provide me with|let me know|find out",
-        "now": "right (?:now|away)|at (?:this|the) (?:time|moment|point)|for (?:now|the moment|the time being)",
+        "now": "right (?:now|away)|at (?:this|the) (?:time|moment|point)|for (?:now|the moment)",
         "also": "as well",
         "really": "(?:very|so) much|a lot(?= [.,!]| for|$)",
         "that is all": "(?:that|this) (?:is|(?:will|would|should) be) (?:about )?it",
-        "good": "(?<=that )(?:will|would) do|(?<=i )(?:like|love)(?= that| it| this)|all right",
+        "good": "(?<!i )(?<!you )(?:will|would) do|(?<=i )(?:like|love)(?= that| it| this)|all (?:right|correct|good)",
+        "whatever": "(?:^|(?<=[.,!] ))any(?:thing)?|any(?:thing)?(?= is| will| would| of)",
+        "check-in": "check(?:s|ing)? in|checkin",
+        "check-out": "check(?:s|ing)? out|checkout",
         "how-much": "how much",
         "how-many": "how many",
         "what-about": "(?:what|how) about",
@@ -49,10 +52,10 @@ _CUES = {
         | one | another other others else different alternative alternatives more further additional extra | same
         | again | all everything | anywhere anytime whatever whichever either | too | enough""",
     "answer": """
-        yes yeah yea yep yup sure absolutely definitely certainly indeed
+        yes yeah yea ya yep yup sure absolutely definitely certainly indeed
         | good great fine perfect excellent wonderful awesome amazing nice fantastic super lovely works work suits
         right correct exactly true ok okay alright | agree | confirm confirmed
-        | thanks thank grateful thankful appreciate appreciated | bye goodbye""",
+        | thanks thank thx cheers grateful thankful appreciate appreciated | bye goodbye""",
     "question": "where | when | who whom whose | why | how | how-much | how-many | what-about | what which",
     "request": """
         book booking booked reserve reserved reservation reservations | buy buying purchase purchasing
@@ -64,7 +67,7 @@ _CUES = {
         leave leaves leaving depart departs departing departure | arrive arrives arriving arrival
         | return returns returning back | before | after | until till | between | near nearby close
         | under below | above | round | start starts starting begin begins beginning | end ends ending
-        | pick pickup | drop dropoff""",
+        | pick picking pickup | drop dropping dropoff | check-in | check-out""",
 }
 CUES = {word: (kind, idea) for kind, table in _CUES.items() for word, idea in _groups(table).items()}
 """Words that can carry a label by themselves → the kind of cue, and the idea that it stands for."""
@@ -88,9 +91,10 @@ EQUIVALENTS = UNITS | _groups("""
     | choose select | option options choice choices | called named | located situated | total overall
     | movie movies film films | song songs tune track | taxi cab | car vehicle | apartment flat | trip journey
     | place places spot | restaurant restaurants eatery | food cuisine | doctor physician | alcohol liquor
-    | town city | centre center | game match | allow allows allowed permit permits permitted | serve serves offer offers
-    | specific particular certain | hello hi hey | we us our | he him his | she her | try trying | show display
-    | sounds sound seems seem looks | maybe perhaps possibly | big large | small little | near nearest closest
+    | town city | centre center | game match | allow allows allowed permit permits permitted
+    | serve serves offer offers | specific particular certain | hello hi hey | we us our
+    | he him his | she her | try trying | show display
+    | sounds sound seems seem looks | maybe perhaps possibly | big large | small little bit | near nearest closest
     | requirements criteria | include includes included including | attraction attractions sights | kind type sort
 """)
 """Everyday words of substance that mean the same in a request."""
@@ -102,7 +106,7 @@ FRAMING = (
     | AUXILIARIES
     | word_set("""
         a an the some any i me my you your it its they them their that this these those there here be being been
-        had must might get getting take know let and or if whether then so also just only really very quite actually
+        had must might get getting receive take know let and or if whether then so also just simply only really very quite actually
         please kindly well oh um uh now of for to in on at with about from by into up out as something anything
         ! ? . , ;
     """)
@@ -116,6 +120,3 @@ DISPENSABLE = word_set(
 
 HINTS = word_set("me just only any anything")
 """Framing words that can be all the evidence for a value: "just me", "any is fine"."""
-
-SERVICES = word_set("help give tell recommend inform show")
-"""What the other speaker does for this one."""

@@ -36,7 +36,7 @@ class BackTranslate(Seq2SeqMethod, frozen=True, kw_only=True):
 
     model: Model = "Helsinki-NLP/opus-mt-{source}-{target}"
     """A hub id or folder with the languages left open, or one instruction-tuned T5 for all directions."""
-    pivots: Annotated[tuple[Model | Pivot, ...], Meta(min_length=1)] = ("de",)
+    pivots: Annotated[tuple[Model | Pivot, ...], Meta(min_length=1)] = ("de", "fr")
     """Languages, as the models' names spell them. Each adds its rewrites to those that a copy draws from."""
 
     def rewording(self) -> Reword:

@@ -19,10 +19,11 @@ from reparley.guard.passage import Passage
 from reparley.methods.spacing import as_prose, as_written
 
 _HOUR = r"(?:\s?[ap]\.?m\b(?:\.(?=\s[a-z]|[,?!]))?|\so'clock)?"
-_NAMES = {name: name for name in ("Marino", "Belmont", "Dalton")}
+_DAY = r"{0} {1}(?:th)?|(?:the )?{1}(?:th|\.)? (?:of )?{0}"
+_NAMES = {name: name for name in ("Belmont", "Dalton", "Kensington")}
 _STAND_INS = {
-    Kind.TIME: {"11:45": f"11[:.]45{_HOUR}", "10:20": f"10[:.]20{_HOUR}"},
-    Kind.DATE: {"Monday": "Monday", "Friday": "Friday"},
+    Kind.TIME: {"11:45": f"11[:.] ?45{_HOUR}", "10:20": f"10[:.] ?20{_HOUR}"},
+    Kind.DATE: {f"{month} {day}": _DAY.format(month, day) for month, day in (("April", 12), ("August", 15))},
     Kind.COUNT: {"4": "4|four", "6": "6|six", "7": "7|seven"},
     Kind.PRICE: {"$80": r"\$\s?80|80\s?(?:\$|dollars)"},
     Kind.PLACE: {"Boston": "Boston", "Denver": "Denver", "Dallas": "Dallas"},
@@ -56,8 +57,8 @@ class Shield:
             taken = " ".join([text, *(edit.text for edit in edits)]).lower()
             stand_ins = _stand_ins(anchor, value, inventory)
             if stand_in := next((word for word in stand_ins if word == value or word.lower() not in taken), ""):
-                if value[0].isdigit() and stand_in.isalpha() and text.endswith(" the ", 0, start):
-                    start -= len("the ")  # "on the 9th" is "on Monday"
+                if stand_ins is _STAND_INS[Kind.DATE] and text.endswith(" the ", 0, start):
+                    start -= len("the ")  # "on the 9th" is "on April 12"
                 edits.append(Edit(start, end, stand_in))
             self._forms.append(_Form(stand_ins.get(stand_in) or _as_spoken(value), (start, end)))
         self._passage, self.text = passage, as_prose(edit_text(text, edits))

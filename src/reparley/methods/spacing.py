@@ -16,11 +16,13 @@ def as_prose(text: str) -> str:
 
 
 def as_written(passage: Passage, rewrite: Rewrite) -> Rewrite:
-    """A rewrite in the habits of its passage. Where spans count tokens, a stop that clung to a value would join it."""
+    """A rewrite in its passage's habits. Where spans count tokens, a stop that clung to a value would join it."""
     said = " ".join(turn.text for turn in passage.source.dialogue.turns[max(passage.at - 4, 0) : passage.at + 5])
     tokenised = len(_APART.findall(said)) >= len(_JOINED.findall(said))
     pieces = list(rewrite)
-    if pieces and isinstance(pieces[-1], str) and passage.text[-1:].isalnum():
+    if passage.spell(rewrite)[-1:].isalnum() and passage.text[-1:] in (".", "?", "!"):
+        pieces.append(passage.text[-1])
+    elif pieces and isinstance(pieces[-1], str) and passage.text[-1:].isalnum():
         pieces[-1] = pieces[-1].rstrip(" .")
     for at, piece in enumerate(pieces):
         if isinstance(piece, str):

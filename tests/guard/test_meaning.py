@@ -1,0 +1,86 @@
+import pytest
+
+from benchmarks.guard import accepted, read_pairs
+from builders import dialogue, system, user
+from reparley.dialogue.source import Source
+from reparley.guard.meaning import MeaningGuard
+from reparley.guard.passage import Passage
+from reparley.methods.shielding import restore
+
+
+def verdict(turn, text, **settings):
+    passage = Passage.whole(Source(dialogue(system("Try [Old Mill](hotel_name)."), turn), {}), 1)
+    guard = MeaningGuard(frozenset({"italian"}), **{"judge": ""} | settings)
+    return guard.reject([(passage, restore(passage, text))])[0]
+
+
+@pytest.mark.parametrize("strict", [False, True])
+@pytest.mark.parametrize(
+    ("turn", "text", "reason"),
+    [
+        ("I need a cab to [Oslo](city).", "I would like a taxi to Oslo.", None),
+        ("From [Oslo](origin) to [Rome](city).", "To Rome from Oslo.", None),
+        ("No, I do n't want it.", "No, I do not need it.", None),
+        ("Yes, book it for [2](seats) people.", "Sure, reserve it for 2 guests.", None),
+        ("Can you find a film?", "I'd like to search for a movie.", None),
+        ("Go to [Oslo](city).", "Go to Olso.", "value lost"),
+        ("Go to [Oslo](city).", "Go to Oslo, to Oslo.", "value repeated"),
+        ("Find a table.", "Find an Italian table.", "new value"),
+        ("Book it.", "Book Old Mill.", "new value"),
+        ("Book a table.", "Book a table for two.", "new number"),
+        ("Book a table.", "Book one table.", "number changed"),
+        ("Find another.", "Find it.", "number changed"),
+        ("I want it.", "I don't want it.", "negation changed"),
+        ("I need parking, not wifi.", "I need wifi, not parking.", "negation changed"),
+        ("No, thanks.", "Thanks.", "negation changed"),
+        ("Yes, thanks.", "Thanks.", "answer changed"),
+        ("Go in the morning.", "Go in the evening.", "time changed"),
+        ("From [Oslo](origin) to [Rome](city).", "From Rome to Oslo.", "role changed"),
+        ("Arrive by [5 pm](time).", "Arrive at 5 pm.", "role changed"),
+        ("Leave at [5 pm](start), arrive at [7 pm](end).", "Leave at 7 pm, arrive at 5 pm.", "role changed"),
+        ("Check in [May 5](a), check out [May 7](b).", "Check out May 5, check in May 7.", "role changed"),
+        ("[2](seats) people, [3](stay) nights.", "3 people, 2 nights.", "role changed"),
+        ("Is there parking?", "There is parking.", "question changed"),
+        ("When is it?", "Where is it?", "question changed"),
+        ("I need the address.", "I need the postcode.", "request changed"),
+        (user("Something fancy.", price="high"), "Something lavish.", "evidence lost"),
+        (user("It is for me.", seats="1"), "It is for them.", "evidence lost"),
+        (user("Me and my son.", seats="2"), "Me and my sons.", "evidence lost"),
+    ],
+)
+def test_the_checks_on_words(turn, text, reason, strict):
+    assert verdict(turn, text, strict=strict) == reason
+
+
+@pytest.mark.parametrize(
+    ("turn", "text", "reason"),
+    [
+        ("I want good views.", "I want good political views.", "word added"),
+        ("I need a train.", "I need a bus.", "word added"),
+        ("I need a quiet room.", "I need a room.", "word lost"),
+        ("I have a room.", "I had a room.", "word added"),
+        ("Can you help me?", "I would like to help you.", "speakers swapped"),
+        ("Yes.", "Yes, yes.", "garbled"),
+        ("Go on [May 5](date).", "Go at May 5.", "role changed"),
+    ],
+)
+def test_strictness_stops_drift_in_other_words(turn, text, reason):
+    assert (verdict(turn, text), verdict(turn, text, strict=True)) == (None, reason)
+
+
+def test_the_judge_stops_what_the_words_let_through():
+    pytest.importorskip("ctranslate2")
+    from reparley.guard.meaning import JUDGE
+
+    assert verdict("What flights are there?", "What drinks are there?", judge=JUDGE) == "meaning added"
+    assert verdict("I want a quiet room with a view.", "I want a room.", judge=JUDGE) == "meaning lost"
+    assert verdict("Thanks.", "Thank you very much.", judge=JUDGE) is None
+    assert verdict("I need a physician.", "I want a doctor.", judge=JUDGE) is None
+
+
+def test_the_strict_checks_keep_their_precision_and_recall():
+    pairs, value_words = read_pairs("tuning")
+    passed = accepted(MeaningGuard(value_words, judge="", strict=True), pairs)
+    right = sum(pair.kept for pair in passed)
+    assert right >= 0.93 * len(passed)
+    assert right >= 0.45 * sum(pair.kept for pair in pairs)
