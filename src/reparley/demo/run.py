@@ -32,5 +32,7 @@ def run_demo(folder: str | PathLike[str] = "reparley-demo", *, force: bool = Fal
     write(corpus, augmented, force=force)
     written = read(augmented)
     by_id = {dialogue.id: dialogue for dialogue in written}
-    example = next([by_id[d.origin.source], d] for d in written if d.origin and d.origin.methods == ("values",))
+    example = next(
+        [by_id[d.origin.source], d] for d in written if d.origin and d.origin.methods == ("values", "phrases")
+    )
     return Demo(original, augmented, corpus.summary, check(written), example)

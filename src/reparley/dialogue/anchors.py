@@ -1,5 +1,6 @@
 """Finds the values that a turn speaks, which any other way of saying the turn must carry over."""
 
+import re
 from typing import NamedTuple
 
 from reparley.dialogue.labels import Label
@@ -7,6 +8,9 @@ from reparley.dialogue.mentions import scan
 from reparley.dialogue.model import Dialogue
 from reparley.dialogue.names import find_names, find_periods
 from reparley.dialogue.words import Phrases
+
+_QUOTED = re.compile(r"""(?<!\w)['"“\u2018](\w+)['"”’](?!\w)""")
+"""A word that the other speaker asks for exactly: "reply 'yes' to confirm"."""
 
 
 class Anchor(NamedTuple):
@@ -28,7 +32,9 @@ class Anchors(NamedTuple):
     """What its acts say in other words ("nothing fancy"); where it has none, what its state gains so."""
 
 
-def anchors(dialogue: Dialogue, labels: list[Label]) -> dict[int, Anchors]:
+def anchors(
+    dialogue: Dialogue, labels: list[Label], grounds: dict[int, list[tuple[int, int]]] | None = None
+) -> dict[int, Anchors]:
     """By position, for the turns of both speakers."""
     values: Phrases[None] = Phrases()
     by_turn: dict[int, list[Label]] = {}
@@ -53,6 +59,9 @@ def anchors(dialogue: Dialogue, labels: list[Label]) -> dict[int, Anchors]:
         spoken += [Anchor(*one[:2]) for one in said.numbers if turn.text[one.start : one.end].lower() != "one"]
         if not turn.acts:
             spoken += [Anchor(*word[:2]) for word in (*find_names(turn.text), *find_periods(turn.text))]
+        for quoted in _QUOTED.findall(dialogue.turns[at - 1].text) if at and not turn.acts else ():
+            spoken += [Anchor(*mention) for mention in said.find(quoted)]
+        spoken += [Anchor(*stretch) for stretch in grounds.get(at, ())] if grounds else []
         found[at] = Anchors(_merged(spoken), tuple(label for label in stated if label[2:4] not in located))
     return found
 

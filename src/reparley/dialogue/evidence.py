@@ -31,7 +31,9 @@ class Wording(NamedTuple):
     """The words, as written, that carry no label. A method may change or drop them, or insert before them."""
 
 
-def wordings(dialogue: Dialogue, labels: list[Label]) -> dict[int, Wording]:
+def wordings(
+    dialogue: Dialogue, labels: list[Label], grounds: dict[int, list[tuple[int, int]]] | None = None
+) -> dict[int, Wording]:
     """By position, the user's turns that have a free word."""
     values = {label.value for label in labels}
     taboo = {word for name in values | {label.slot for label in labels} for word in parts(name)} - PLAIN
@@ -44,6 +46,7 @@ def wordings(dialogue: Dialogue, labels: list[Label]) -> dict[int, Wording]:
         text, allowed = turn.text, FILLERS if at in in_other_words else _allowed(turn)
         if words := _loose_words(text, allowed, taboo):
             taken = [(span.start, span.end) for span in turn.spans]
+            taken += grounds.get(at, ()) if grounds else ()
             if phrases:  # "the" is plain, but not in "the old mill"
                 taken += _mentions_among(text, words, phrases)
             if not turn.acts:

@@ -1,6 +1,7 @@
 """What a corpus knows as a whole, gathered in one pass and bounded in size."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from datetime import date, timedelta
 from functools import cached_property
 from itertools import islice
@@ -9,8 +10,9 @@ from reparley.dialogue.corpus import Database, Schema, Slot
 from reparley.dialogue.kinds import NUMERIC, Kind, kind_of
 from reparley.dialogue.labels import labels, text_cells
 from reparley.dialogue.lexicon import PLAIN
-from reparley.dialogue.model import Dialogue, Row
+from reparley.dialogue.model import Dialogue, Row, Subject
 from reparley.dialogue.spoken.dates import DAYS_AHEAD, read_date
+from reparley.dialogue.subjects import Directory
 from reparley.dialogue.words import fold, parts
 
 MAX_VALUES = 2000
@@ -24,7 +26,10 @@ _ENOUGH_TO_TELL = 60
 class Inventory:
     """The values, spoken forms and entities of the dialogues added so far. Add them all before asking."""
 
-    def __init__(self, schema: Schema | None = None, database: Database | None = None) -> None:
+    def __init__(
+        self, schema: Schema | None = None, database: Database | None = None, knowledge: Sequence[Subject] = ()
+    ) -> None:
+        self.directory = Directory(knowledge) if knowledge else None
         self.schema, self.database = schema or {}, database or {}
         self.values: defaultdict[tuple[str, str], dict[str, list[str]]] = defaultdict(dict)
         """(domain, slot) → canonical value → other names that speakers gave it."""

@@ -57,6 +57,14 @@ _CODES = word_set("phone postcode zip zipcode id trainid ref reference code emai
 _PEOPLE = word_set("recipient receiver contact person director directed starring cast actor artist author customer")
 _TITLES = word_set("movie film song track album title book car show")
 _NAMES = word_set("name station airport venue location destination departure restaurant hotel place")
+_IN_ENGLISH = {
+    "名称": "name",
+    "地址": "address",
+    "电话": "phone",
+    "出发地": "departure",
+    "目的地": "destination",
+} | (dict.fromkeys(("周边景点", "周边餐馆", "周边酒店"), "nearby place"))
+_GOODS = word_set("type category genre vehicle pizza drink")
 
 
 @cache
@@ -72,7 +80,7 @@ def _folded_cities() -> frozenset[str]:
 
 def slot_words(slot: str) -> tuple[str, ...]:
     """The words of a slot's name: `fromCity` and `from_city` both have "from" and "city"."""
-    return parts(re.sub("(?<=[a-z])(?=[A-Z])", " ", slot))
+    return parts(_IN_ENGLISH.get(slot) or re.sub("(?<=[a-z])(?=[A-Z])", " ", slot))
 
 
 def is_address(value: str) -> bool:
@@ -108,7 +116,7 @@ def kind_of(slot: str, values: Collection[str], categorical: bool = False) -> Ki
         "name" not in words and share(lambda value: fold(value) in _folded_cities()) > 0.2
     ):
         return Kind.PLACE
-    if categorical or words & {"type", "category", "genre"}:
+    if categorical or words & _GOODS or slot.startswith("location."):
         return Kind.CATEGORY
     for kind, cues in ((Kind.PERSON, _PEOPLE), (Kind.TITLE, _TITLES), (Kind.NAME, _NAMES)):
         if words & cues:

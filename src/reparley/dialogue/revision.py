@@ -26,13 +26,15 @@ class Revision:
     """By sentence of the goal."""
     rewrites: dict[int, Rewrite] = field(default_factory=dict)
     """By turn, for methods that say a turn anew instead of editing its words."""
+    swaps: dict[int, list[Edit]] = field(default_factory=dict)
+    """By turn, synonyms in place of words that need not be free."""
     dialogue: Dialogue | None = None
     """Other turns altogether, for methods that restructure. Its `origin` names the donors."""
     refused: list[tuple[str, int, str]] = field(default_factory=list)
     """Rewrites that the guard refused while the method prepared them: reason, turn and text."""
 
     def __bool__(self) -> bool:
-        return bool(self.edits or self.rewrites or self.dialogue)
+        return bool(self.edits or self.rewrites or self.swaps or self.dialogue)
 
 
 def revise(dialogue: Dialogue, revision: Revision) -> tuple[Dialogue, dict[int, list[Edit]]]:

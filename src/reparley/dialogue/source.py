@@ -6,16 +6,19 @@ from reparley.dialogue.anchors import Anchors, anchors
 from reparley.dialogue.corpus import Schema
 from reparley.dialogue.evidence import Wording, wordings
 from reparley.dialogue.faults import Fault, find_faults
+from reparley.dialogue.grounding import grounds
 from reparley.dialogue.labels import Label, labels
 from reparley.dialogue.language import is_english
 from reparley.dialogue.model import Dialogue, Turn
+from reparley.dialogue.subjects import Directory
+from reparley.dialogue.words import parts
 
 
 class Source:
     """A dialogue and what methods and the guard need to know of it, each worked out when first asked for."""
 
-    def __init__(self, dialogue: Dialogue, schema: Schema) -> None:
-        self.dialogue, self.schema = dialogue, schema
+    def __init__(self, dialogue: Dialogue, schema: Schema, directory: Directory | None = None) -> None:
+        self.dialogue, self.schema, self.directory = dialogue, schema, directory
         self.user_turns = sum(turn.speaker == "user" for turn in dialogue.turns)
         self.edited: dict[object, tuple[Turn, str | None]] = {}
         """Edits that a copy has tried, with the turn that came of them and the guard's objection."""
@@ -28,11 +31,21 @@ class Source:
     def anchors(self) -> dict[int, Anchors]:
         """The turns of both speakers that may be said anew, each with the values that it must still say."""
         faulty = {fault.turn for fault in self.faults}
-        return {at: found for at, found in anchors(self.dialogue, self.labels).items() if at not in faulty}
+        found = anchors(self.dialogue, self.labels, self.grounds)
+        return {at: values for at, values in found.items() if at not in faulty}
+
+    @cached_property
+    def grounds(self) -> dict[int, list[tuple[int, int]]]:
+        return grounds(self.dialogue, self.directory)
 
     @cached_property
     def labels(self) -> list[Label]:
         return labels(self.dialogue)
+
+    @cached_property
+    def label_words(self) -> set[str]:
+        """The words of its values."""
+        return {word for value in {label.value for label in self.labels} for word in parts(value)}
 
     @cached_property
     def faults(self) -> list[Fault]:
@@ -42,4 +55,5 @@ class Source:
     def wordings(self) -> dict[int, Wording]:
         """The user's turns whose words may be edited. A turn with a faulty label is left as it is."""
         faulty = {fault.turn for fault in self.faults}
-        return {at: wording for at, wording in wordings(self.dialogue, self.labels).items() if at not in faulty}
+        found = wordings(self.dialogue, self.labels, self.grounds)
+        return {at: wording for at, wording in found.items() if at not in faulty}

@@ -12,6 +12,15 @@ FORMATS = {
     "reparley": "reparley.formats.native",
     "sgd": "reparley.formats.sgd",
     "multiwoz": "reparley.formats.multiwoz",
+    "convlab": "reparley.formats.convlab",
+    "dstc11": "reparley.formats.dstc11",
+    "dialeval": "reparley.formats.dialeval",
+    "chat": "reparley.formats.chat",
+    "rasa": "reparley.formats.rasa",
+    "bio": "reparley.formats.bio",
+    "uss": "reparley.formats.uss",
+    "conll": "reparley.formats.conll",
+    "table": "reparley.formats.table",
 }
 """Name → module, in the order of recognition. A module is imported when first needed."""
 

@@ -14,6 +14,19 @@ REGISTRY = {
     "contextual-insert": "reparley.methods.contextual:ContextualInsert",
     "drop": "reparley.methods.drop:Drop",
     "typos": "reparley.methods.typos:Typos",
+    "synonyms": "reparley.methods.synonyms:Synonyms",
+    "entities": "reparley.methods.entities:Entities",
+    "crop": "reparley.methods.chunks:Crop",
+    "rotate": "reparley.methods.chunks:Rotate",
+    "sequential": "reparley.methods.sequential:Sequential",
+    "mix": "reparley.methods.mix:Mix",
+    "recombine": "reparley.methods.recombine:Recombine",
+    "compose": "reparley.methods.compose:Compose",
+    "phrases": "reparley.methods.phrases:Phrases",
+    "speech": "reparley.methods.speech:Speech",
+    "back-translate": "reparley.methods.back_translate:BackTranslate",
+    "paraphrase": "reparley.methods.paraphrase:Paraphrase",
+    "llm": "reparley.methods.llm:Llm",
 }
 """A row here puts a method in recipes, in `reparley methods` and in the tests of every method."""
 

@@ -53,7 +53,7 @@ class Stage(IntEnum):
     VALUES = 1
     """Values, in both speakers' turns and in the labels."""
     WORDING = 2
-    """How a turn says what it says: `Revision.edits` to free words, or `Revision.rewrites`."""
+    """How a turn says what it says: `Revision.edits` to free words, `Revision.swaps` or `Revision.rewrites`."""
     DELIVERY = 3
     """How the user's finished turns come across. Its source is the copy so far, and spoken forms may change."""
 

@@ -92,8 +92,8 @@ def augment(
     for method in methods:
         if method.extra:
             require(method.extra, method.name)
-    if values is not None and all(method.name != "values" for method in methods):
-        raise ReparleyError("--values is for the `values` method, which this run leaves out")
+    if values is not None and all(method.name not in ("values", "entities") for method in methods):
+        raise ReparleyError("--values is for the `values` and `entities` methods, which this run leaves out")
     values_file = Path(values) if isinstance(values, str | PathLike) else None
     if values_file and not values_file.exists():
         raise InputError(values_file, "no such file")
@@ -152,7 +152,8 @@ class _Run:
     def _stream(self, dialogues: Iterator[Dialogue], copier: Copier) -> Iterator[Dialogue]:
         summary, total = copier.summary, self._started.survey.dialogues
         size = BATCH if any(method.extra for method in self.methods) else SMALL_BATCH
-        while batch := [Source(dialogue, self.corpus.schema) for dialogue in islice(dialogues, size)]:
+        schema, directory = self.corpus.schema, self._started.context.inventory.directory
+        while batch := [Source(dialogue, schema, directory) for dialogue in islice(dialogues, size)]:
             copied = [source for source in batch if not source.dialogue.held_out]
             steps: dict[Source, list[Step]] = {source: [] for source in copied}
             for method, prepare in zip(self.methods, self._started.prepares, strict=True):

@@ -16,6 +16,7 @@ from reparley.dialogue.source import Source
 from reparley.guard.delivery import reject_delivery
 from reparley.guard.rewrite import reject_rewrite
 from reparley.guard.structure import reject_structure
+from reparley.guard.swaps import reject_swaps
 from reparley.guard.tools import reject_tools
 from reparley.guard.values import reject_values
 from reparley.guard.wording import only_removes_free_words, reject_wording
@@ -60,7 +61,7 @@ def make_candidate(
         if used and used[-1].stage == method.stage != Stage.WORDING:
             continue
         if method.stage == Stage.DELIVERY and draft.dialogue is not draft.source.dialogue:
-            draft.source = Source(draft.dialogue, source.schema)
+            draft.source = Source(draft.dialogue, source.schema, source.directory)
         revision = (draw if draft.source is source else prepare([draft.source])[0])(rng)
         turns = draft.source.dialogue.turns
         for reason, at, text in revision.refused:
@@ -91,7 +92,7 @@ class _Draft:
 
     def restructure(self, method: Method, revision: Revision) -> str | None:
         old, self.dialogue = self.source, revision.dialogue or self.dialogue
-        self.source = Source(self.dialogue, old.schema)
+        self.source = Source(self.dialogue, old.schema, old.directory)
         self.donors = self.dialogue.origin.donors if self.dialogue.origin else ()
         return reject_structure(old, self.source, self.inventory)
 
@@ -107,10 +108,12 @@ class _Draft:
     def reword(self, method: Method, revision: Revision) -> str | None:
         """Each turn is reworded by the first method that offers to."""
         turns, refused = list(self.dialogue.turns), None
-        fresh = [at for at in (*revision.edits, *revision.rewrites) if at not in self._reworded]
+        fresh = [at for at in (*revision.edits, *revision.swaps, *revision.rewrites) if at not in self._reworded]
         for at in fresh:
             if at in revision.edits:
                 turns[at], refused = self._edit(at, turns[at], revision.edits[at])
+            elif at in revision.swaps:
+                turns[at], refused = self._swap(at, turns[at], revision.swaps[at])
             else:
                 turns[at], refused = self._rewrite(at, turns[at], revision.rewrites[at], method)
             if refused:
@@ -131,11 +134,21 @@ class _Draft:
 
     def _guarded_edit(self, at: int, turn: Turn, edits: list[Edit], wording: Wording) -> tuple[Turn, str | None]:
         harmless = only_removes_free_words(edits, wording)
+        edited = self._apply(at, turn, edits)
+        return edited, None if harmless else reject_wording(turn, edited, wording, self.inventory.value_words)
+
+    def _swap(self, at: int, turn: Turn, swaps: list[Edit]) -> tuple[Turn, str | None]:
+        source = self.source
+        if turn.speaker != "user" or any(fault.turn == at for fault in source.faults):
+            return turn, "protected turn"
+        refused = reject_swaps(source.dialogue.turns[at], swaps, source.label_words, self.inventory.value_words)
+        return self._apply(at, turn, swaps), refused
+
+    def _apply(self, at: int, turn: Turn, edits: list[Edit]) -> Turn:
         if earlier := self._made.get(at):  # to the offsets that new values left, less the edits that they overtook
             clear = (e for e in edits if not any(e.start < done.end and done.start < e.end for done in earlier))
             edits = [Edit(*move(start, end, earlier), text) for start, end, text in clear]
-        edited = edit_turn(turn, with_articles(turn.text, edits))
-        return edited, None if harmless else reject_wording(turn, edited, wording, self.inventory.value_words)
+        return edit_turn(turn, with_articles(turn.text, edits))
 
     def _rewrite(self, at: int, turn: Turn, rewrite: Rewrite, method: Method) -> tuple[Turn, str | None]:
         if at not in self.source.anchors or not method.rewrites(turn.speaker):

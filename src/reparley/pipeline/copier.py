@@ -68,6 +68,8 @@ class Copier:
         for _ in range(MAX_ATTEMPTS if steps else 0):
             trusted = [step for step in steps if strikes.count(step.method.name) < MAX_STRIKES]
             chosen = _choose(trusted if trusted and blanks < 2 else steps, rng, blanks + duplicates > 0)
+            if blanks:  # noise may have taken the only turn that another method could change
+                chosen = [step for step in chosen if not step.method.noise] or chosen
             outcome = make_candidate(source, chosen, self.context.inventory, rng, self._refuse)
             if isinstance(outcome, Rejection):
                 self._refuse(outcome)

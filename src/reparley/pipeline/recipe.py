@@ -14,13 +14,14 @@ from reparley.methods.base import Method
 VERSION = 1
 
 _NOISE = {"drop": {"weight": 0.4, "turns": 0.12}, "typos": {"weight": 0.3, "turns": 0.1}}
+_VALUES = {"values": {}, "entities": {"find": ["knowledge"]}}
 _ONE_EACH = {"combine": False}
 
 BUILT_IN: dict[str, dict[str, Any]] = {
-    "default": {"methods": {"values": {}, "phrases": {"turns": 0.8}, **_NOISE}},
+    "default": {"methods": {**_VALUES, "phrases": {"turns": 0.8}, **_NOISE}},
     "neural": {
         "methods": {
-            "values": {},
+            **_VALUES,
             "back-translate": {"weight": 0.8, "turns": 0.4},
             "phrases": {"turns": 0.5},
             "contextual-substitute": {"weight": 0.8},
@@ -28,7 +29,7 @@ BUILT_IN: dict[str, dict[str, Any]] = {
             **_NOISE,
         }
     },
-    "speech": {"methods": {"values": {}, "phrases": {"turns": 0.8}, "speech": {}}},
+    "speech": {"methods": {**_VALUES, "phrases": {"turns": 0.8}, "speech": {}}},
     # The published mixes. Each copy comes from one method, as in the papers.
     "paper-knowledge": _ONE_EACH
     | {

@@ -21,7 +21,7 @@ class Survey(NamedTuple):
 
 def survey(corpus: Corpus, values: bool = True) -> Survey:
     """Gather the corpus's values, texts and ids, or raise `InputError` at its first malformed dialogue."""
-    count, inventory, originals = 0, Inventory(corpus.schema, corpus.database), Seen()
+    count, inventory, originals = 0, Inventory(corpus.schema, corpus.database, corpus.knowledge), Seen()
     for part in corpus.parts():
         for dialogue in part.dialogues:
             if _may_be_malformed(dialogue, corpus.schema):

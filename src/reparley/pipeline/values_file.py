@@ -50,7 +50,8 @@ class _Reader:
         self._models = {key for key, text in texts if _MODEL.match(text) and inventory.kind(*key) is Kind.NUMBER}
         """Slots whose values have a number in them and are no numbers: `BS-9054`, "Pixel 8"."""
         stored = [(d, slot) for d, rows in inventory.database.items() for row in rows for slot in row]
-        self.known = list(dict.fromkeys([*declared, *inventory.values, *returned, *stored]))
+        named = [(one.domain, "name") for one in inventory.directory.subjects] if inventory.directory else []
+        self.known = list(dict.fromkeys([*declared, *inventory.values, *returned, *stored, *named]))
         self.slots: dict[str, list[tuple[str, str]]] = {}
         for domain, slot in self.known:
             for name in dict.fromkeys((fold(slot), fold(f"{domain} {slot}"))):

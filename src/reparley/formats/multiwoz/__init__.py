@@ -23,6 +23,7 @@ from reparley.formats.wire import note
 _FILE = "data.json"
 FILES = (_FILE, *database.FILES, *held_out.FILES)
 LACKS = (
+    "the unknown fields of a convlab file",
     "roles and groups of entities",
     "active intents",
     "requested slots in states",

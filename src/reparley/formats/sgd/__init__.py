@@ -9,6 +9,7 @@ __all__ = ["FILES", "LACKS", "read", "recognise", "write"]
 
 FILES = (PATTERN, schema.FILE, dialog_acts.FILE, *database.FILES)
 LACKS = (
+    "the unknown fields of a convlab file",
     "roles and groups of entities",
     "goals",
     "bookings",

@@ -36,7 +36,7 @@ class Namesakes:
     """The new names of every subject, and the subjects that bear them."""
 
     def __init__(self, context: Context) -> None:
-        self._directory = Directory(context.corpus.knowledge)
+        self._directory = context.inventory.directory or Directory(())
         self._taken: set[str] = set()
         self._names: list[list[_Name]] = [[] for _ in self._directory.subjects]
         self._deal_given(context)

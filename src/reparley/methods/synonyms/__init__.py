@@ -5,10 +5,10 @@ from random import Random
 from typing import ClassVar
 
 from reparley.backends.wordnet import load_wordnet
-from reparley.dialogue.articles import with_articles
-from reparley.dialogue.edit import Edit, Rewrite
+from reparley.dialogue.edit import Edit
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.source import Source
+from reparley.guard.swaps import could_be_value, touches_value
 from reparley.methods.base import Context, Prepare, Share, TurnMethod
 from reparley.methods.synonyms.thesaurus import Swap, Thesaurus
 
@@ -29,33 +29,30 @@ class Synonyms(TurnMethod, frozen=True, kw_only=True):
 
     def _draw(self, source: Source, swaps: dict[int, list[Swap]], rng: Random) -> Revision:
         turns = source.dialogue.turns
-        return Revision(rewrites=self.pick(source, swaps, lambda at: self._swap(turns[at].text, swaps[at], rng), rng))
+        return Revision(swaps=self.pick(source, swaps, lambda at: self._swap(turns[at].text, swaps[at], rng), rng))
 
-    def _swap(self, text: str, swaps: list[Swap], rng: Random) -> Rewrite:
+    def _swap(self, text: str, swaps: list[Swap], rng: Random) -> list[Edit]:
+        if len(swaps) > 1:
+            swaps = [swap for swap in swaps if rng.random() < self.rate] or [rng.choice(swaps)]
         edits = []
-        for start, end, synonyms in [s for s in swaps if rng.random() < self.rate] or [rng.choice(swaps)]:
-            new = rng.choice(synonyms)
+        for start, end, synonyms in swaps:
+            new = synonyms[int(rng.random() * len(synonyms))]
             edits.append(Edit(start, end, new.capitalize() if text[start].isupper() else new))
-        rewrite: list[str | tuple[int, int]] = []
-        done = 0
-        for start, end, new in with_articles(text, edits):
-            rewrite += ((done, start), new)
-            done = end
-        return [*rewrite, (done, len(text))]
+        return edits
 
 
 def _open_swaps(source: Source, thesaurus: Thesaurus) -> dict[int, list[Swap]]:
-    """By user turn, the swaps that touch no value and no name."""
-    found = {}
+    """By user turn, the swaps that touch no value and no name. A turn with a faulty label is left as it is."""
+    found, words, faulty = {}, source.label_words, {fault.turn for fault in source.faults}
     for at, turn in enumerate(source.dialogue.turns):
-        if turn.speaker == "user" and (swaps := thesaurus.swaps(turn.text)) and at in source.anchors:
-            spoken = source.anchors[at].spoken
-            if clear := [
+        if turn.speaker == "user" and at not in faulty:
+            clear = [
                 swap
-                for swap in swaps
-                if not _is_name(turn.text, swap)
-                and not any(value.start < swap.end and swap.start < value.end for value in spoken)
-            ]:
+                for swap in thesaurus.swaps(turn.text)
+                if not (_is_name(turn.text, swap) or touches_value(turn, swap.start, swap.end, words))
+                and not any(could_be_value(new, words) for new in swap.synonyms)
+            ]
+            if clear:
                 found[at] = clear
     return found
 

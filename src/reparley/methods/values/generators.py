@@ -8,6 +8,7 @@ from string import capwords
 from reparley.dialogue.kinds import STREET_WORDS, Kind, cities, slot_words
 from reparley.dialogue.lexicon import MEANINGFUL
 from reparley.dialogue.words import parts
+from reparley.methods.values.chinese import chinese_address, chinese_name, is_chinese
 from reparley.methods.values.cues import AMBIGUOUS, COMMON, HEADS, HUBS
 
 CUISINE_SLOTS = ("food", "cuisine")
@@ -92,6 +93,9 @@ def phone_digits(like: str, rng: Random) -> str:
 
 def generate(kind: Kind, like: str, rng: Random, slot: str, *, city: str = "", gender: str = "") -> str:
     """A made-up value of the same kind and shape as `like`; `like` itself where there is no generator."""
+    if is_chinese(like):
+        maker = {Kind.NAME: chinese_name, Kind.ADDRESS: chinese_address}.get(kind)
+        return maker(like, rng) if maker else like
     is_name = kind is Kind.NAME or (
         kind is Kind.ADDRESS and not (like[:1].isdigit() or STREET_WORDS & {*parts(like)})
     )

@@ -6,13 +6,17 @@ from itertools import combinations
 
 from rapidfuzz import fuzz, process
 
+from reparley.dialogue.grounding import grounded_turns
 from reparley.dialogue.kinds import NUMERIC, PROPER, Kind, slot_words
+from reparley.dialogue.labels import text_cells
 from reparley.dialogue.lexicon import NEGATIONS
 from reparley.dialogue.mentions import scan
 from reparley.dialogue.spoken.dates import WEEKDAYS
 from reparley.dialogue.spoken.numbers import find_numbers
+from reparley.dialogue.spoken.times import read_time
 from reparley.dialogue.words import fold, parts, word_before
 from reparley.methods.values import cues
+from reparley.methods.values.chinese import is_chinese, is_spoken_in_part
 from reparley.methods.values.survey import Survey
 from reparley.methods.values.value import Mention, Value
 
@@ -27,6 +31,11 @@ def keep_what_must_stay(survey: Survey, slots: Collection[str]) -> None:
         if not value.kept:
             value.keep(next(_reasons(survey, value), ""))
     _keep_evidence_in_names(survey)
+    if not any(label.canonical for label in survey.source.labels):
+        _keep_unlinked(survey)
+    for at in grounded_turns(survey.dialogue):
+        for value in survey.said_in(at):
+            value.keep("it is asked of, or taken from, a knowledge base")
     exact = survey.inventory.database or any(label.canonical for label in survey.source.labels)
     if not exact and any(turn.states for turn in survey.turns):
         _keep_unresolved(survey)
@@ -53,6 +62,20 @@ def _keep_evidence_in_names(survey: Survey) -> None:
                     told.keep("it is spoken only inside a name")
 
 
+def _keep_unlinked(survey: Survey) -> None:
+    """Without canonical values, "the 9th" in a state and `2019-03-09` in the call cannot be known for one value."""
+    cells: dict[tuple[str, str], set[Value | None]] = {}
+    for call in (call for turn in survey.turns for call in turn.calls if call.name):
+        for slot, cell in (cell for row in (call.arguments, *(call.results or ())) for cell in text_cells(row)):
+            value = survey.find(survey.inventory.kind(call.domain, slot), cell)
+            cells.setdefault((call.domain, slot), set()).add(value)
+    for key, called in cells.items():
+        held = [value for value in survey.values.values() if key in value.slots]
+        if any(value not in called and value.kind not in (Kind.TIME, Kind.COUNT) for value in held):
+            for value in held:
+                value.keep("a call may have it in another form")
+
+
 def _keep_unresolved(survey: Survey) -> None:
     """With no canonical values and no database, two labels may be one value in two forms."""
     for place in survey.of_kind(Kind.PLACE):
@@ -64,7 +87,8 @@ def _keep_unresolved(survey: Survey) -> None:
     for one in values:
         loose = one.kind is Kind.CATEGORY and all(label.holder != "state" for label in one.labels)
         for other in values:
-            alike = {*parts(one.name)} & {*parts(other.name)} - cues.COMMON or fold(other.name) in fold(one.name)
+            shared = not is_chinese(one.name) and {*parts(one.name)} & {*parts(other.name)} - cues.COMMON
+            alike = shared or fold(other.name) in fold(one.name)
             if (alike and other is not one) or (loose and one.slots.keys() & other.slots.keys()):
                 one.keep("another label may be the same value")  # "Nirala" and "the nirala"; "cheap" and "budget"
                 other.keep("another label may be the same value")
@@ -144,6 +168,8 @@ def _unsaid(survey: Survey, value: Value) -> Iterator[str]:
 def _number(survey: Survey, value: Value) -> Iterator[str]:
     if not isinstance(value.identity, tuple) or value.identity[0] in (0, 1):
         yield "its wording depends on the number"
+    if value.kind is not Kind.COUNT and is_chinese(value.name):
+        yield "it may be a bound that other figures meet"  # 4分以上
     if value.kind is not Kind.COUNT and len({slot for _, slot in value.slots}) > 1:
         yield "it fills unrelated slots"
     for mention in value.mentions:
@@ -193,6 +219,9 @@ def _time(survey: Survey, value: Value) -> Iterator[str]:
         yield "it cannot be read as a time"
         return
     hour, minute = divmod(value.identity, 60)
+    forms = [*(mention.said for mention in value.mentions), *(label.value for label in value.labels)]
+    if all(len(read_time(form)) > 1 and ":" not in form for form in forms):
+        yield "only the words around it say which half of the day it is in"
     if any(not scan(mention.said).times for mention in value.mentions):
         yield "it is said in a form that only its context makes a time"
     for at, numbers in survey.spare_numbers.items():
@@ -234,6 +263,8 @@ def _text(survey: Survey, value: Value) -> Iterator[str]:
         leaves_traces(survey.spare, form) for form in {value.name, *(mention.said for mention in value.mentions)}
     ):
         yield "a part or a misspelling of it is spoken"
+    if is_chinese(value.name):
+        yield from _chinese(survey, value)
     if value.kind is Kind.NAME and survey.spare & {"he", "she", "him", "his", "her"}:
         yield "a pronoun may agree with it"
     labelled = [label.turn for label in value.labels if label.turn >= 0]
@@ -258,6 +289,18 @@ def _text(survey: Survey, value: Value) -> Iterator[str]:
                 yield "it is negated"
             if before[-1:] and before[-1] in ("something", "city", "town", "too", "very", "more", "less", "most"):
                 yield "the words around it would not fit another"
+
+
+def _chinese(survey: Survey, value: Value) -> Iterator[str]:
+    if value.kind is Kind.CATEGORY:
+        pools = (survey.inventory.pool(*slot) for slot in value.slots)
+        if any(char.isdigit() for pool in pools for other in pool for char in other):
+            yield "it is a figure or a range, which others may depend on"  # 4.5分以上, 免费
+    if any(value.name in act.slot for turn in survey.turns for act in turn.acts):
+        yield "an act has it in the name of its slot"  # 酒店设施-商务中心-是
+    spare = (words for at, words in survey.spare_words.items() if at >= 0)
+    if is_spoken_in_part(value.name, "".join(word.text for words in spare for word in words)):
+        yield "a part of it is spoken"
 
 
 def _vouched_for(survey: Survey, value: Value, mention: Mention) -> bool:

@@ -5,6 +5,7 @@ from random import Random
 
 from reparley.dialogue.kinds import PROPER, Kind, slot_words
 from reparley.methods.values import cues
+from reparley.methods.values.chinese import is_chinese
 from reparley.methods.values.generators import CUISINE_SLOTS, CUISINES, generate
 from reparley.methods.values.survey import Survey
 from reparley.methods.values.table import LOCATED
@@ -72,10 +73,11 @@ class Loose:
         # With no row to go by, a real name would be given another's address or cuisine.
         described = bool(self._facts.get(value)) or value.kind is Kind.ADDRESS
         described |= value.kind in LOCATED and any(self.survey.spare_numbers.values())
+        described |= value.kind is Kind.NAME and not self.survey.source.english
         gendered = value.kind is Kind.PERSON and bool(self._gender)
         if pool and not (described or gendered or (generated and value.kind is not Kind.CATEGORY)):
             yield from rng.choices(pool, k=_TRIES)
         if {*CUISINE_SLOTS} & {*slot_words(slot)} and value.name.isascii():
             yield from (new.lower() if value.name.islower() else new for new in rng.choices(CUISINES, k=_TRIES))
-        if value.name.isascii():
+        if value.name.isascii() or is_chinese(value.name):
             yield from (generate(value.kind, value.name, rng, slot, gender=self._gender) for _ in range(_TRIES))

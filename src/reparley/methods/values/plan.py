@@ -33,7 +33,9 @@ class Plan:
         keep_what_must_stay(survey, keep)
 
         called = dict.fromkeys(call.domain for turn in survey.turns for call in turn.calls)
-        self.results = {d: Results(survey, tables[d]) for d in called if d in tables and not tables[d].complete}
+        returned = [tables[d] for d in called if d in tables and not tables[d].complete]
+        # A result that is only a name says nothing of the entity, so no real one can be put in its place.
+        self.results = {t.domain: Results(survey, t) for t in returned if [*t.kinds.values()] != [Kind.NAME]}
         self.lookups = [Lookups(survey, table) for table in tables.values() if self._looks_up(table)]
         for lookups in self.lookups:
             read_claims(lookups)

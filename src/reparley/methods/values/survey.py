@@ -1,5 +1,6 @@
 """Gathers a dialogue's labels into values, and finds every mention of each."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import TypeVar
@@ -21,6 +22,7 @@ from reparley.methods.values.value import Mention, Value
 T = TypeVar("T")
 Found = tuple[int, int, Value]
 LabelKey = tuple[str, str, str]
+_UNCLOSED = re.compile("[(\uff08][^)\uff09]*$")
 
 
 class Survey:
@@ -95,6 +97,9 @@ class Survey:
     def _gather_labels(self) -> None:
         labels = self.source.labels
         canonical = {label.value: label.canonical for label in labels if label.canonical}
+        if not canonical:  # then a call's "Milpitas" is the canonical form of a state's "milpitas"
+            called = {label.value.lower(): label.value for label in labels if label.holder == "argument"}
+            canonical = {label.value: called.get(label.value.lower(), "") for label in labels}
         canonical_in = {label[2:5]: label.canonical for label in labels if label.canonical}
         self._sure_times = {r[0] for label in labels if len(r := read_time(label.canonical or label.value)) == 1}
         outer = {(span.domain, span.slot) for turn in self.turns for span in turn.spans if _nests(span, turn.spans)}
@@ -152,6 +157,8 @@ class Survey:
         marked = list(dict.fromkeys(self._marked(text, spans)))
         found = list(marked)
         for start, end, value in _longest(list(self._search(text))):
+            if text[end : end + 1] in (")", "\uff09") and _UNCLOSED.search(text, start, end):
+                end += 1  # "Wok (North)"
             worded = at < 0 and value.kind in NUMERIC and text[start].isalpha()  # a goal has its values in digits
             if not worded and not any(low <= start and end <= high for low, high, _ in marked):
                 found.append((start, end, value))
