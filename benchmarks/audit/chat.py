@@ -29,7 +29,7 @@ WORDS = "zero one two three four five six seven eight nine ten eleven twelve".sp
 EMAIL = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 MOMENT = re.compile(r"\d{4}-\d\d-\d\d|\d\d:\d\d")
 HOUR = r" ?(?:[ap]m|o.clock|in the (?:morning|afternoon|evening))\b"
-NAME = re.compile(r"(?<=[a-z] )\d?[A-Z][\w&]*(?: [A-Z][\w&]+)*")
+NAME = re.compile(r"(?<=[a-z] )(?!I\b)\d?[A-Z][\w&]*(?: [A-Z][\w&]+)*")
 PERIOD = re.compile(
     r"\b(?:(?:last|this|next) (?:week|month|quarter|year|morning|\w+day)|yesterday|today|tomorrow)\b"
 )
@@ -82,7 +82,7 @@ def leaves(record: Record) -> Iterator[Leaf]:
 
 
 def says(said: str, value: Any) -> bool:
-    forms = [str(value), *(WORDS[n] for n in range(len(WORDS)) if str(value) == str(n))]
+    forms = [str(value).rstrip(".") or ".", *(WORDS[n] for n in range(len(WORDS)) if str(value) == str(n))]
     if re.fullmatch(r"\d{4,}(\.\d+)?", str(value)):
         forms.append(f"{float(value):,.0f}")
     if isinstance(value, float):
