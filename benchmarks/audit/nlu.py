@@ -2,6 +2,7 @@
 
     python -m benchmarks.audit.nlu SOURCE OUTPUT [--copies 4] [--json]
 
+It is for lone utterances, not tables of dialogues.
 The output must have its originals and its origin file, which gives the source and the methods of each copy.
 """
 

@@ -128,6 +128,11 @@ def test_a_project_is_written_whole_without_its_tests_or_secrets(project, tmp_pa
     write(augment(project), out, force=True)
 
 
+def test_projects_are_not_merged_by_naming_the_folder_above(project):
+    with pytest.raises(InputError, match=r"give one, such as .*bot$"):
+        read(project.parent)
+
+
 def test_without_originals_the_file_has_only_new_examples(project, tmp_path):
     write(augment(project, originals=False), out := tmp_path / "new.yml")
     assert {key for block in blocks(out) for key in block} == {"intent", "examples", "metadata"}

@@ -100,7 +100,8 @@ class _Writer:
         return rows
 
     def _comments(self, id: str, turn: Turn, source: Sentence) -> Iterator[str]:
-        offsets = ",".join(f"{span.start}:{span.end}:{span.slot}" for span in turn.spans)
+        spans = sorted(turn.spans, key=lambda span: span.start)
+        offsets = ",".join(f"{span.start}:{span.end}:{span.slot}" for span in spans)
         fresh = {"text": turn.text, "intent": turn.intent, "slots": offsets} | dict.fromkeys(ID_KEYS, id)
         for comment in source.comments:
             key, found = self._key(comment), COMMENT.match(comment)

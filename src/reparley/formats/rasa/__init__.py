@@ -32,6 +32,9 @@ def read(path: Path) -> Corpus:
     with_nlu = [name for name, file in files.items() if path.is_file() or _has_nlu(file)]
     if not with_nlu:
         raise InputError(path, "this folder has no YAML file with `nlu:` in it")
+    if inner := next((name for name in with_nlu if "/data/" in name and not (path / "data").is_dir()), None):
+        project = path / inner.removeprefix("data/").partition("/data/")[0]
+        raise InputError(path, f"this folder is not a Rasa project, but holds some; give one, such as {project}")
     for pattern in _BESIDE_DATA if (path / "data").is_dir() else ():
         files |= {_name(file, path): file for file in sources.glob(path, pattern)}
     return read_files(path, files, with_nlu)

@@ -33,17 +33,18 @@ class MarkError(ValueError):
 
 def read(marked: str, intent: str = "", syntax: re.Pattern[str] = RASA, extra: Extra = None) -> Turn:
     """A user's turn. Where a mark gives a canonical value, an `inform` act holds it."""
-    text, *pieces = syntax.split(marked) if "]" in marked else (marked,)
-    spans: list[Span] = []
-    meant: dict[int, str] = {}
-    for at in range(0, len(pieces), 5):
-        said, slot, value, described, following = pieces[at : at + 5]
-        start = len(text)
-        text += said + following
-        for name, canonical, details in _entities(described) if described else ((slot, value, None),):
+    pieces = iter(syntax.split(marked))
+    text, spans, meant = next(pieces), [], {}
+    for said, slot, value, described, following in zip(pieces, pieces, pieces, pieces, pieces, strict=False):
+        start, end = len(text), len(text) + len(said)
+        text = f"{text}{said}{following}"
+        if not (described or value):
+            spans.append(Span(start, end, slot))
+            continue
+        for name, canonical, details in _entities(described) if described else [(slot, value, None)]:
             if canonical and canonical != said:
                 meant[len(spans)] = canonical
-            spans.append(Span(start, start + len(said), name, "", None, details and {DETAILS: details}))
+            spans.append(Span(start, end, name, extra=details and {DETAILS: details}))
     acts = tuple(_informs(text, spans, meant)) if meant else ()
     return Turn("user", text, tuple(spans), acts, (), (), intent, (), None, extra)
 
