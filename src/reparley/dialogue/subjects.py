@@ -26,7 +26,8 @@ _HEADS = word_set("""
     pizzeria pizza noodle tandoori burger coffee wine shop takeaway
 """)
 _TAILS = _HEADS | word_set("and food chinese family")
-_ORDINARY = PLAIN | MEANINGFUL | _TAILS | {"s"}
+_FUNCTION_WORDS = PLAIN | MEANINGFUL | {"s"}
+_ORDINARY = _FUNCTION_WORDS | _TAILS
 _STREETS = STREET_WORDS - {"way", "real"} | word_set("terrace close place common yard parade")
 _TOWARDS = word_set("in into to from near around leaving leave visiting visit")
 _SPELLINGS = {"saint": "st", "centre": "center"}
@@ -221,7 +222,8 @@ def _forms(subject: int, name: str) -> Iterator[_Form]:
             )
         for start, end in combinations(range(size + 1), 2):
             part = core[start:end]
-            if len(part) < size and part[0] not in _ORDINARY and part[-1] not in _ORDINARY - _HEADS | {"and"}:
+            edges_fit = _FUNCTION_WORDS.isdisjoint((part[0], part[-1]))
+            if len(part) < size and edges_fit and not _ORDINARY.issuperset(part):
                 yield _Form(subject, part, len("".join(part)), 2 if start == 0 or size == 2 else 3)
 
 

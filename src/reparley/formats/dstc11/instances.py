@@ -1,7 +1,7 @@
 """One entry of `logs.json` with its entry of `labels.json`."""
 
 from collections import Counter
-from typing import Literal
+from typing import Literal, cast
 
 from msgspec import UNSET, UnsetType
 
@@ -26,9 +26,12 @@ class Reference(Wire):
     sent_id: int | str | None = None
 
 
+_ABSENT = cast(list[Reference], UNSET)  # In a union, `wire` would not look for unknown fields in the list.
+
+
 class Label(Wire):
     target: bool
-    knowledge: list[Reference] | UnsetType = UNSET
+    knowledge: list[Reference] = _ABSENT
     response: str | UnsetType = UNSET
     reparley_origin: Origin | None = None
 
@@ -47,14 +50,14 @@ def read_instance(id: str, log: list[Said], label: Label | None, snippets: Snipp
         domains = tuple({citation.domain: None for citation in turns[-1].citations})  # type: ignore[assignment]
     elif label.knowledge:
         raise ValueError("its target is false, and yet it has knowledge")
-    elif label.knowledge is not UNSET or label.response is not UNSET:
+    elif label.knowledge is not _ABSENT or label.response is not UNSET:
         idle = {"knowledge": label.knowledge, "response": label.response}
         unknown = {key: value for key, value in idle.items() if value is not UNSET} | (unknown or {})
     return Dialogue(id, tuple(turns), domains, origin=label.reparley_origin, extra=unknown and {NAME: unknown})
 
 
 def _read_response(label: Label, snippets: Snippets) -> Turn:
-    if label.knowledge is UNSET or label.response is UNSET:
+    if label.knowledge is _ABSENT or label.response is UNSET:
         raise ValueError("its target is true, so it needs both knowledge and a response")
     citations, unknown = [], {}
     for at, to in enumerate(label.knowledge):

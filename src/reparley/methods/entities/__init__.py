@@ -35,9 +35,10 @@ class Entities(Method, frozen=True, kw_only=True):
     """The spaCy pipeline for NER, by name or folder."""
 
     def start(self, context: Context) -> Prepare:
-        annotated = context.corpus.knowledge or context.inventory.values
+        directory = context.inventory.directory
+        annotated = directory or context.inventory.values
         find = self.find or (("knowledge", "labels") if annotated else ("ner",))
-        namesakes = Namesakes(context) if "knowledge" in find and context.corpus.knowledge else None
+        namesakes = Namesakes(context, directory) if "knowledge" in find and directory else None
         recogniser = Recogniser(self.pipeline) if "ner" in find else None
         renamer = cache(lambda: Renamer(context))
 

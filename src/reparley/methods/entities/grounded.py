@@ -32,11 +32,22 @@ class _Name(NamedTuple):
     """It takes the place of the whole name, and not just of the core of "Acorn Guest House"."""
 
 
+class _Renaming(NamedTuple):
+    """One subject in one dialogue."""
+
+    subject: int
+    mentions: list[tuple[int, Naming]]
+    """With their turns."""
+    names: list[_Name]
+    deck: list[_Name]
+    """The names that its copies have yet to take, so that none comes twice before all have come once."""
+
+
 class Namesakes:
     """The new names of every subject, and the subjects that bear them."""
 
-    def __init__(self, context: Context) -> None:
-        self._directory = context.inventory.directory or Directory(())
+    def __init__(self, context: Context, directory: Directory) -> None:
+        self._directory = directory
         self._taken: set[str] = set()
         self._names: list[list[_Name]] = [[] for _ in self._directory.subjects]
         self._deal_given(context)
@@ -63,19 +74,23 @@ class Namesakes:
                 mentions.setdefault(meant[0], []).append((at, naming))
             else:
                 kept.update(meant)
-        mentions = {subject: where for subject, where in mentions.items() if subject not in kept}
-        return partial(self._draw, dialogue, mentions) if mentions else None
-
-    def _draw(self, dialogue: Dialogue, mentions: dict[int, list[tuple[int, Naming]]], rng: Random) -> Revision:
-        revision, renamed = Revision(), dict[int | None, Subject]()
         spoken = fold(" ".join(turn.text for turn in dialogue.turns))
-        for subject, where in mentions.items():
-            if names := [name for name in self._names[subject] if fold(name.text) not in spoken]:
-                renamed[subject] = self._namesake(subject, name := rng.choice(names))
-                for at, naming in where:
-                    revision.edits.setdefault(at, []).append(_edit(dialogue.turns[at].text, naming, name))
-        if not renamed:
-            return revision
+        renamings = [
+            _Renaming(subject, where, names, [])
+            for subject, where in mentions.items()
+            if subject not in kept
+            and (names := [one for one in self._names[subject] if fold(one.text) not in spoken])
+        ]
+        return partial(self._draw, dialogue, renamings) if renamings else None
+
+    def _draw(self, dialogue: Dialogue, renamings: list[_Renaming], rng: Random) -> Revision:
+        revision, renamed = Revision(), dict[int | None, Subject]()
+        for subject, where, names, deck in renamings:
+            if not deck:
+                deck += rng.sample(names, len(names))
+            renamed[subject] = self._namesake(subject, name := deck.pop())
+            for at, naming in where:
+                revision.edits.setdefault(at, []).append(_edit(dialogue.turns[at].text, naming, name))
 
         def cite(citation: Citation) -> Citation:
             namesake = renamed.get(self._position(citation))

@@ -1,5 +1,6 @@
 """Marks the names that a spaCy pipeline recognises in text without labels."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -7,11 +8,13 @@ from msgspec.structs import replace
 
 from reparley.backends.extras import require
 from reparley.backends.spacy_pipeline import load_pipeline
+from reparley.dialogue.kinds import STREET_WORDS
 from reparley.dialogue.model import Span, Turn
 from reparley.dialogue.names import find_names
 from reparley.dialogue.source import Source
 from reparley.dialogue.words import parts
-from reparley.methods.values.cues import HEADS
+from reparley.methods.values.cues import HEADS, HUBS
+from reparley.methods.values.generators import gender_of
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -19,9 +22,14 @@ if TYPE_CHECKING:
 UNLABELLED = "~recognised~"
 """The domain of the spans that are made here, which no copy keeps."""
 
+_GEOGRAPHY = STREET_WORDS | HUBS
+_CONTINUED_BEFORE = re.compile(r"\w [A-Z]\w+(?::| and| from| in| the) $")
+_CONTINUED_AFTER = re.compile(r" \d|(?::| and the| and| in the) [A-Z]")
+"""What may be the rest of a longer name: "Century Napa and XD Theater", "Ocean Stadium 11"."""
+
 
 class Recogniser:
-    """Finds people, venues and works. Cities are left alone, since much that is said depends on where it is."""
+    """Finds people, venues and works. Cities, streets and stations stay: much depends on where they are."""
 
     def __init__(self, pipeline: str) -> None:
         require("spacy", "entities")
@@ -47,11 +55,13 @@ def _spans(doc: "Doc") -> Iterator[Span]:
     for entity in doc.ents:
         start, end = entity.start_char + 4 * entity.text.startswith("the "), entity.end_char
         words = parts(doc.text[start:end])
-        if (start, end) not in runs and (start + 4, end) not in runs:
+        if ((start, end) not in runs and (start + 4, end) not in runs) or not _GEOGRAPHY.isdisjoint(words):
+            continue
+        if _CONTINUED_BEFORE.search(doc.text, 0, start) or _CONTINUED_AFTER.match(doc.text, end):
             continue
         if entity.label_ in ("FAC", "ORG", "PERSON") and len(words) > 1 and words[-1] in HEADS:
             yield Span(start, end, "venue", UNLABELLED)
-        elif entity.label_ in ("PERSON", "PER") and len(words) == 2:
+        elif entity.label_ in ("PERSON", "PER") and len(words) == 2 and gender_of(words[0]) is not None:
             yield Span(start, end, "person", UNLABELLED)
         elif entity.label_ == "WORK_OF_ART":
             yield Span(start, end, "title", UNLABELLED)
