@@ -2,8 +2,10 @@ from pathlib import Path
 
 import pytest
 
+from builders import trip
 from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Act, Dialogue, Origin, Span, State, Turn
+from reparley.dialogue.words import fold
 from reparley.errors import InputError, ReparleyError
 from reparley.formats import FORMATS, convert, read, registry, write
 from reparley.formats.losses import FEATURES
@@ -110,7 +112,10 @@ def test_an_unknown_format_gets_a_suggestion(tmp_path):
 @pytest.mark.parametrize("name", FORMATS)
 def test_every_format_recognises_what_it_writes(name, tmp_path):
     assert set(registry.get(name).LACKS) <= FEATURES.keys()
-    for path in (tmp_path / "folder", tmp_path / "beside" / "file.json"):
-        write([PLAIN], path, name)
-        write([PLAIN], path, name, force=True)
-        assert (read(path).format, [dialogue.id for dialogue in read(path)]) == (name, ["../a"])
+    suffix = {"rasa": ".yml", "table": ".csv", "conll": ".conll", "uss": ".txt", "bio": ".txt"}.get(name, ".json")
+    for path in (tmp_path / "folder", tmp_path / "beside" / f"file{suffix}"):
+        write([source := trip("../a")], path, name)
+        write([source], path, name, force=True)
+        first, *_ = read(path)
+        assert (read(path).format, fold(first.turns[0].text)) == (name, fold(source.turns[0].text))
+    assert {entry.name for entry in tmp_path.iterdir()} == {"folder", "beside"}

@@ -2,20 +2,22 @@
 
 import copy
 import random
+import re
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import rewriters
 from builders import dialogue, spanned, system, texts, user
 from reparley import Corpus, augment, check, list_methods
 from reparley.demo.corpus import demo_corpus
-from reparley.dialogue.lexicon import NEGATIONS
-from reparley.dialogue.words import parts
+from reparley.dialogue.spoken.heard import heard
 from reparley.methods import REGISTRY, find_method
 from reparley.methods.base import Stage
 
 DEMO = demo_corpus()
+NEGATION = re.compile(r"\b(no|nope|nah|not|never|nothing|none|without)\b|n't", re.IGNORECASE)
 SEEDS = st.integers(0, 2**32)
 CLAUSES = st.sampled_from(
     [
@@ -51,8 +53,13 @@ def corpora(draw):
 @pytest.fixture(scope="module", params=REGISTRY)
 def method(request):
     kind = find_method(request.param)
-    needs_model = "model" in kind.__struct_fields__
-    return kind(model=str(request.getfixturevalue("tiny_masked_lm"))) if needs_model else kind()
+    if request.param in rewriters.NAMES:
+        with rewriters.configured(request.param) as configured:
+            yield configured
+    elif "model" in kind.__struct_fields__:
+        yield kind(model=str(request.getfixturevalue("tiny_masked_lm")))
+    else:
+        yield kind(judge="") if "judge" in kind.__struct_fields__ else kind()
 
 
 def copies(corpus, method, seed):
@@ -76,13 +83,22 @@ def test_labels_stay_right(method, corpus, seed):
     assert len({texts(d) for d in (*corpus, *made)}) == len(sources) + len(made)
     for new in made:
         assert new.origin.methods == (method.name,)
-        for before, after in zip(sources[new.origin.source].turns, new.turns, strict=True):
-            assert [act.name for act in after.acts] == [act.name for act in before.acts]
-            if method.stage == Stage.VALUES:
-                continue
-            assert after == before or before.speaker == "user"
-            assert (spanned(after), after.acts, after.states) == (spanned(before), before.acts, before.states)
-            assert NEGATIONS.intersection(parts(after.text)) == NEGATIONS.intersection(parts(before.text))
+        if method.stage != Stage.STRUCTURE:
+            for before, after in zip(sources[new.origin.source].turns, new.turns, strict=True):
+                assert_same_labels(before, after, method.stage)
+
+
+def assert_same_labels(before, after, stage):
+    assert [act.name for act in after.acts] == [act.name for act in before.acts]
+    if stage == Stage.VALUES:
+        return
+    assert after.text == before.text or before.speaker == "user"
+    assert bool(NEGATION.search(after.text)) == bool(NEGATION.search(before.text)) or stage == Stage.DELIVERY
+    if stage == Stage.WORDING:
+        assert (spanned(after), after.acts, after.states) == (spanned(before), before.acts, before.states)
+    else:
+        assert list(map(heard, spanned(after))) == list(map(heard, spanned(before)))
+        assert [act.canonical for act in after.acts] == [act.canonical for act in before.acts]
 
 
 @settings(max_examples=10)

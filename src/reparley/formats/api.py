@@ -10,7 +10,7 @@ from reparley.dialogue.corpus import Corpus, Part
 from reparley.dialogue.model import Dialogue
 from reparley.errors import InputError
 from reparley.formats import jsonfile, origins, registry, sources, unpacking
-from reparley.formats.losses import Tally
+from reparley.formats.losses import Tally, lacking
 from reparley.formats.output import Output, staged
 
 StrPath = str | PathLike[str]
@@ -65,7 +65,7 @@ def write_to(output: Output, corpus: Corpus, to: str | None = None, *, keep_ids:
     """The second half of `write`. `keep_ids` spares a part of a corpus from being numbered afresh when read."""
     to = to or corpus.format
     target = registry.get(to)
-    tally = Tally(to, target.LACKS if to != corpus.format else ())
+    tally = Tally(to, lacking(to, target.LACKS) if to != corpus.format else ())
     wanted = origins.FEATURE in target.LACKS
     with origins.recorded(tally.watch(corpus), output, wanted=wanted, keep_ids=keep_ids) as watched:
         target.write(watched, output)

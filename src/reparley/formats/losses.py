@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from reparley.dialogue.corpus import Corpus, Part
 from reparley.dialogue.model import Dialogue, Extra, State
+from reparley.dialogue.tools import parameters
 from reparley.formats.wire import note
 
 
@@ -48,14 +49,30 @@ FEATURES: dict[str, Callable[[Dialogue], bool]] = {
     "acts": lambda d: any(turn.acts for turn in d.turns),
     "spans": lambda d: any(turn.spans for turn in d.turns),
     "the unknown fields of a convlab file": lambda d: any(note(extra, "convlab") for extra in _extras(d)),
+    "tool definitions": lambda d: bool(parameters(d)),
     "held-out marks": lambda d: d.held_out,
     "the unknown fields of an sgd file": lambda d: any(note(extra, "sgd") for extra in _extras(d)),
     "the unknown fields of a multiwoz file": lambda d: any(note(extra, "multiwoz") for extra in _extras(d)),
 }
 """What a format may lack, as messages call it, and whether a dialogue has it."""
 
+_HELD_ONLY_BY = {
+    "tool definitions": ("chat",),
+    "roles and groups of entities": ("rasa", "table"),
+    "the unknown fields of a convlab file": ("convlab",),
+    "the unknown fields of an sgd file": ("sgd",),
+    "the unknown fields of a multiwoz file": ("multiwoz",),
+}
+"""Features that all other formats lack, `reparley` aside, so that they need not say so."""
+
 TASK_LABELS = ("spans", "acts", "states", "goals", "service calls")
 """What formats of plain conversations lack."""
+
+
+def lacking(format: str, declared: Sequence[str]) -> list[str]:
+    """All that a format has no room for."""
+    foreign = [feature for feature, holders in _HELD_ONLY_BY.items() if format not in (*holders, "reparley")]
+    return [*declared, *foreign]
 
 
 def counted(format: str, lost: Counter[str]) -> list[str]:

@@ -22,8 +22,6 @@ from reparley.formats.output import Output
 _FILE = "chats.jsonl"
 FILES = (_FILE,)
 LACKS = (
-    "the unknown fields of a convlab file",
-    "roles and groups of entities",
     "origin",
     "spans, acts and states",
     "goals",

@@ -23,15 +23,12 @@ from reparley.formats.output import Output
 
 FILES = (ARCHIVE, DIALOGUES, ONTOLOGY, "*_db.json", "*DB.json")
 LACKS = (
-    "roles and groups of entities",
     "canonical values",
     "two calls to a service in one turn",
     "intents of whole utterances",
     "system prompts",
     "citations",
     "ratings",
-    "the unknown fields of an sgd file",
-    "the unknown fields of a multiwoz file",
 )
 
 _SPLIT = re.compile(rb'"data_split"\s*:\s*"([^"]*)"')

@@ -23,8 +23,6 @@ from reparley.formats.wire import note
 _FILE = "data.json"
 FILES = (_FILE, *database.FILES, *held_out.FILES)
 LACKS = (
-    "the unknown fields of a convlab file",
-    "roles and groups of entities",
     "active intents",
     "requested slots in states",
     "several forms of a state value",
@@ -34,7 +32,6 @@ LACKS = (
     "system prompts",
     "citations",
     "ratings",
-    "the unknown fields of an sgd file",
 )
 
 _TABLES = frozenset(names.DOMAINS) - {"bus"}  # No goal has a bus, and its table is a copy of the trains'.

@@ -9,8 +9,6 @@ __all__ = ["FILES", "LACKS", "read", "recognise", "write"]
 
 FILES = (PATTERN, schema.FILE, dialog_acts.FILE, *database.FILES)
 LACKS = (
-    "the unknown fields of a convlab file",
-    "roles and groups of entities",
     "goals",
     "bookings",
     "two calls to a service in one turn",
@@ -19,5 +17,4 @@ LACKS = (
     "citations",
     "ratings",
     "held-out marks",
-    "the unknown fields of a multiwoz file",
 )

@@ -21,13 +21,11 @@ BEYOND_UTTERANCES = (
     "system prompts",
     "citations",
     "ratings",
-    "the unknown fields of an sgd file",
-    "the unknown fields of a multiwoz file",
 )
 """What none of these formats has room for."""
 BEYOND_EXAMPLES = (*BEYOND_UTTERANCES, "system turns", "the order of a dialogue's turns", "held-out marks")
 """What those lack that hold the user's utterances one by one."""
-BEYOND_TAGS = (*BEYOND_EXAMPLES, "canonical values", "roles and groups of entities")
+BEYOND_TAGS = (*BEYOND_EXAMPLES, "canonical values")
 
 
 def examples(dialogue: Dialogue) -> Iterator[tuple[str, Turn]]:

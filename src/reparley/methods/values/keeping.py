@@ -118,6 +118,8 @@ def spoken_in_part(survey: Survey, cell: str) -> bool:
 def _constrain_name(survey: Survey, name: Value) -> None:
     """A new name must fit "the Acorn guesthouse", "at the gallery" and "four churches and a place called X"."""
     name.shuns = {_word_after(survey, mention) for mention in name.mentions} & {*cues.HEADS, "guest", "class"}
+    if name.shuns & (lodgings := {"hotel", "guesthouse", "guest", "breakfast"}):
+        name.shuns |= lodgings
     if any(word_before(survey.texts[m.at], m.start) in ("a", "an") for m in name.mentions) and name.kind in PROPER:
         name.shuns.add("the")
     for word in cues.LANDMARKS if name.kind is Kind.NAME else ():

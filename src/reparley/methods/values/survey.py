@@ -116,13 +116,14 @@ class Survey:
             self._attach(label, kind, name)
         self._has_weekdays = bool(self.of_kind(Kind.WEEKDAY))
         for label in unread:
-            if found := _longest(list(self._search(label.value, numbers=False))):
+            kind, found = self.inventory.kind(*label[2:4]), _longest(list(self._search(label.value, numbers=False)))
+            if found and (label.slot != "name" or any(value.kind is kind for _, _, value in found)):
                 self.compounds[label[2:5]] = found
                 for _, _, value in found:
                     value.labels.append(label)
                     value.slots[label.domain, label.slot] = None
             else:
-                self._attach(label, self.inventory.kind(label.domain, label.slot), label.value)
+                self._attach(label, kind, label.value)
 
     def _holds_other_values(self, label: Label, kind: Kind) -> bool:
         loosely_drawn = label.holder in ("act", "span") and label.canonical is None

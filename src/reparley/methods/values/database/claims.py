@@ -27,7 +27,9 @@ def read_claims(lookups: Lookups) -> None:
     _keep_for_table(lookups)
     if lookups.frozen:
         journey = (Kind.PLACE, Kind.CODE, Kind.WEEKDAY) if lookups.table.time_columns else ()
+        said = [value for at in lookups.turns for value in lookups.survey.said_in(at) if value.kind in journey]
         _keep_kinds(lookups, (Kind.CATEGORY, *journey), "the system says more of the results than can be checked")
+        _keep(said, "it may be said of a journey that stays")
 
 
 def _counts_are_true(lookups: Lookups, at: int) -> bool:
