@@ -75,6 +75,7 @@ def test_rotate_moves_chunks_with_their_prepositions(text, rotation):
         "I do not want a hotel in [Oslo](city).",
         "I need a taxi from the station in [Leeds](city) to [Ely](destination).",
         "I want the free wifi and parking.",
+        "I want to find a flight on [Friday](day).",
     ],
 )
 def test_rotate_moves_nothing_whose_place_gives_its_meaning(text):

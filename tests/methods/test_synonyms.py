@@ -7,7 +7,7 @@ from reparley import Corpus, ReparleyError, augment, read
 from reparley.backends.wordnet import load_wordnet
 from reparley.methods.synonyms import Synonyms
 from reparley.methods.synonyms.inflection import inflect
-from reparley.methods.synonyms.thesaurus import Thesaurus
+from reparley.methods.synonyms.senses import linked
 from reparley.methods.synonyms.uses import USES
 
 
@@ -40,6 +40,7 @@ def test_part_of_speech_sense_and_inflection_are_kept(text, expected):
         "Show book reviews",
         "Help me pay",
         "Turn right",
+        "Call an auto mechanic",
         "How much the ticket costs",
         "Play The Movie",
         "İ need 我想要",
@@ -68,12 +69,12 @@ def test_the_rate_sets_how_many_words_change():
 
 
 def test_wordnet_bears_out_every_listed_use():
-    thesaurus = Thesaurus(load_wordnet(), frozenset())
+    wordnet = load_wordnet()
     for use in USES:
         words = use.words.split(", ")
         for other in filter(None, (*words[1:], *use.others.split(", "))):
-            assert thesaurus.linked(words[0], other, use.part), (words[0], other)
-    assert not thesaurus.linked("taxi", "film", "n")
+            assert linked(wordnet, words[0], other, use.part), (words[0], other)
+    assert not linked(wordnet, "taxi", "film", "n")
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,8 @@ _OPENERS = word_set("i we can could please find book get is are do")
 _PLACES = word_set("city town area location where destination")
 _UNLEADING = NEGATIONS | word_set("n't and or , check know tell weather information prefer thinking something")
 """With one of these, a phrase at the front would be read otherwise: "On Monday, check my calendar"."""
+_ERRANDS = word_set("find search searching look looking book reserve buy get make")
+"""A day in front of these would be when to do them."""
 _NO_ORDERS = word_set("need want like thank have")
 _THANKS = (["thanks"], ["thank", "you"])
 _MOST_ORDERS = 5
@@ -110,12 +112,14 @@ def _can_lead(sentence: Sentence, chunk: Chunk) -> bool:
         t.lower_ in _OF_A_JOURNEY or (t.tag_ == "IN" and t.lower_ in ("from", "to")) for t in sentence.doc
     )
     is_place = chunk.preposition == "in" and not _PLACES.isdisjoint(slots) and not travels
+    is_day = chunk.preposition == "on" and chunk.kind == "day" and _ERRANDS.isdisjoint(words)
     return (
-        (is_place or (chunk.preposition == "on" and chunk.kind == "day"))
+        (is_place or is_day)
         and sentence.simple
         and words[sentence.start] in _OPENERS
         and _UNLEADING.isdisjoint(words[sentence.start : tokens.stop])
         and "and" not in words[tokens.stop :]
+        and not before.lower_.endswith("ing")
         and (before.tag_.startswith("NN") or before.i in sentence.values)
     )
 

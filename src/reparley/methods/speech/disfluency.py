@@ -12,6 +12,7 @@ from reparley.dialogue.words import Word, match_case, parts, word_before
 
 _WORD = re.compile(r"(?<!\S)(?!n['’]t)[A-Za-z]+(?:['’][a-z]+)?(?=[.,!?;]*(?:\s|$))(?! n['’]t)")
 _CLAUSE = re.compile(r"(?:^|(?<=[.,!?] ))[A-Za-z]")
+_CORRECTING = re.compile(r"\b(?:i mean|make that|scratch that)\b", re.IGNORECASE)
 _BEFORE_A_CHOICE = word_set("a an the some for to in on at from by about of and with like need want")
 """People hesitate where they have something to think of."""
 _OPENERS = word_set("i i'm i'd we can could what what's how where is are do does that that's it let's please")
@@ -50,6 +51,8 @@ def restart(turn: Turn, rng: Random) -> list[Edit]:
 def correct(turn: Turn, slip: Callable[[Span, str], str | None], rng: Random) -> list[Edit]:
     """Say a wrong value, take it back and say the labelled one. After a "not", that could be read two ways."""
     text = turn.text
+    if _CORRECTING.search(text):
+        return []
     for span in rng.sample(turn.spans, len(turn.spans)):
         clause = re.split("[.,!?]", text[: span.start])[-1]
         alone = text[span.start - 1 : span.start] in ("", " ") and word_before(text, span.start) not in ("a", "an")

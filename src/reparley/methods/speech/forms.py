@@ -26,13 +26,16 @@ def with_forms(source: Source, delivered: Mapping[int, Turn]) -> Dialogue:
 
 
 def can_follow(schema: Schema, before: Turn, after: Turn) -> bool:
-    """Whether the states can keep up. Without a schema they may have room for one form, which must still be heard."""
-    return all(
-        was.value is None
-        or _declared(schema, was.domain, was.slot) is not None
-        or same_value(after.text[now.start : now.end], before.text[was.start : was.end])
-        for was, now in zip(before.spans, after.spans, strict=True)
-    )
+    """Whether the labels can keep up with the new words of each span."""
+    for was, now in zip(before.spans, after.spans, strict=True):
+        said, new = before.text[was.start : was.end], after.text[now.start : now.end]
+        if was.value is None or fold(new) == fold(said):
+            continue
+        if heard(was.value) != heard(said):  # "2:15" for 14:15
+            return False
+        if not (_declared(schema, was.domain, was.slot) or same_value(new, said)):  # its state will keep `said`
+            return False
+    return True
 
 
 def _declared(schema: Schema, domain: str, slot: str) -> Slot | None:
@@ -55,7 +58,7 @@ class _Forms:
         for was, now in zip(before.spans, after.spans, strict=True):
             said, new = before.text[was.start : was.end], after.text[now.start : now.end]
             old = said if was.value is None else was.value
-            if old != said and (fold(new) == fold(said) or heard(old) != heard(said)):
+            if old != said and fold(new) == fold(said):
                 new = old  # the label did not quote the text to the letter, and is as right as it was
             renamed[was.domain, was.slot, old] = new
             self._by_slot[was.domain, was.slot, old][new] = self._anywhere[old][new] = None

@@ -42,24 +42,19 @@ class Synonyms(TurnMethod, frozen=True, kw_only=True):
 
 
 def _open_swaps(source: Source, thesaurus: Thesaurus) -> dict[int, list[Swap]]:
-    """By user turn, the swaps that touch no value and no name. A turn with a faulty label is left as it is."""
-    found, words, faulty = {}, source.label_words, {fault.turn for fault in source.faults}
+    """By user turn, the swaps that neither touch a value or what a citation rests on, nor make a value."""
+    found, words, grounds = {}, source.label_words, source.grounds
+    faulty = {fault.turn for fault in source.faults}
     for at, turn in enumerate(source.dialogue.turns):
-        if turn.speaker == "user" and at not in faulty:
+        if turn.speaker == "user" and (swaps := thesaurus.swaps(turn.text)) and at not in faulty:
             clear = [
                 swap
-                for swap in thesaurus.swaps(turn.text)
-                if not (_is_name(turn.text, swap) or touches_value(turn, swap.start, swap.end, words))
+                for swap in swaps
+                if not touches_value(turn, swap.start, swap.end, words)
                 and not any(could_be_value(new, words) for new in swap.synonyms)
             ]
+            for start, end in grounds.get(at, ()):
+                clear = [swap for swap in clear if swap.end <= start or end <= swap.start]
             if clear:
                 found[at] = clear
     return found
-
-
-def _is_name(text: str, swap: Swap) -> bool:
-    """Whether it has a capital that the start of a sentence does not account for."""
-    written = text[swap.start : swap.end]
-    if written.islower() or written == "OK":
-        return False
-    return written != written.capitalize() or text[: swap.start].rstrip()[-1:] not in ".,!?"

@@ -32,7 +32,7 @@ _TREAT = "book|reserve|buy|purchase|watch|see|go|visit|try|play|hear|listen|find
 _END = r" ?(?:[.,!?;]|$)"
 _THING = " (?:a|an|the|some|any|another|one|other)\\b"
 _OBJECT = rf"{_END}|{_THING}| (?:it|that|this|them|those|me|us|my|for|at|two|three|four|\d+|tickets|seats|rooms)\b"
-_BOOKABLE = r"(?!.{,25}\b(?:appointment|reservation|booking))"
+_BOOKABLE = r"(?!.{,25}\b(?:appointment|reservation|booking)| (?:me|us) (?:into|in|at|on)\b)"
 _VERDICT = f"{_END}| (?:for me|to me|with me|for us|thanks?|and|but|then|i|can|please|what)\\b"
 
 USES = (
@@ -71,6 +71,7 @@ USES = (
     Use("v", "change", "switch", _DOING, r" (?:it|that|the \w+) to\b"),
     Use("v", "check", "verify", "you|please", r" (?:that|if|whether) (?:the|it|they)\b"),
     Use("v", "try", "attempt", "am|m|are|re", " to (?:find|locate|book|get|plan)"),
+    Use("v", "sound", "seem", "it|that", " (?:good|great|fine|perfect|nice|wonderful|right|interesting|like)\\b"),
     Use("v", "seem, appear", "", "", " to be"),
     Use("v", "allow, permit", "", "they|it|that|which", r" (?:pets|dogs|cats|smoking)\b"),
     Use("v", "rent, hire", "", "to", r" (?:an?|the|that|this) (?:\w+ )?(?:car|vehicle)\b"),
@@ -110,8 +111,10 @@ USES = (
         f"{_END}| (?:for|so much|very much|again)\\b",
     ),
     Use("n", "goodbye, bye", "", "^|thanks|you|and", _END),
+    Use("n", "hello, hi", "", "^", f"{_END}| (?:i|can|there)\\b"),
     Use("n", "someone, somebody"),
-    Use("a", "good, great", "", f"(?:{_IS}|^)", _VERDICT),
+    Use("a", "good, great", "", _IS, _VERDICT),
+    Use("a", "good, great", "", "^", _END),
     Use("a", "good", "nice", "sounds?|seems?|looks?|would be|d be", _VERDICT),
     Use("a", "nice", "good", _IS, _VERDICT),
     Use("a", "good, nice", "", "an?|some", r" (?:place|restaurant|hotel|movie|song|day|one|choice)"),
