@@ -20,6 +20,7 @@ USER\t我要退货\t退换\t1,1\t
 USER\tOVERALL\t\t1,2\t不好;还行
 
 USER\tAn unrated one\t\t
+USER\tOVERALL\t\t
 """
 HELP = [
     {
@@ -98,7 +99,8 @@ def annotated(**changes):
         ("USER\ta\t\t3\nUSER\tb\t\t3,6\n", "line 2: the rating '6' in '3,6' is not a whole number from 1 to 5"),
         ("USER\ta\t\t3\nBOT\tb\t\t\n", "line 2: the speaker is 'BOT'"),
         ("USER\ta\t\t3\nthe rest of a text\n", "line 2: expected a speaker"),
-        ("USER\ta\t\t3\n\nUSER\tOVERALL\t\t3\n", "line 3: OVERALL rates the turns just above it"),
+        ("USER\tOVERALL\t\t3\n", "line 1: OVERALL rates the turns just above it"),
+        ("USER\ta\t\t3\n\nUSER\tb\t\t3\nUSER\tOVERALL\t\t3\n", "line 2: a dialogue ends here without the OVERALL"),
         (annotated(quality={"A": 3, "S": 0, "E": 0}), "dialogue 41: the A score 3 is not a whole number from -2"),
         (annotated(quality={"A": 1}), "dialogue 41: each quality needs a number for A, S and E"),
         (annotated(nugget=["CNUG0"]), "dialogue 41: it has 3 turns"),

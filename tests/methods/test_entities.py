@@ -92,6 +92,10 @@ def test_a_renamed_row_of_a_database_gets_no_other_rows_name():
     assert {"Alder Lodge", "Birch Lodge"}.isdisjoint(spanned(copy.turns[0])[0] for copy in made)
 
 
+def test_a_name_that_another_label_repeats_stays():
+    assert copies([dialogue("Try [Lovell Lodge](hotel_name).", system("[The Lovell](hotel_name) is full."))]) == []
+
+
 def test_results_follow_and_the_default_recipes_setting_leaves_labels_alone():
     demo = demo_corpus()
     made = copies(demo, copies=1)

@@ -99,7 +99,7 @@ def _read_dialogue(entry: _Entry) -> Dialogue:
         raise ValueError("it needs turns of both the customer and the helpdesk")
     quality, *nuggets = _count(entry.annotations or [], len(entry.turns))
     turns = tuple(map(_read_turn, entry.turns, nuggets))
-    extra = {_NAME: entry.unknown, "annotations": entry.annotations, "number": isinstance(entry.id, int)}
+    extra = {_NAME: entry.unknown, "annotations": entry.annotations, "numeric id": isinstance(entry.id, int)}
     return Dialogue(str(entry.id), turns, ratings=quality, origin=entry.reparley_origin, extra=extra)
 
 
@@ -110,7 +110,7 @@ def _read_turn(turn: _Turn, ratings: Ratings | None) -> Turn:
             raise ValueError(f"{label!r} is no nugget of the {turn.sender}'s; use {', '.join(NUGGETS[speaker])}")
     text, extra = "\n".join(turn.utterances), None
     if turn.unknown or text.count("\n") != len(turn.utterances) - 1:
-        extra = {_NAME: turn.unknown, "lines": [said.count("\n") + 1 for said in turn.utterances]}
+        extra = {_NAME: turn.unknown, "utterance lines": [said.count("\n") + 1 for said in turn.utterances]}
     return Turn(speaker, text, ratings=ratings, extra=extra)
 
 
@@ -147,7 +147,7 @@ def _write_dialogue(dialogue: Dialogue, turns: list[Turn]) -> _Entry:
     fits = all(len(one.get(NUGGET, turns)) == len(turns) for one in annotations or ())
     if not fits or _count(annotations or [], len(turns)) != _ratings(dialogue, turns):
         annotations = _deal(dialogue, turns)
-    numbered = note(dialogue.extra, "number") and dialogue.id.isdecimal()
+    numbered = note(dialogue.extra, "numeric id") and dialogue.id.isdecimal()
     return _Entry(
         int(dialogue.id) if numbered else dialogue.id,
         [_write_turn(turn) for turn in turns],
@@ -158,7 +158,7 @@ def _write_dialogue(dialogue: Dialogue, turns: list[Turn]) -> _Entry:
 
 
 def _write_turn(turn: Turn) -> _Turn:
-    lines, sizes = turn.text.split("\n"), note(turn.extra, "lines")
+    lines, sizes = turn.text.split("\n"), note(turn.extra, "utterance lines")
     if sizes is not None and sum(sizes) == (len(lines) if sizes or turn.text else 0):
         rest = iter(lines)
         lines = ["\n".join(islice(rest, size)) for size in sizes]

@@ -46,13 +46,14 @@ def read(path: Path) -> Corpus:
 
 
 def write(corpus: Corpus, output: Output) -> None:
-    lost: Counter[str] = Counter()
+    lost, files = Counter[str](), note(corpus.extra, "uss files", ())
+    merged = bool(files) and not output.is_folder
     for part in corpus.parts():
         name = sources.name(Path(part.file)).rpartition("#")[2]
-        target = output.main(name if name in note(corpus.extra, "uss files", ()) else _FILE)
+        target = output.main(name if name in files else _FILE)
         with target.open("a", encoding="utf-8", newline="\n") as file:
             for dialogue in part.dialogues:
-                file.write("\n" + "".join(_lines(dialogue)))
+                file.write("\n" + "".join(_lines(dialogue, merged)))
                 lost.update(_losses(dialogue))
     output.notes.extend(losses.counted("uss", lost))
     output.notes.extend(losses.companions("uss", corpus))
@@ -64,7 +65,7 @@ def _fits(head: bytes) -> bool:
 
 def _read_file(path: Path, prefix: str) -> Iterator[Dialogue]:
     turns: list[Turn] = []
-    count = 0
+    count, rated = 0, f"\t{_OVERALL}\t".encode() in sources.head(path)
     for number, line in enumerate(chain(sources.lines(path), [""]), 1):
         if line and not line.isspace():
             try:
@@ -79,8 +80,11 @@ def _read_file(path: Path, prefix: str) -> Iterator[Dialogue]:
                     path, "OVERALL rates the turns just above it, and there are none", f"line {number}"
                 )
             ratings, extra = turn.ratings, {"overall": turn.intent, **(turn.extra or {})}
+        elif turns and rated:
+            problem = "a dialogue ends here without the OVERALL line that others have; add one, or join its halves"
+            raise InputError(path, problem, f"line {number}")
         elif turns:
-            ratings, extra = None, None
+            ratings, extra = None, {"overall": None}
         else:
             continue
         count += 1
@@ -115,13 +119,14 @@ def _read_marks(cell: str) -> tuple[Ratings | None, Extra]:
     return {CRITERION: {mark: marks.count(mark) for mark in sorted(set(marks))}}, {"raters": ",".join(marks)}
 
 
-def _lines(dialogue: Dialogue) -> Iterator[str]:
+def _lines(dialogue: Dialogue, merged: bool) -> Iterator[str]:
+    """OVERALL is left out only where the source had none, and is not merged with files that may."""
     for turn in dialogue.turns:
         if turn.speaker != "instructions":
             text = f"{turn.text} " if (turn.speaker, turn.text) == ("user", _OVERALL) else turn.text
             yield _line(turn.speaker.upper(), text, turn.intent, turn.ratings, turn.extra)
-    action = note(dialogue.extra, "overall")
-    if action is not None or _marks(dialogue.ratings):
+    action = note(dialogue.extra, "overall", "")
+    if action is not None or merged or _marks(dialogue.ratings):
         yield _line("USER", _OVERALL, action or "", dialogue.ratings, dialogue.extra)
 
 

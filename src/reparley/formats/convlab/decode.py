@@ -26,7 +26,7 @@ def read_dialogue(entry: DialogueEntry, held_out: bool) -> Dialogue:
         if said.booked and any(said.booked.values()):
             _book(turns, said.booked)
     unknown = {key: value for key in ASIDES if (value := getattr(entry, key)) is not UNSET} | (entry.unknown or {})
-    extra = {"dataset": entry.dataset, "split": entry.data_split, "turns": len(turns), NAME: unknown}
+    extra = {"dataset": entry.dataset, "data_split": entry.data_split, "turns": len(turns), NAME: unknown}
     if entry.domains is None:
         extra["no domains"] = True
     goal, origin = _read_goal(entry.goal) if entry.goal else None, entry.reparley_origin
@@ -73,7 +73,7 @@ def _read_turn(entry: TurnEntry, at: int, known: _States) -> Turn:
     text, given = entry.utterance, entry.dialogue_acts
     acts, spans = read_acts(given, text) if given else ((), ())
     blank: dict[str, Any] = {"dialogue_acts": None} if given else {}
-    extra: dict[str, Any] = {"blank": blank}
+    extra: dict[str, Any] = {"convlab form": blank}
     states: tuple[State, ...] = ()
     calls: tuple[Call, ...] = ()
     if entry.state is not None:
@@ -85,7 +85,7 @@ def _read_turn(entry: TurnEntry, at: int, known: _States) -> Turn:
     if entry.booked is not None:
         blank["booked"] = dict.fromkeys(entry.booked, ())
     if entry.utt_idx != at:
-        extra["index"] = None if entry.utt_idx is None else entry.utt_idx - at
+        extra["utt_idx"] = None if entry.utt_idx is None else entry.utt_idx - at
     if entry.unknown or entry.user_state is not UNSET:
         extra[NAME] = ({} if entry.user_state is UNSET else {"user_state": entry.user_state}) | (
             entry.unknown or {}
@@ -117,7 +117,7 @@ def _read_calls(entry: TurnEntry, blank: dict[str, Any]) -> tuple[Call, ...]:
     calls = []
     for domain in {**asked, **queries, **results}:
         spelt: dict[str, None] = {}
-        extra: dict[str, Any] = {"keys": spelt}
+        extra: dict[str, Any] = {"convlab keys": spelt}
         name, arguments = "", {}
         if call := asked.get(domain):
             name, arguments, extra[NAME] = call.method, call.parameters, call.unknown
@@ -130,7 +130,7 @@ def _read_calls(entry: TurnEntry, blank: dict[str, Any]) -> tuple[Call, ...]:
 
 def _book(turns: list[Turn], booked: dict[str, tuple[Row, ...]]) -> None:
     """Move the bookings of the last turn to the states of the user's turn that it answers."""
-    blank = (turns[-1].extra or {})["blank"]
+    blank = (turns[-1].extra or {})["convlab form"]
     if len(turns) < 2 or turns[-2].speaker != "user":
         blank["booked"] = booked
         return
@@ -139,7 +139,9 @@ def _book(turns: list[Turn], booked: dict[str, tuple[Row, ...]]) -> None:
         if rows:
             spelt: dict[str, None] = {}
             bookings = read_rows(domain, rows, spelt)
-            states[domain] = replace(states.get(domain) or State(domain), bookings=bookings, extra={"keys": spelt})
+            states[domain] = replace(
+                states.get(domain) or State(domain), bookings=bookings, extra={"convlab keys": spelt}
+            )
     turns[-2] = replace(turns[-2], states=tuple(states.values()))
 
 

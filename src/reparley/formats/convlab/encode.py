@@ -17,16 +17,16 @@ _DATASET = "reparley"
 
 def write_dialogue(dialogue: Dialogue, schema: Schema) -> DialogueEntry:
     extra = dialogue.extra or {}
-    native = "split" in extra and NAME in extra
+    native = "data_split" in extra and NAME in extra
     echoes, latest, entries = Echoes(dialogue), dict[str, State](), list[TurnEntry]()
     turns = [turn for turn in dialogue.turns if turn.speaker != "instructions"]
     usual = {"user": {"state": _blank_state(turns, schema)}, "system": {}}
     for at, turn in enumerate(turns):
-        blank = note(turn.extra, "blank") if native else None
+        blank = note(turn.extra, "convlab form") if native else None
         if blank is None:
             blank = {"dialogue_acts": None, **usual[turn.speaker]}
         entry = TurnEntry("user" if turn.speaker == "user" else "system", turn.text)
-        offset = note(turn.extra, "index", 0) if native else 0
+        offset = note(turn.extra, "utt_idx", 0) if native else 0
         entry.utt_idx = None if offset is None else at + offset
         if "dialogue_acts" in blank or turn.acts or turn.spans:
             entry.dialogue_acts = write_acts(turn, schema)
@@ -37,7 +37,7 @@ def write_dialogue(dialogue: Dialogue, schema: Schema) -> DialogueEntry:
             _put_bookings(entry, turns[at - 1].states if at else (), blank)
         entry.unknown = echoes.follow(note(turn.extra, NAME)) or None
         entries.append(entry)
-    split = extra["split"] if native else "test" if dialogue.held_out else "train"
+    split = extra["data_split"] if native else "test" if dialogue.held_out else "train"
     return DialogueEntry(
         dataset=extra["dataset"] if native else _DATASET,
         data_split="test" if dialogue.held_out and split == "train" else split,
@@ -82,7 +82,7 @@ def _fill(domain: str, keys: Sequence[str], state: State | None) -> dict[str, st
 def _put_calls(entry: TurnEntry, turn: Turn, blank: Mapping[str, Any]) -> None:
     asked, queries, results = {}, {}, {}
     for call in turn.calls:
-        spelt = note(call.extra, "keys", ())
+        spelt = note(call.extra, "convlab keys", ())
         (arguments,) = write_rows(call.domain, [call.arguments], spelt)
         if call.name:
             asked[call.domain] = ServiceCall(call.name, arguments, unknown=note(call.extra, NAME))
@@ -96,7 +96,9 @@ def _put_calls(entry: TurnEntry, turn: Turn, blank: Mapping[str, Any]) -> None:
 
 
 def _put_bookings(entry: TurnEntry, states: Sequence[State], blank: Mapping[str, Any]) -> None:
-    booked = {s.domain: write_rows(s.domain, s.bookings, note(s.extra, "keys", ())) for s in states if s.bookings}
+    booked = {
+        s.domain: write_rows(s.domain, s.bookings, note(s.extra, "convlab keys", ())) for s in states if s.bookings
+    }
     if booked or "booked" in blank:
         entry.booked = blank.get("booked", {}) | booked
 

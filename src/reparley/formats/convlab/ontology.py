@@ -7,10 +7,11 @@ from typing import Any
 from msgspec import Struct
 
 from reparley.dialogue.corpus import Schema, Service, Slot
-from reparley.dialogue.model import Row
+from reparley.dialogue.model import DONTCARE, Row
 from reparley.formats.convlab.names import key_of, read_rows, slot_of
 from reparley.formats.convlab.records import DialogueEntry
 
+_MOST_CATEGORIES = 200
 _NO_ENTITIES = ("taxi", "bus")
 """MultiWOZ's first has lists of colours and makes, and its second is a copy of the trains'."""
 
@@ -63,6 +64,7 @@ class Deriver:
         self._slots: dict[str, dict[str, None]] = defaultdict(dict)
         self._state: dict[str, dict[str, str]] = defaultdict(dict)
         self._values: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+        self._closed: set[tuple[str, str]] = set()
         self._acts: dict[str, dict[tuple[str, str, str], set[str]]] = {
             group: defaultdict(set) for group in ("categorical", "non-categorical", "binary")
         }
@@ -73,6 +75,8 @@ class Deriver:
         for turn in entry.turns:
             for domain, cells in (turn.state or {}).items():
                 self._state[domain].update(dict.fromkeys(cells, ""))
+                for key, cell in cells.items():
+                    self._note(domain, key, cell)
             if acts := turn.dialogue_acts:
                 for known, found in zip(
                     self._acts.values(), (acts.categorical, acts.non_categorical, acts.binary), strict=True
@@ -82,7 +86,12 @@ class Deriver:
                         if act.value is not None:
                             self._slots[act.domain][act.slot] = None
                 for act in acts.categorical:
-                    self._values[act.domain, act.slot][act.value or ""] = None
+                    self._closed.add((act.domain, act.slot))
+                    self._note(act.domain, act.slot, act.value or "")
+
+    def _note(self, domain: str, key: str, value: str) -> None:
+        if value and value != DONTCARE and len(seen := self._values[domain, key]) <= _MOST_CATEGORIES:
+            seen[value] = None
 
     def ontology(self) -> dict[str, Any]:
         intents = sorted({intent for acts in self._acts.values() for intent, _, _ in acts})
@@ -100,7 +109,8 @@ class Deriver:
         }
         for key in (*self._slots.get(domain, ()), *self._state.get(domain, ())):
             seen = tuple(self._values.get((domain, key), ()))
-            slots.setdefault(key, _Slot("", bool(seen), seen))
+            closed = (domain, key) in self._closed and len(seen) <= _MOST_CATEGORIES
+            slots.setdefault(key, _Slot("", closed, seen if closed else ()))
         return _Domain(service.description, slots)
 
 

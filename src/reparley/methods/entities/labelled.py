@@ -49,7 +49,8 @@ class Renamer:
         if has_results and not self._inventory.database:  # An entity's address and number change with its name.
             return Plan(survey, self._tables, self._given, keep=(), generated=1).draw
         keep_what_must_stay(survey, ())
-        return partial(self._draw, survey, [value for value in survey.of_kind(*_NAMES) if not value.kept])
+        names = [value for value in survey.of_kind(*_NAMES) if not value.kept]
+        return partial(self._draw, survey, [name for name in names if not _is_echoed(name, survey)])
 
     def _draw(self, survey: Survey, names: list[Value], rng: Random) -> Revision:
         """Each entity keeps all that is said of it, under a name that the database lacks."""
@@ -79,3 +80,13 @@ class Renamer:
 
     def _is_outside(self, name: str) -> bool:
         return not (self._gazetteer and self._gazetteer.get(name))
+
+
+def _is_echoed(name: Value, survey: Survey) -> bool:
+    """Whether another value may be this name too ("the Lovell", "lovell lodge"), or an address repeats it."""
+    own = {*parts(name.name)} - cues.COMMON
+    for other in survey.of_kind(*_NAMES, Kind.ADDRESS):
+        theirs = {*parts(other.name)} - cues.COMMON
+        if other is not name and own and theirs and (own <= theirs or (theirs <= own and other.kind in _NAMES)):
+            return True
+    return False
