@@ -112,7 +112,8 @@ def test_an_unknown_format_gets_a_suggestion(tmp_path):
 @pytest.mark.parametrize("name", FORMATS)
 def test_every_format_recognises_what_it_writes(name, tmp_path):
     assert set(registry.get(name).LACKS) <= FEATURES.keys()
-    suffix = {"rasa": ".yml", "table": ".csv", "conll": ".conll", "uss": ".txt", "bio": ".txt"}.get(name, ".json")
+    suffix = {"rasa": ".yml", "table": ".csv", "conll": ".conll", "uss": ".txt"}.get(name, ".json")
+    suffix = "" if name in ("bio", "dstc11") else suffix  # each is several files
     for path in (tmp_path / "folder", tmp_path / "beside" / f"file{suffix}"):
         write([source := trip("../a")], path, name)
         write([source], path, name, force=True)
