@@ -47,6 +47,7 @@ class Given:
                     for pair in pairs:
                         choice.bind(*pair)
                     choice.cells.update((cell, row[c]) for c, cell in entity.cells.items() if c in row)
+                    choice.made_up.update(row.values())
                     break
 
     def choose_known(self, lookups: Lookups, choice: Choice, rng: Random) -> None:

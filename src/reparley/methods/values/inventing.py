@@ -42,12 +42,15 @@ def invent(
             drawn = (generate(value.kind if value else kind, old, rng, column, city=city) for _ in range(_TRIES))
             cells[column] = next((new for new in drawn if not value or choice.allows(value, new)), old)
             choice.cells.setdefault(old, cells[column])
+            choice.made_up.add(cells[column])
             made_up.add(kind)
         if value and column in entity.links and not choice.bind(value, cells[column]):
             return None
-    clashes = _CLASHES | ({Kind.ADDRESS: {Kind.NAME}} if table.columns(Kind.CODE) else {})  # a diary may use any
+    addresses = {cells[column] for column in table.columns(Kind.ADDRESS) if column in cells}
+    if Kind.NAME in made_up and table.columns(Kind.PLACE) and not addresses <= choice.made_up:
+        return None  # the address is a real entity's. Only a diary, which has no city, may use any
     for column in cells:
-        if made_up & clashes.get(kinds[column], set()) and table.identity(cells, column) in table.index(column):
+        if made_up & _CLASHES.get(kinds[column], set()) and table.identity(cells, column) in table.index(column):
             return None
     return cells
 

@@ -132,6 +132,10 @@ def _reasons(survey: Survey, value: Value) -> Iterator[str]:
         yield "it is a yes or a no"
     if all(mention.at < 0 for mention in value.mentions) and (value.kind is Kind.COUNT or not value.mentions):
         yield "nobody says it"
+    turns = (survey.turns[label.turn] for label in value.labels if label.holder == "act")
+    asked = (act for turn in turns if turn.speaker == "user" for act in turn.acts if act.name == "request")
+    if value.kind is Kind.CATEGORY and any(value.name in (act.canonical or act.values) for act in asked):
+        yield "it is the user's question"  # "Is it expensive?"
     if any(label.turn >= 0 for label in value.labels):
         yield from _unsaid(survey, value)
     if value.kind in NUMERIC:

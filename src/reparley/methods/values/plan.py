@@ -34,6 +34,7 @@ class Plan:
 
         called = dict.fromkeys(call.domain for turn in survey.turns for call in turn.calls)
         returned = [tables[d] for d in called if d in tables and not tables[d].complete]
+        returned.sort(key=lambda table: not table.columns(Kind.PLACE))  # a ride or a diary follows the venue
         # A result that is only a name says nothing of the entity, so no real one can be put in its place.
         self.results = {t.domain: Results(survey, t) for t in returned if [*t.kinds.values()] != [Kind.NAME]}
         self.lookups = [Lookups(survey, table) for table in tables.values() if self._looks_up(table)]

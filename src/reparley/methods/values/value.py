@@ -58,6 +58,8 @@ class Choice:
         self.new: dict[Value, str] = {}
         self.cells: dict[str, str] = {}
         """What the unspoken cells of spoken entities become."""
+        self.made_up: set[str] = set()
+        """Cells that were generated or given, and so belong to no entity of the corpus."""
         self._taken: set[Identity] = set()
         self._text = text
         for value in values:
@@ -69,6 +71,7 @@ class Choice:
         """A copy to try something on."""
         other = Choice((), self._text)
         other.new, other.cells, other._taken = dict(self.new), dict(self.cells), set(self._taken)
+        other.made_up = set(self.made_up)
         return other
 
     def get(self, value: Value) -> Identity:

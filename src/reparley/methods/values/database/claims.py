@@ -1,8 +1,9 @@
 """Reads what the system claims of a table, and keeps the values on which a claim rests that cannot be checked."""
 
+import re
 from collections.abc import Iterable
 
-from reparley.dialogue.kinds import NUMERIC, PROPER, STREET_WORDS, Kind
+from reparley.dialogue.kinds import NUMERIC, PROPER, STREET_WORDS, Kind, slot_words
 from reparley.dialogue.lexicon import NEGATIONS
 from reparley.dialogue.mentions import scan
 from reparley.dialogue.words import parts
@@ -12,6 +13,7 @@ from reparley.methods.values.table import LOCATED
 from reparley.methods.values.value import Value
 
 _SWEEPING = cues.RESULT_SET | NEGATIONS - {"sorry", "but"}
+_RANGE = re.compile(r"\d\D{0,2}(?:以上|以下|\s*-\s*\d)|免费")
 _STREETS = STREET_WORDS - {"way", "real"}
 
 
@@ -25,6 +27,7 @@ def read_claims(lookups: Lookups) -> None:
             _keep_for_stray(lookups, value)
     _keep_for_spare_words(lookups)
     _keep_for_table(lookups)
+    _keep_what_no_cell_holds(lookups)
     if lookups.frozen:
         journey = (Kind.PLACE, Kind.CODE, Kind.WEEKDAY) if lookups.table.time_columns else ()
         said = [value for at in lookups.turns for value in lookups.survey.said_in(at) if value.kind in journey]
@@ -108,6 +111,25 @@ def _keep_for_table(lookups: Lookups) -> None:
         elif value.kind in PROPER and not rows:
             lookups.frozen = True
             _keep_kinds(lookups, (*LOCATED, value.kind), "a name is not in the database")
+
+
+def _keep_what_no_cell_holds(lookups: Lookups) -> None:
+    """A range is no cell, so its column stays as it is. Lists are not searched, so their rows stay whole."""
+    survey, domain = lookups.survey, lookups.table.domain
+    own = list(filter(lookups.owns, survey.values.values()))
+    lists = tuple(column for column, cell in survey.inventory.database[domain][0].items() if isinstance(cell, list))
+    acts = [(turn.speaker, act) for turn in survey.turns for act in turn.acts]
+    listed = any(act.domain == domain and act.slot.startswith(lists) for _, act in acts)
+    listed |= len(lists) > 1 and any((who, act.name) == ("user", "select") for who, act in acts)  # "near it"
+    routed = {
+        act.domain for who, act in acts if who == "system" and act.values and "station" in slot_words(act.slot)
+    }
+    ranges = {x.slot for value in own for x in value.labels if x.holder == "state" and _RANGE.search(x.value)}
+    for value in own:
+        if listed or not routed.isdisjoint(owner for owner, _ in value.slots):
+            value.keep("a list or a route is said of it")
+        if any(slot in ranges for _, slot in value.slots):
+            value.keep("a range is asked of its column")
 
 
 def _keep_kinds(lookups: Lookups, kinds: Iterable[Kind], reason: str) -> None:
