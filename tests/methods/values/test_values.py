@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from builders import DOMAIN, dialogue, spanned, system, texts, user
-from reparley import Corpus, augment
+from reparley import Corpus, ReparleyError, augment
 from reparley.demo.corpus import demo_corpus, demo_database
 from reparley.dialogue.corpus import Service, Slot
 from reparley.dialogue.mentions import find_mentions
@@ -112,6 +112,11 @@ def test_the_recipe_can_keep_a_slot():
     made = copies(dialogue("From [Oslo](origin) to [Rome](city)"), method=Values(keep=("origin",)))
     assert made
     assert all(spanned(copy.turns[0])[0] == "Oslo" != spanned(copy.turns[0])[1] != "Rome" for copy in made)
+
+
+def test_a_misspelt_slot_to_keep_is_refused():
+    with pytest.raises(ReparleyError, match="did you mean 'city'"):
+        copies(demo_corpus(), method=Values(keep=("citty",)))
 
 
 def test_held_out_dialogues_give_no_value():

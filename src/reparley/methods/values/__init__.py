@@ -13,6 +13,7 @@ from msgspec import Meta
 
 from reparley.dialogue.source import Source
 from reparley.dialogue.tools import is_transcript
+from reparley.errors import ReparleyError, unknown
 from reparley.methods.base import Context, Draw, Method, Prepare, Stage
 from reparley.methods.values.database.gazetteer import gazetteer
 from reparley.methods.values.given import Given
@@ -37,6 +38,9 @@ class Values(Method, frozen=True, kw_only=True):
 
     def start(self, context: Context) -> Prepare:
         inventory, given = context.inventory, Given(context.given)
+        slots = [name for d, service in inventory.schema.items() for s in service.slots for name in (s, f"{d}.{s}")]
+        if slots and (misspelt := [slot for slot in self.keep if slot not in slots]):
+            raise ReparleyError(f"values.keep: {unknown('slot', misspelt[0], slots)}")
         domains = [*inventory.database, *(domain for domain, rows in inventory.rows.items() if rows)]
         tables = {domain: Table(domain, inventory) for domain in domains}
         names = gazetteer(tables.values()) if inventory.database else None

@@ -1,24 +1,17 @@
 """Decides which values must stay, because the text speaks of them in ways that cannot be rewritten."""
 
-from collections.abc import Collection, Iterator
-from datetime import date
-from itertools import combinations
-
-from rapidfuzz import fuzz, process
+from collections.abc import Collection
 
 from reparley.dialogue.grounding import grounded_turns
-from reparley.dialogue.kinds import NUMERIC, PROPER, Kind, slot_words
+from reparley.dialogue.kinds import PROPER, Kind
 from reparley.dialogue.labels import text_cells
-from reparley.dialogue.lexicon import NEGATIONS
 from reparley.dialogue.mentions import scan
-from reparley.dialogue.spoken.dates import WEEKDAYS
-from reparley.dialogue.spoken.numbers import find_numbers
-from reparley.dialogue.spoken.times import read_time
 from reparley.dialogue.words import fold, parts, word_before
 from reparley.methods.values import cues
-from reparley.methods.values.chinese import is_chinese, is_spoken_in_part
+from reparley.methods.values.chinese import is_chinese
+from reparley.methods.values.reasons import reasons_to_keep
 from reparley.methods.values.survey import Survey
-from reparley.methods.values.value import Mention, Value
+from reparley.methods.values.value import Value
 
 
 def keep_what_must_stay(survey: Survey, slots: Collection[str]) -> None:
@@ -29,7 +22,7 @@ def keep_what_must_stay(survey: Survey, slots: Collection[str]) -> None:
         if value.kind in (Kind.NAME, Kind.TITLE, Kind.CATEGORY):
             _constrain_name(survey, value)
         if not value.kept:
-            value.keep(next(_reasons(survey, value), ""))
+            value.keep(next(reasons_to_keep(survey, value), ""))
     _keep_evidence_in_names(survey)
     if not any(label.canonical for label in survey.source.labels):
         _keep_unlinked(survey)
@@ -39,6 +32,11 @@ def keep_what_must_stay(survey: Survey, slots: Collection[str]) -> None:
     exact = survey.inventory.database or any(label.canonical for label in survey.source.labels)
     if not exact and any(turn.states for turn in survey.turns):
         _keep_unresolved(survey)
+    _keep_alternatives(survey)
+
+
+def _keep_alternatives(survey: Survey) -> None:
+    """A state that lists two values for one slot means either, so neither can change alone."""
     for turn in survey.turns:
         for state in turn.states:
             for slot, forms in state.values.items():
@@ -94,30 +92,9 @@ def _keep_unresolved(survey: Survey) -> None:
                 other.keep("another label may be the same value")
 
 
-def leaves_traces(spare: set[str], name: str) -> bool:
-    """Whether a part of a name, or a misspelling of one, stands in the text outside every mention."""
-    for word in {*parts(name), fold(name)}:
-        if word in cues.COMMON and word != fold(name):
-            continue
-        if word in spare and (len(word) > 2 or word.isdigit()):
-            return True
-        if len(word) > 4:
-            near = process.extract(word, spare, scorer=fuzz.ratio, score_cutoff=70, limit=None)
-            for other, score, _ in near:
-                if other not in cues.COMMON and (score >= 80 or other.startswith(word) or not word.isalpha()):
-                    return True
-    return False
-
-
-def spoken_in_part(survey: Survey, cell: str) -> bool:
-    """Whether the text has, outside every mention, two words of an address or a long number of a phone's."""
-    found = [word for word in parts(cell) if word in survey.spare and word not in cues.COMMON]
-    return len(found) > 1 or any(len(word) > 3 and word.isdigit() for word in found)
-
-
 def _constrain_name(survey: Survey, name: Value) -> None:
     """A new name must fit "the Acorn guesthouse", "at the gallery" and "four churches and a place called X"."""
-    name.shuns = {_word_after(survey, mention) for mention in name.mentions} & {*cues.HEADS, "guest", "class"}
+    name.shuns = {survey.word_after(mention) for mention in name.mentions} & {*cues.HEADS, "guest", "class"}
     if name.shuns & (lodgings := {"hotel", "guesthouse", "guest", "breakfast"}):
         name.shuns |= lodgings
     if any(word_before(survey.texts[m.at], m.start) in ("a", "an") for m in name.mentions) and name.kind in PROPER:
@@ -125,195 +102,3 @@ def _constrain_name(survey: Survey, name: Value) -> None:
     for word in cues.LANDMARKS if name.kind is Kind.NAME else ():
         if not survey.spare.isdisjoint((word, f"{word}s", f"{word}es")):
             (name.needs if word in parts(name.name) else name.shuns).add(word)
-
-
-def _reasons(survey: Survey, value: Value) -> Iterator[str]:
-    if value.kind is Kind.FLAG:
-        yield "it is a yes or a no"
-    if all(mention.at < 0 for mention in value.mentions) and (value.kind is Kind.COUNT or not value.mentions):
-        yield "nobody says it"
-    turns = (survey.turns[label.turn] for label in value.labels if label.holder == "act")
-    asked = (act for turn in turns if turn.speaker == "user" for act in turn.acts if act.name == "request")
-    if value.kind is Kind.CATEGORY and any(value.name in (act.canonical or act.values) for act in asked):
-        yield "it is the user's question"  # "Is it expensive?"
-    if any(label.turn >= 0 for label in value.labels):
-        yield from _unsaid(survey, value)
-    if value.kind in NUMERIC:
-        yield from _number(survey, value)
-    elif value.kind is Kind.TIME:
-        yield from _time(survey, value)
-    elif value.kind is Kind.DATE:
-        yield from _date(survey, value)
-    else:
-        yield from _text(survey, value)
-
-
-def _unsaid(survey: Survey, value: Value) -> Iterator[str]:
-    """A label whose turn does not say the value may rest on other words for it."""
-    spoken = [mention.at for mention in value.mentions if mention.at >= 0]
-    first = next(label for label in value.labels if label.turn >= 0)
-    if not spoken or min(spoken) > first.turn + (first.holder == "booking"):
-        yield "it is labelled before anyone says it"
-    if value.kind in (Kind.COUNT, Kind.CATEGORY, Kind.DATE) and first.holder == "act":
-        acts = [act.name for act in survey.turns[first.turn].acts if act.slot == first.slot]
-        if acts == ["confirm"]:
-            yield "it is the service's default"
-    for at, holder, *_ in value.labels:
-        if at < 0 or at in spoken or holder not in ("act", "state"):
-            continue
-        turn = survey.turns[at]
-        exact = any(act.canonical is not None for act in turn.acts)
-        refers = value.kind is Kind.TIME and not exact  # "in time for the booking"; a time is not paraphrased
-        carried = (
-            refers or "same" in scan(turn.text).vocabulary or (holder == "state" and (exact or at - 1 in spoken))
-        )
-        if not carried and (exact or value.kind not in PROPER):
-            yield "a turn says it in other words"
-
-
-def _number(survey: Survey, value: Value) -> Iterator[str]:
-    if not isinstance(value.identity, tuple) or value.identity[0] in (0, 1):
-        yield "its wording depends on the number"
-    if value.kind is not Kind.COUNT and is_chinese(value.name):
-        yield "it may be a bound that other figures meet"  # 4分以上
-    if value.kind is not Kind.COUNT and len({slot for _, slot in value.slots}) > 1:
-        yield "it fills unrelated slots"
-    for mention in value.mentions:
-        if len(list(find_numbers(mention.said))) != 1:
-            yield "it is not said as one number"
-        if mention.at >= 0 and not (value.kind is Kind.COUNT and _word_after(survey, mention) in cues.UNITS):
-            slots = {label.slot for label in value.labels if label.turn == mention.at}
-            if value.spoken_in(mention.at) > len(slots):
-                yield "the same number may mean something else"
-    if value.kind is Kind.COUNT:
-        yield from _count(survey, value)
-
-
-def _count(survey: Survey, value: Value) -> Iterator[str]:
-    siblings = [other for other in survey.values.values() if other.slots.keys() & value.slots.keys()]
-    for other, at in {(sibling, m.at) for sibling in siblings for m in sibling.mentions if m.at >= 0}:
-        if survey.turns[at].speaker == "user" and (
-            survey.spare_numbers[at] or other.spoken_in(at) > len(other.slots)
-        ):
-            yield "it can be worked out from other words"  # "two of the four cannot come"
-        if any(word.text in cues.COMPANY for word in survey.spare_words[at]):
-            yield "it can be worked out from other words"
-    domains, since = survey.domains_of(value), min(mention.at for mention in value.mentions if mention.at >= 0)
-    for at in range(since, len(survey.turns)):
-        if domains & survey.topics[at] and _may_give_total(survey, at):
-            yield "a total may depend on it"
-    if any(word.endswith(("stay", "days", "nights")) for _, slot in value.slots for word in slot_words(slot)):
-        dates = [v.identity.toordinal() for v in survey.values.values() if isinstance(v.identity, date)]
-        days = [WEEKDAYS.index(v.name.lower()) for v in survey.values.values() if v.name.lower() in WEEKDAYS]
-        gaps = [abs(a - b) for a, b in combinations(dates, 2)] + [(a - b) % 7 for a in days for b in days]
-        if value.identity in [(gap,) for gap in gaps]:
-            yield "it is the gap between two days"
-
-
-def _may_give_total(survey: Survey, at: int) -> bool:
-    """Where labels are exact, a price is a total if its slot says so. Elsewhere any sum of money may be one."""
-    if any(word.text in ("total", "both", "gbp", "pounds") for word in survey.spare_words.get(at, ())):
-        return True
-    prices = [label for value in survey.of_kind(Kind.PRICE) for label in value.labels if label.turn == at]
-    exact = any(label.canonical for label in prices)
-    decimals = any(not number.amount.is_integer() for number in survey.spare_numbers.get(at, ()))
-    return decimals or any("total" in label.slot or not exact for label in prices)
-
-
-def _time(survey: Survey, value: Value) -> Iterator[str]:
-    if not isinstance(value.identity, int):
-        yield "it cannot be read as a time"
-        return
-    hour, minute = divmod(value.identity, 60)
-    forms = [*(mention.said for mention in value.mentions), *(label.value for label in value.labels)]
-    if all(len(read_time(form)) > 1 and ":" not in form for form in forms):
-        yield "only the words around it say which half of the day it is in"
-    if any(not scan(mention.said).times for mention in value.mentions):
-        yield "it is said in a form that only its context makes a time"
-    for at, numbers in survey.spare_numbers.items():
-        text = survey.texts[at]
-        for start, end, amount in numbers if at >= 0 else ():
-            pronoun = amount == 1 and word_before(text, start) not in ("at", "by", "after", "before", "around")
-            measure = not cues.MEASURES.isdisjoint(parts(text[end : end + 12])[:1])
-            if amount in (hour, hour - 12, hour * 100 + minute) and not (pronoun or measure):
-                yield "a bare number may be this time"
-
-
-def _date(survey: Survey, value: Value) -> Iterator[str]:
-    if survey.spare & cues.CALENDAR or ("today" in survey.spare and value.identity == survey.inventory.today):
-        yield "a day is named outside any label"
-    for at, words in survey.spare_words.items():
-        starts = {word.start for word in words}
-        if any(found.start in starts for found in scan(survey.texts[at]).dates):
-            yield "a date is named outside any label"
-        user_turn = at >= 0 and survey.turns[at].speaker == "user" and value.spoken_in(at)
-        if user_turn and any(word.text in ("week", "month", "today", "days") for word in words):
-            yield "the words around it place it too"
-    if any(
-        word_before(survey.texts[m.at], m.start) in ("later", "earlier", "this", "next") for m in value.mentions
-    ):
-        yield "the words around it place it too"
-    labelled = {label.turn for label in value.labels if label.holder in ("act", "span", "state")}
-    if any(mention.at >= 0 and mention.at not in labelled for mention in value.mentions):
-        yield "its words may mean something else"
-
-
-def _text(survey: Survey, value: Value) -> Iterator[str]:
-    if value.kind is Kind.WEEKDAY and (value.identity not in WEEKDAYS or survey.spare & cues.CALENDAR):
-        yield "a day is named in other words"
-    if not value.labels and value.kind not in (Kind.CODE, Kind.ADDRESS, Kind.WEEKDAY, Kind.CATEGORY):
-        yield "no label vouches for it"
-    if any(value.identity in values and survey.spare & words for values, words in cues.IN_OTHER_WORDS):
-        yield "other words speak of it too"
-    if any(
-        leaves_traces(survey.spare, form) for form in {value.name, *(mention.said for mention in value.mentions)}
-    ):
-        yield "a part or a misspelling of it is spoken"
-    if is_chinese(value.name):
-        yield from _chinese(survey, value)
-    if value.kind is Kind.NAME and survey.spare & {"he", "she", "him", "his", "her"}:
-        yield "a pronoun may agree with it"
-    labelled = [label.turn for label in value.labels if label.turn >= 0]
-    for mention in value.mentions:
-        if mention.at < 0:
-            continue
-        words = parts(mention.said)
-        everyday = all(word in cues.COMMON or word in cues.AMBIGUOUS for word in words)
-        if len(words) == 1 and value.kind in (Kind.TITLE, Kind.PERSON, Kind.NAME) and not survey.inventory.database:
-            everyday |= mention.said.islower() or mention.at < min(labelled, default=0)  # "Up", "Bill", "Dentist"
-        if everyday and value.kind is not Kind.WEEKDAY and not _vouched_for(survey, value, mention):
-            yield "it is also an everyday word"
-        if value.kind is Kind.CATEGORY:
-            before = parts(survey.texts[mention.at][max(0, mention.start - 14) : mention.start])
-            if fold(mention.said) == f"{value.identity}s":
-                yield "it is spoken in the plural"
-            if labelled and mention.at < min(labelled):
-                yield "it is spoken before it is a value"
-            if mention.at not in labelled and not NEGATIONS.isdisjoint(
-                (*before, *("not" for w in before if w == "t"))
-            ):
-                yield "it is negated"
-            if before[-1:] and before[-1] in ("something", "city", "town", "too", "very", "more", "less", "most"):
-                yield "the words around it would not fit another"
-
-
-def _chinese(survey: Survey, value: Value) -> Iterator[str]:
-    if value.kind is Kind.CATEGORY:
-        pools = (survey.inventory.pool(*slot) for slot in value.slots)
-        if any(char.isdigit() for pool in pools for other in pool for char in other):
-            yield "it is a figure or a range, which others may depend on"  # 4.5分以上, 免费
-    if any(value.name in act.slot for turn in survey.turns for act in turn.acts):
-        yield "an act has it in the name of its slot"  # 酒店设施-商务中心-是
-    spare = (words for at, words in survey.spare_words.items() if at >= 0)
-    if is_spoken_in_part(value.name, "".join(word.text for words in spare for word in words)):
-        yield "a part of it is spoken"
-
-
-def _vouched_for(survey: Survey, value: Value, mention: Mention) -> bool:
-    if any(span.start <= mention.start and mention.end <= span.end for span in survey.turns[mention.at].spans):
-        return True
-    return value.spoken_in(mention.at) == 1 and any(label.turn == mention.at for label in value.labels)
-
-
-def _word_after(survey: Survey, mention: Mention) -> str:
-    return next(iter(parts(survey.texts[mention.at][mention.end : mention.end + 16])), "")

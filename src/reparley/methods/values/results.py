@@ -9,9 +9,9 @@ from reparley.dialogue.kinds import NUMERIC, PROPER, Kind, slot_words
 from reparley.dialogue.labels import text_cells
 from reparley.dialogue.model import Call, Row
 from reparley.methods.values.inventing import invent
-from reparley.methods.values.keeping import leaves_traces, spoken_in_part
 from reparley.methods.values.survey import Survey
 from reparley.methods.values.table import LOCATED, Cells, Entity, Key, Table, shuffled
+from reparley.methods.values.traces import leaves_traces, spoken_in_part
 from reparley.methods.values.value import Choice, Value
 
 Replacements = dict[Key, Cells]

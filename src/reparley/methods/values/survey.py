@@ -64,6 +64,9 @@ class Survey:
     def said_in(self, at: int) -> list[Value]:
         return [value for value in self.values.values() if value.spoken_in(at)]
 
+    def word_after(self, mention: Mention) -> str:
+        return next(iter(parts(self.texts[mention.at][mention.end : mention.end + 16])), "")
+
     def domains_of(self, value: Value) -> set[str]:
         """The domains that hold a value; for one without a label, those of the turns that speak it."""
         return {domain for domain, _ in value.slots} or {

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from reparley.dialogue.kinds import NUMERIC, Kind, slot_words
 from reparley.methods.values import cues
 from reparley.methods.values.database.queries import Answer, Query
-from reparley.methods.values.keeping import leaves_traces
 from reparley.methods.values.survey import Survey
 from reparley.methods.values.table import LOCATED, Cells, Entity, Table
+from reparley.methods.values.traces import leaves_traces
 from reparley.methods.values.value import Value
 
 ONE_ROUTE = 50

@@ -12,8 +12,8 @@ from reparley.dialogue.mentions import scan
 from reparley.dialogue.names import find_names, find_periods
 from reparley.dialogue.spoken.numbers import say_number
 from reparley.dialogue.words import Word, fold, match_case, parts
-from reparley.methods.values.keeping import leaves_traces
 from reparley.methods.values.tools.transcript import Cell, Transcript
+from reparley.methods.values.traces import leaves_traces
 from reparley.methods.values.value import Mention, Value
 
 _SENTENCE_WORDS = 6
