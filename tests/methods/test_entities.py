@@ -84,10 +84,12 @@ def test_with_labels_only_names_change():
         assert copy.turns[0].states[0].values["hotel_name"] == (name,) != ("Alder Lodge",)
 
 
-def test_a_renamed_row_of_a_database_gets_no_other_rows_name():
+def test_with_a_database_names_stay_inside_it_unless_asked():
     rows = [{"name": "Alder Lodge", "phone": "0123 456789"}, {"name": "Birch Lodge", "phone": "0123 987654"}]
     source = dialogue("Call [Alder Lodge](name).", system("It is on [0123 456789](phone)."))
-    made = copies(Corpus.of([source], database={"travel": rows}))
+    corpus = Corpus.of([source], database={"travel": rows})
+    assert [texts(copy) for copy in copies(corpus)] == [("Call Birch Lodge.", "It is on 0123 987654.")]
+    made = copies(corpus, Entities(beyond_database=True))
     assert {copy.turns[1].text for copy in made} == {"It is on 0123 456789."}
     assert {"Alder Lodge", "Birch Lodge"}.isdisjoint(spanned(copy.turns[0])[0] for copy in made)
 

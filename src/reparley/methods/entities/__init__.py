@@ -31,6 +31,8 @@ class Entities(Method, frozen=True, kw_only=True):
 
     find: Annotated[tuple[Finder, ...], Meta(min_length=1)] | None = None
     """How names are found. Left out: by knowledge base and labels, and by NER in a corpus that has neither."""
+    beyond_database: bool = False
+    """Use outside names even where a database lists every entity. Looking them up in it will then find nothing."""
     pipeline: str = ENGLISH
     """The spaCy pipeline for NER, by name or folder."""
 
@@ -40,7 +42,7 @@ class Entities(Method, frozen=True, kw_only=True):
         find = self.find or (("knowledge", "labels") if annotated else ("ner",))
         namesakes = Namesakes(context, directory) if "knowledge" in find and directory else None
         recogniser = Recogniser(self.pipeline) if "ner" in find else None
-        renamer = cache(lambda: Renamer(context))
+        renamer = cache(lambda: Renamer(context, self.beyond_database))
 
         def plan(source: Source, marked: Source) -> Draw:
             if namesakes and (draw := namesakes.plan(source.dialogue)):

@@ -28,7 +28,8 @@ _TRIES = 12
 class Renamer:
     """Plans the renaming of one dialogue after another."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, beyond_database: bool) -> None:
+        self._beyond_database = beyond_database
         inventory = self._inventory = context.inventory
         domains = [*inventory.database, *(domain for domain, rows in inventory.rows.items() if rows)]
         self._tables = {domain: Table(domain, inventory) for domain in domains}
@@ -40,20 +41,23 @@ class Renamer:
         if is_transcript(source.dialogue):
             return lambda rng: Revision()  # a name in a tool's arguments is for `values`, which knows the tool
         survey = Survey(source, self._inventory, self._gazetteer)
-        has_results = any(call.results for turn in survey.turns for call in turn.calls)
+        if self._inventory.database:
+            as_rows = labelled and not self._beyond_database
+        else:
+            as_rows = any(call.results for turn in survey.turns for call in turn.calls)
         for value in survey.values.values():
-            if value.kind not in (_NAMES | LOCATED if has_results else _NAMES):
+            if value.kind not in (_NAMES | LOCATED if as_rows else _NAMES):
                 value.keep("it is no name")
             elif not labelled and any(domain != UNLABELLED for domain, _ in value.slots):
                 value.keep("it has a label")
-        if has_results and not self._inventory.database:  # An entity's address and number change with its name.
+        if as_rows:  # An entity's address and number change with its name.
             return Plan(survey, self._tables, self._given, keep=(), generated=1).draw
         keep_what_must_stay(survey, ())
         names = [value for value in survey.of_kind(*_NAMES) if not value.kept]
         return partial(self._draw, survey, [name for name in names if not _is_echoed(name, survey)])
 
     def _draw(self, survey: Survey, names: list[Value], rng: Random) -> Revision:
-        """Each entity keeps all that is said of it, under a name that the database lacks."""
+        """Each entity keeps all that is said of it, under a name that no row has."""
         choice = Choice(survey.values.values(), survey.text)
         female, male = survey.spare & cues.FEMALE, survey.spare & cues.MALE
         for value in names:
