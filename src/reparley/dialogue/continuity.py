@@ -10,7 +10,7 @@ from reparley.dialogue.lexicon import word_set
 from reparley.dialogue.mentions import find_mentions, scan
 from reparley.dialogue.model import DONTCARE, Dialogue, Row, Turn
 from reparley.dialogue.scene import Scene, scenes
-from reparley.dialogue.states import canonical_states, is_exact, state_changes, told_values
+from reparley.dialogue.states import canonical_states, is_exact, latest_states, state_changes, told_values
 
 FLAGS = word_set(f"yes no true false free {DONTCARE}")
 """Values that are meant, and not said in these words."""
@@ -37,7 +37,7 @@ class Break(NamedTuple):
 def find_breaks(dialogue: Dialogue) -> list[Break]:
     """Every break of a dialogue. Real corpora have some, so compare a copy's with its source's."""
     turns = canonical_states(dialogue.turns)
-    found = [*_misordered(turns), *_unreplayable(dialogue.turns), *_unlisted(dialogue)]
+    found = [*_misordered(turns), *_unreplayable(dialogue.turns), *_unlisted(dialogue), *_unmet(dialogue)]
     if is_exact(turns):
         found += _unanswered(turns)
         before = scenes(turns)
@@ -98,6 +98,15 @@ def _unlisted(dialogue: Dialogue) -> Iterator[Break]:
         Break(None, "domain is not listed", d) for d in sorted(used - {*dialogue.domains}) if dialogue.domains
     )
     yield from (Break(None, "domain is not discussed", d) for d in sorted({*dialogue.domains, *targets} - labelled))
+
+
+def _unmet(dialogue: Dialogue) -> Iterator[Break]:
+    states = latest_states(dialogue.turns)
+    for target in dialogue.goal.targets if dialogue.goal else ():
+        for slot, wanted in target.values.items():
+            forms = states[target.domain].values.get(slot) if target.domain in states else None
+            if forms and not any(same_value(wanted, form) or same_value(form, wanted) for form in forms):
+                yield Break(None, "goal does not fit the state", f"{target.domain} {slot}")
 
 
 def _unanswered(turns: Sequence[Turn]) -> Iterator[Break]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property, partial, reduce
 from random import Random
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -35,6 +35,7 @@ _ROLE = re.compile(
 _PLAIN_QUESTION = re.compile(
     r"(?:what|which|where|when|how many|do you have)\b(?! about)[^.!?]*\?\s*", re.IGNORECASE
 )
+_UNITS = MEASURES | word_set("person ticket seat room day of dollars bucks")
 _TAKES_PART = 0.8
 """The chance that a window is opened where one can be, so that copies differ."""
 
@@ -64,13 +65,9 @@ class Sequential(Method, frozen=True, kw_only=True):
             last = at
             while last + 1 in chosen and last - at < 2 * (self.window - 1) and seams.extends(at, last + 2):
                 last += 2
-            answers = [
-                dialogue.turns[n]
-                for n in range(at + 1, last + 2, 2)
-                if seams.open.get(n) != "question" or n > last
-                if n < len(dialogue.turns)
-            ]
-            turns += [reduce(_join, part) for part in (dialogue.turns[at : last + 1 : 2], answers) if part]
+            replies = [dialogue.turns[n] for n in range(at + 1, last, 2) if seams.open[n] == "answer"]
+            replies += dialogue.turns[last + 1 : last + 2]
+            turns += [reduce(_join, part) for part in (dialogue.turns[at : last + 1 : 2], replies) if part]
             at = last + 2
         return Revision(dialogue=crediting(replace(dialogue, turns=tuple(turns)), ()))
 
@@ -82,9 +79,9 @@ class _Seams:
         self.script, self.inventory = script, inventory
 
     @cached_property
-    def open(self) -> dict[int, str]:
+    def open(self) -> dict[int, Literal["question", "answer"]]:
         """By position: a "question" that the joined turn answers is dropped, and an "answer" waits for the next."""
-        found = {}
+        found: dict[int, Literal["question", "answer"]] = {}
         for _, start, end in self.script.segments:
             for at in range(start + 1, end - 1, 2):
                 if self._is_plain(at) and self.extends(at - 1, at + 1):
@@ -174,13 +171,8 @@ class _Seams:
         if not found:
             return False
         start, end = found[0]
-        if kind in NUMERIC and (unit := parts(turn.text[end:])[:2]) is not None:
-            return (
-                not (MEASURES | {"person", "ticket", "seat", "room", "day", "of", "dollars", "bucks"}).isdisjoint(
-                    unit
-                )
-                or turn.text[start] == "$"
-            )
+        if kind in NUMERIC:
+            return turn.text[start] == "$" or not _UNITS.isdisjoint(parts(turn.text[end:])[:2])
         return not self._has_rival(key, kind) or _ROLE.search(turn.text, 0, start) is not None
 
     def _has_rival(self, key: Key, kind: Kind) -> bool:

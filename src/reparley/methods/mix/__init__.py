@@ -12,7 +12,6 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
-from reparley.dialogue.model import Dialogue
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.source import Source
 from reparley.guard.structure import reject_structure
@@ -68,18 +67,13 @@ class _Mixer:
                 break
             script = Script(found[0])
             used.append(found[1])
-        if script is source:
-            return Revision()
-        texts = {turn.text for turn in script.turns}
-        earlier = (d for c in _changes(script) for d in self.donors.get(c, ()) if d.dialogue.id in used[1:-1])
-        remaining = {d.dialogue.id for d in earlier if any(turn.text in texts for turn in d.turns)}
-        return Revision(dialogue=crediting(script.dialogue, [*(d for d in used if d in remaining), used[-1]]))
+        return Revision(dialogue=crediting(script.dialogue, used[1:])) if used[1:] else Revision()
 
     def _mix(self, source: Script, script: Script, used: list[str], rng: Random) -> tuple[Source, str] | None:
         """The mixed dialogue and its donor's id."""
         inventory = self.knowledge.inventory
         for number, piece, resumes in islice(self._offers(script, used, rng), MAX_SPLICES):
-            mixed: Dialogue | None = splice(script, script.segments[number].start, piece, rng)
+            mixed = splice(script, script.segments[number].start, piece, rng)
             if mixed and resumes:
                 rest = Piece(script, number + 1, len(script.segments), self.knowledge)
                 mixed = splice(Script(Source(mixed, inventory.schema)), len(mixed.turns), rest, rng, piece.end_of)

@@ -81,6 +81,8 @@ def _still_holds(domain: str, paragraph: list[str], origin: Goal, targets: Mappi
     before = {target.domain: target for target in origin.targets}
     text = " ".join(paragraph)
     others = set(before) if find_mentions(text, "between the two") else set(_named(text, before))
+    if find_mentions(text, "same"):  # "the same day", which names no domain
+        others |= {d for d in before if not {*before[d].values.values()}.isdisjoint(before[domain].values.values())}
     for other in others - {domain}:
         if other not in targets:
             return False

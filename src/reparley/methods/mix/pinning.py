@@ -80,6 +80,8 @@ class _Pinned(Plan):
         start = self._start
         if not all(start.bind(value, new) for value, new in (self._other_dates(pins) | pins).items()):
             return Revision()
+        if any(start.moved(fact) and not start.moved(name) for name, fact in self.loose.tied()):
+            return Revision()  # with no row to go by, an entity would be put in another place
         self._needs_rows = any(map(start.moved, self._in_rows))
         start.hold(v for v in self.survey.values.values() if not (self._needs_rows and v in self._in_rows))
         revision = self.draw(rng)

@@ -31,6 +31,8 @@ def fit(head: Script, at: int, piece: Piece, left_off: Place | None = None) -> d
     states = latest_states(head.turns[:at])
     if any(_content(states.get(domain)) != _content(piece.earlier.get(domain)) for domain in piece.domains):
         return None
+    if not left_off and any(s.domain in piece.domains for s in head.segments if s.start < at):
+        return None
     if piece.carried is None or head.exact != piece.script.exact:
         return None
     known, values = known_before(head, at, said=head.exact), {}

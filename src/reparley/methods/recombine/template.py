@@ -16,8 +16,9 @@ from reparley.dialogue.words import fold
 from reparley.methods.borrowing.excerpt import Excerpt, Knowledge
 from reparley.methods.recombine.pairs import Pair
 from reparley.methods.values.cues import IN_OTHER_WORDS
-from reparley.methods.values.keeping import keep_what_must_stay, leaves_traces
+from reparley.methods.values.keeping import keep_what_must_stay
 from reparley.methods.values.saying import say_choice
+from reparley.methods.values.traces import leaves_traces
 from reparley.methods.values.value import Choice, Value
 
 Lookup = Callable[[Key], str | None]
