@@ -25,6 +25,7 @@ def copies(source, **settings):
         ("Is it an apartment?", {"Is it a flat?"}),
         ("Can you help me?", {"Can you assist me?"}),
         ("I do n't need parking", {"I do n't require parking"}),
+        ("Take the auto", {"Take the automobile"}),
         ("It is usually late", {f"It is {word} late" for word in ("normally", "commonly", "ordinarily")}),
     ],
 )
@@ -40,7 +41,7 @@ def test_part_of_speech_sense_and_inflection_are_kept(text, expected):
         "Show book reviews",
         "Help me pay",
         "Turn right",
-        "Call an auto mechanic",
+        "Tickets for auto racing",
         "How much the ticket costs",
         "Play The Movie",
         "İ need 我想要",

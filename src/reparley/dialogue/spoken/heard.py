@@ -15,10 +15,10 @@ RETRACTIONS = ("I mean", "uh, I mean", "oops, I mean", "wait, I mean", "er, make
 HOMOPHONES = dict(
     pair.split(">")
     for pair in """
-        there>their their>there they're>their your>you're you're>your it's>its its>it's what's>watts here>hear
+        their>there they're>their your>you're you're>your it's>its its>it's what's>watts here>hear
         hear>here would>wood be>bee see>sea some>sum please>pleas need>knead been>bean wait>weight whether>weather
         weather>whether fare>fair which>witch made>maid meet>meat whole>hole seems>seams find>fined
-        place>plaice so>sew hi>high
+        place>plaice hi>high
     """.split()
 )
 """Mishearings that bring in no number, negation or role: never "four" for "for", or "no" for "know"."""

@@ -92,6 +92,10 @@ def _can_swap(sentence: Sentence, run: list[Chunk]) -> bool:
     before = sentence.doc[run[0].tokens.start - 1]
     if kinds.count("day") > 1 or kinds.count("time") > 1:  # "from Monday to Friday"
         return False
+    if len(prepositions) < len(run) and any(kinds):  # "for Oslo for Monday"
+        return False
+    if before.lower_.startswith("arriv") or (before.lower_ in _OF_A_JOURNEY and run[0].preposition == "for"):
+        return False  # it gives the chunk after it its role
     if "time" in kinds and prepositions & {"from", "to"} and before.lower_ not in _OF_A_JOURNEY:
         return False  # the place beside a time says whether it is of leaving or of arriving
     if any(chunk.preposition == "by" and not chunk.kind for chunk in run):
@@ -141,7 +145,12 @@ def _courtesies(sentence: Sentence) -> Iterator[Order]:
     stop = end - 1 - (body[-2:-1] == [","])
     if not sentence.simple or len(body) < 4 or "," in words[start : end - 3]:
         return
-    if body.count("please") == 1 and sentence.root.tag_ == "VB" and words[verb] not in _NO_ORDERS:
+    if (
+        body.count("please") == 1
+        and "thanks" not in body
+        and sentence.root.tag_ == "VB"
+        and words[verb] not in _NO_ORDERS
+    ):
         if words[start:verb] in (["please"], ["can", "you", "please"], ["could", "you", "please"]):
             yield [*range(verb - 1), *range(verb, end), ",", verb - 1, *tail]
         elif body[-1] == "please" and words[start:verb] in ([], ["can", "you"], ["could", "you"]):

@@ -64,7 +64,7 @@ class Thesaurus:
         return Swap(start, end, offered) if offered and not text.endswith("- ", 0, start) else None
 
     def _in_compound(self, text: str, start: int, end: int) -> bool:
-        """Whether WordNet knows a word together with its neighbour, as it does "auto mechanic"."""
+        """Whether WordNet knows a word together with its neighbour, as it does "auto racing"."""
         before, after = parts(text[max(0, start - _REACH) : end])[-2:], parts(text[start : end + _REACH])[:2]
         pairs = [" ".join(pair) for pair in (before, after) if len(pair) == 2]
         return any(self._wordnet.senses(stem) for pair in pairs for stem in stems(pair))
