@@ -24,7 +24,8 @@ def test_int8_and_transformers_both_say_what_the_model_learnt(checkpoint):
     converted = seq2seq.load(str(checkpoint))
     assert isinstance(converted, seq2seq.Quantised)
     for model in (converted, seq2seq.Plain(checkpoint)):
-        assert [found[0] for found in model.generate(list(LESSONS), 2)] == list(LESSONS.values())
+        assert model.generate(list(LESSONS), 1) == [[text] for text in LESSONS.values()]
+        assert model.generate(["Thanks"], 2)[0][0] == "Danke"
         assert model.generate(["I " * 300], 1) == [[]]
 
 

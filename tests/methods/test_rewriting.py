@@ -44,7 +44,7 @@ def test_only_what_passes_is_drawn_and_refusals_are_counted_once():
     made, rejected = run([dialogue("Hello. I need a coach to [Oslo](city).")], ScriptedParaphrase(judge=""), 4)
     assert list(map(texts, made)) == [("Hello. I want a coach to Oslo.",)]
     assert spanned(made[0].turns[0]) == ["Oslo"]
-    assert (rejected["negation changed"], rejected["role changed"]) == (2, 1)
+    assert (rejected["new negation"], rejected["role changed"]) == (2, 1)
 
 
 def test_the_system_is_rewritten_on_request_only():
@@ -138,3 +138,10 @@ def test_sentences_hold_all_the_words_and_whole_values(pieces):
     assert all(whole.text.startswith(one.text, one.start) for one in sentences)
     values = [one.text[a.start : a.end] for one in sentences for a in one.anchors]
     assert values == [whole.text[a.start : a.end] for a in whole.anchors]
+
+
+def test_the_good_opening_of_a_rewrite_that_strays_is_kept(models, monkeypatch):
+    monkeypatch.setattr(Scripted, "generate", lambda *_: [["I would like a train that leaves at 11:45."]])
+    [copy], rejected = run([dialogue("I need a train that arrives by [9 pm](time).")], Paraphrase(judge=""))
+    assert texts(copy) == ("I would like a train that arrives by 9 pm.",)
+    assert rejected["role changed"] == 1

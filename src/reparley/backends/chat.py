@@ -56,7 +56,7 @@ class Chat:
         self._replies = Replies(self._endpoint) if cache else None
         self._lock, self._left = Lock(), budget
         self._answered, self._failures, self._complaint, self._stop = False, 0, "", ""
-        hooks = {"request": [self._spend], "response": [_refuse_no_quota]}
+        hooks: dict[str, list[Any]] = {"request": [self._spend], "response": [_refuse_no_quota]}
         self._client = openai.OpenAI(
             base_url=self._endpoint,
             api_key=self._key or "none",

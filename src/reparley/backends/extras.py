@@ -5,7 +5,9 @@ from importlib.util import find_spec
 from reparley.errors import ReparleyError
 
 _MODULES = {
-    "neural": "ctranslate2 huggingface_hub numpy safetensors tokenizers torch transformers".split(),
+    "neural": """
+        ctranslate2 huggingface_hub numpy sacremoses safetensors sentencepiece tokenizers torch transformers
+    """.split(),
     "spacy": ["spacy"],
 }
 _MODULES["llm"] = ["openai", *_MODULES["neural"]]  # the guard on meaning needs its model

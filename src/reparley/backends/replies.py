@@ -6,7 +6,7 @@ from tempfile import NamedTemporaryFile
 
 import msgspec
 
-from reparley.backends import cache
+from reparley.backends import home
 from reparley.errors import ReparleyError
 
 
@@ -21,7 +21,7 @@ class Replies:
     """A file for each request, named by its hash. Neither the request nor the key is in it."""
 
     def __init__(self, endpoint: str) -> None:
-        self._endpoint, self._folder = endpoint, cache.root() / "replies"
+        self._endpoint, self._folder = endpoint, home.root() / "replies"
         try:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
@@ -46,5 +46,5 @@ class Replies:
 
     def _unwritable(self, error: OSError) -> ReparleyError:
         return ReparleyError(
-            f"cannot keep replies in {self._folder}: {error}. Set {cache.VARIABLE} to a folder with room"
+            f"cannot keep replies in {self._folder}: {error}. Set {home.VARIABLE} to a folder with room"
         )

@@ -15,7 +15,7 @@ from reparley.backends.runtime import BATCH_TOKENS, COMPUTE_TYPE, DEVICE, openin
 
 _LONGEST = 256
 """Tokens. A longer text is no sentence, and gets no output."""
-_PATIENCE = 2
+_PATIENCE = 1.5
 """With 1, CTranslate2 stops as soon as enough short outputs have ended, which can be before the best one has."""
 
 
@@ -120,13 +120,16 @@ def load(model: str) -> Seq2Seq:
     """A model by hub id or folder. It is converted once, and loaded once in a process."""
     if architecture(checkpoint := locate(model)) in ARCHITECTURES:
         return _open(converted(str(checkpoint), "seq2seq-1", _convert))
-    return Plain(checkpoint)
+    return _open_plain(checkpoint)
 
 
 def _convert(checkpoint: Path, folder: Path) -> None:
     from reparley.backends.seq2seq_conversion import convert_seq2seq
 
     convert_seq2seq(checkpoint, folder)
+
+
+_open_plain = lru_cache(maxsize=1)(Plain)
 
 
 @lru_cache(maxsize=4)

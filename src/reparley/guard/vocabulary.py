@@ -24,7 +24,8 @@ IDIOMS = [
         "also": "as well",
         "really": "(?:very|so) much|a lot(?= [.,!]| for|$)",
         "that is all": "(?:that|this) (?:is|(?:will|would|should) be) (?:about )?it",
-        "good": "(?<!i )(?<!you )(?:will|would) do|(?<=i )(?:like|love)(?= that| it| this)|all (?:right|correct|good)",
+        "good": "(?<!i )(?<!you )(?:will|would) do|(?<=i )(?:like|love)(?= that| it| this)"
+        "|all (?:right|correct|good)",
         "whatever": "(?:^|(?<=[.,!] ))any(?:thing)?|any(?:thing)?(?= is| will| would| of)",
         "check-in": "check(?:s|ing)? in|checkin",
         "check-out": "check(?:s|ing)? out|checkout",
@@ -106,8 +107,9 @@ FRAMING = (
     | AUXILIARIES
     | word_set("""
         a an the some any i me my you your it its they them their that this these those there here be being been
-        had must might get getting receive take know let and or if whether then so also just simply only really very quite actually
-        please kindly well oh um uh now of for to in on at with about from by into up out as something anything
+        had must might get getting receive take know let and or if whether then so also just simply only really
+        very quite actually please kindly well oh um uh now
+        of for to in on at with about from by into up out as something anything
         ! ? . , ;
     """)
 )

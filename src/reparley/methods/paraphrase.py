@@ -1,6 +1,7 @@
 """Paraphrase: a sequence-to-sequence model says each sentence in other words."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from difflib import SequenceMatcher
 from typing import TYPE_CHECKING, Annotated
 
 from msgspec import Meta
@@ -46,9 +47,22 @@ class Seq2SeqMethod(RewriteMethod, frozen=True, kw_only=True):
         def propose(passages: Sequence[Passage]) -> list[list[Rewrite]]:
             shields = [Shield(passage, context.inventory) for passage in passages]
             found = reword([shield.text for shield in shields])
-            return [list(map(shield.restore, texts)) for shield, texts in zip(shields, found, strict=True)]
+            return [
+                [shield.restore(text) for text in (*texts, *_openings(shield.text, texts))]
+                for shield, texts in zip(shields, found, strict=True)
+            ]
 
         return propose
+
+
+def _openings(sentence: str, rewrites: list[str]) -> Iterator[str]:
+    """Each rewrite until it first rejoins the sentence, then the sentence: models stray more as they go on."""
+    old = sentence.split()
+    for new in map(str.split, rewrites):
+        for was, now, size in SequenceMatcher(None, old, new).get_matching_blocks():
+            if size >= 2 and (was or now):
+                yield " ".join(new[:now] + old[was:])
+                break
 
 
 class Paraphrase(Seq2SeqMethod, frozen=True, kw_only=True):
