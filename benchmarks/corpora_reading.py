@@ -34,6 +34,6 @@ def read(path: Path) -> None:
 
 if __name__ == "__main__":
     for path in map(Path, sys.argv[1:]):
-        files = [file for file in reparley.read(path).inputs if file.is_file()]
+        files = [path] if path.is_file() else [file for file in reparley.read(path).inputs if file.is_file()]
         ours, bare = seconds(partial(read, path)), seconds(partial(parse, files))
         print(f"{path}: {ours * 1000:.1f} ms, bare {bare * 1000:.1f} ms, {ours / bare:.1f} times")

@@ -1,6 +1,7 @@
 """Audit augmented ConvLab, DSTC11, DialEval or USS files against their source. Exits with 1 on faults.
 
 It reads only the written files. A copy whose turns were regrouped is checked for its spans and references alone.
+The spoken forms and self-corrections of `speech` are beyond it.
 """
 
 import argparse
@@ -30,7 +31,7 @@ FRAME = set(
     yeah ok okay sure thanks thank hi hello s m d ll ve re t any some get find look looking able first before
     great good perfect no not don much very as with sounds fine then too now oh actually give make think hoping
     interested information info help possible provide maybe perhaps possibly something someone thing things seem
-    seems such lot quite try trying wanted needed hope getting looks sound guess believe am kindly hey""".split()
+    seems such lot quite try trying wanted needed hope getting looks sound guess believe am kindly hey details""".split()
 )
 
 
@@ -213,9 +214,10 @@ def _dstc11(source: Path, output: Path) -> Report:
     report, known = Report(len(sources)), {json.dumps(instance, sort_keys=True) for instance in sources}
     if any(base[domain].get(id) != entity for domain in old_base for id, entity in old_base[domain].items()):
         report.faults.append(("knowledge.json", "original changed", ""))
+    everyone = {word for domain in base.values() for entity in domain.values() for word in words(entity["name"])}
     for log, label in written:
         if origin := label.get("reparley_origin"):
-            report.add(origin, _instance(*sources[int(origin["source"]) - 1], log, label, base))
+            report.add(origin, _instance(*sources[int(origin["source"]) - 1], log, label, base, everyone))
         elif json.dumps((log, label), sort_keys=True) not in known:
             report.faults.append((log[-1]["text"], "original changed", ""))
     return report
@@ -228,7 +230,8 @@ def _snippet(base: Json, to: Json) -> tuple[str, str]:
     return entity["name"], text
 
 
-def _instance(old_log: Json, old: Json, log: Json, label: Json, base: Json) -> Faults:
+def _instance(old_log: Json, old: Json, log: Json, label: Json, base: Json, everyone: set[str]) -> Faults:
+    """`everyone` has the words of all entities' names."""
     if label["target"] != old["target"] or len(label.get("knowledge", ())) != len(old.get("knowledge", ())):
         yield "labels added or lost", ""
     if not label["target"] or not old["target"]:
@@ -248,7 +251,6 @@ def _instance(old_log: Json, old: Json, log: Json, label: Json, base: Json) -> F
             yield "entity no longer named", f"{name} in {after}"
         if name != old_name and says(f"{after} | {label['response']} | {text}", old_name):
             yield "old value left behind", old_name
-    everyone = {word for domain in base.values() for entity in domain.values() for word in words(entity["name"])}
     if set(words(label["response"])) - set(words(old["response"])) - everyone - {"a", "an"}:
         yield "response says something else", label["response"]
     renamed = set(words(after)) - set(words(before)) if "entities" in label["reparley_origin"]["methods"] else ()

@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from reparley.dialogue.lexicon import PLAIN, QUESTIONS, word_set
 from reparley.dialogue.mentions import scan
 from reparley.dialogue.model import Dialogue
 from reparley.dialogue.subjects import Directory
-from reparley.dialogue.words import parts
 
-_FRAME = (PLAIN | QUESTIONS | word_set("s m d ve ll re at in of for to about there or yes ok okay thanks thank")) - (
-    word_set("help helping assist assistance sound sounds look looks information info")
-)
+_FRAME = (
+    PLAIN | QUESTIONS | word_set("s m d ve ll re at in of for to about there or yes ok okay thanks thank")
+) - (word_set("help helping assist assistance sound sounds look looks information info"))
 """Words that ask without saying what about. Those taken out can be the aspect: "Does the room look clean?"."""
 
 
@@ -26,13 +27,12 @@ def grounds(dialogue: Dialogue, directory: Directory | None) -> dict[int, list[t
     if directory is None:
         return found
     asking = grounded_turns(dialogue)
-    new_names = {word for subject in dialogue.knowledge for word in parts(subject.name)} - _FRAME
+    added = [replace(subject, documents=()) for subject in dialogue.knowledge]
+    directories = (directory, Directory(added)) if added else (directory,)
     for at, turn in enumerate(dialogue.turns):
-        stretches = [naming[:2] for naming in directory.find(turn.text) if naming.certainty]
+        stretches = [naming[:2] for names in directories for naming in names.find(turn.text) if naming.certainty]
         if at in asking and turn.speaker == "user":
             stretches += _aspects(turn.text)
-        elif new_names:
-            stretches += [word[:2] for word in scan(turn.text).words if word.text in new_names]
         if stretches:
             found[at] = stretches
     return found
