@@ -124,7 +124,9 @@ def _mentions_among(
     text: str, words: list[Word], phrases: list[tuple[str, frozenset[str]]]
 ) -> list[tuple[int, int]]:
     said, lowered = {word.text.lower() for word in words}, text.lower()
-    likely = (value for value, plain in phrases if plain & said and all(part in lowered for part in parts(value)))
+    likely = (
+        value for value, plain in phrases if plain & said and all(part[:3] in lowered for part in parts(value))
+    )
     return [mention for value in likely for mention in scan(text).find(value)]
 
 

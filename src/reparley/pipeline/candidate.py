@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from reparley.dialogue.articles import with_articles
+from reparley.dialogue.articles import articles_before, with_articles
 from reparley.dialogue.edit import Edit, EditConflictError, Rewrite, edit_turn, move, rewrite_turn
 from reparley.dialogue.evidence import Wording
 from reparley.dialogue.inventory import Inventory
@@ -157,13 +157,9 @@ class _Draft:
         pieces = [piece if isinstance(piece, str) else move(*piece, earlier) for piece in rewrite]
         if not all(any(_holds(piece, edit) for piece in rewrite) for edit in earlier if _is_value(edit, text)):
             return turn, None  # a replaced mention that the rewrite spells out itself would bring the old one back
-        rewritten, carried, offset = rewrite_turn(turn, pieces), [], 0
-        for piece in pieces:
-            said = piece if isinstance(piece, str) else turn.text[piece[0] : piece[1]]
-            if not isinstance(piece, str):
-                carried.append(Edit(offset, offset + len(said), said))
-            offset += len(said)
-        articles = [edit for edit in with_articles(rewritten.text, carried) if edit not in carried]
+        rewritten = rewrite_turn(turn, pieces)
+        values = [text[anchor.start : anchor.end] for anchor in self.source.anchors[at].spoken]
+        articles = articles_before(rewritten.text, [*values, *(edit.text for edit in earlier)])
         refused = reject_rewrite(text, rewrite, self.source.anchors[at], self.inventory.value_words)
         return edit_turn(rewritten, articles), refused
 

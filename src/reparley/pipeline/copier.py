@@ -62,6 +62,7 @@ class Copier:
 
     def _draw(self, source: Source, steps: Sequence[Step], rng: Random) -> Candidate | Shortfall:
         strikes: list[str] = []
+        repeaters: list[str] = []
         blanks = duplicates = 0
         rejected = self.summary.rejected
         variety = {step.method.name for step in steps if not step.method.noise}
@@ -70,6 +71,8 @@ class Copier:
             chosen = _choose(trusted if trusted and blanks < 2 else steps, rng, blanks + duplicates > 0)
             if blanks:  # noise may have taken the only turn that another method could change
                 chosen = [step for step in chosen if not step.method.noise] or chosen
+            if repeaters:  # or a method with no more to give would take the only turn each time
+                chosen = sorted(chosen, key=lambda step: (step.method.noise, repeaters.count(step.method.name)))
             outcome = make_candidate(source, chosen, self.context.inventory, rng, self._refuse)
             if isinstance(outcome, Rejection):
                 self._refuse(outcome)
@@ -82,6 +85,7 @@ class Copier:
                 return outcome
             else:
                 rejected["duplicate"] += 1
+                repeaters += outcome.methods
                 if (duplicates := duplicates + 1) == MAX_DUPLICATES:
                     break
         if len(strikes) > duplicates:

@@ -33,6 +33,7 @@ _CONVENTIONS = {
         re.VERBOSE | re.IGNORECASE,
     ),
 }
+_ATTACHED = re.compile(r"\w[.?!]$")
 _NEAR = 3
 """How many tokens from its indices a very short value is still taken to be the one meant."""
 
@@ -87,7 +88,8 @@ class _Tokens:
 def read_spans(turns: Sequence[tuple[str, Sequence[SpanInfo]]]) -> list[tuple[Span, ...]]:
     """The spans of each text of a dialogue, in the convention under which more indices are right."""
     attempts = []
-    for convention in _CONVENTIONS:
+    raw = sum(_ATTACHED.search(text) is not None for text, _ in turns) > len(turns) / 2
+    for convention in reversed(_CONVENTIONS) if raw else _CONVENTIONS:  # the likelier first, as it wins a tie
         tokens = [_Tokens(text if infos else "", convention) for text, infos in turns]
         hits = [[each.hit(info) for info in infos] for each, (_, infos) in zip(tokens, turns, strict=True)]
         misses = sum(found.count(None) for found in hits)

@@ -15,7 +15,7 @@ from reparley.methods.values import cues
 from reparley.methods.values.chinese import is_chinese, is_spoken_in_part
 from reparley.methods.values.survey import Survey
 from reparley.methods.values.traces import leaves_traces
-from reparley.methods.values.value import Mention, Value
+from reparley.methods.values.value import BLANKS, Mention, Value
 
 
 def reasons_to_keep(survey: Survey, value: Value) -> Iterator[str]:
@@ -163,6 +163,12 @@ def _text(survey: Survey, value: Value) -> Iterator[str]:
         yield "a part or a misspelling of it is spoken"
     if is_chinese(value.name):
         yield from _chinese(survey, value)
+    if value.identity in BLANKS:
+        yield "it stands for no value"
+    if value.kind is Kind.PLACE and " " in value.name:
+        initials = "".join(word[0] for word in parts(value.name))
+        if initials in survey.spare - cues.COMMON or f"{initials}c" in survey.spare:
+            yield "its initials are spoken"  # "local LA time"
     if value.kind is Kind.NAME and survey.spare & {"he", "she", "him", "his", "her"}:
         yield "a pronoun may agree with it"
     labelled = [label.turn for label in value.labels if label.turn >= 0]
@@ -179,6 +185,8 @@ def _text(survey: Survey, value: Value) -> Iterator[str]:
             before = parts(survey.texts[mention.at][max(0, mention.start - 14) : mention.start])
             if fold(mention.said) == f"{value.identity}s":
                 yield "it is spoken in the plural"
+            if survey.word_after(mention) == "priced" and not survey.inventory.database:
+                yield "the words around it would not fit another"
             if labelled and mention.at < min(labelled):
                 yield "it is spoken before it is a value"
             if mention.at not in labelled and not NEGATIONS.isdisjoint(

@@ -9,7 +9,7 @@ from reparley.dialogue.kinds import Kind
 from reparley.dialogue.labels import Label
 from reparley.dialogue.words import fold, parts
 
-_BLANKS = ("", "none", "null", "unknown", "na")
+BLANKS = ("", "none", "null", "unknown", "na")
 
 
 class Mention(NamedTuple):
@@ -93,11 +93,11 @@ class Choice:
         # One name inside another would read as a mention of it: "San Jose" and "South San Jose".
         nested = fold(value.name) in identity and len(value.name) > 3
         misfit = (value.shuns or value.needs) and not value.suits(identity)
-        return not (identity in self._taken or identity in _BLANKS or nested or misfit or self.is_spoken(new))
+        return not (identity in self._taken or identity in BLANKS or nested or misfit or self.is_spoken(new))
 
     def is_spoken(self, phrase: str) -> bool:
         """Whether the source has these words already, for whatever reason."""
-        return f" {' '.join(parts(phrase))} " in self._text
+        return f" {' '.join(parts(phrase))}{' ' * (len(phrase) < 4)}" in self._text  # "north" is in "northern"
 
     def bind(self, value: Value, new: str) -> bool:
         """Decide on a value, if that is allowed."""

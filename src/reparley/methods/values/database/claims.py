@@ -32,6 +32,7 @@ def read_claims(lookups: Lookups) -> None:
         journey = (Kind.PLACE, Kind.CODE, Kind.WEEKDAY) if lookups.table.time_columns else ()
         said = [value for at in lookups.turns for value in lookups.survey.said_in(at) if value.kind in journey]
         _keep_kinds(lookups, (Kind.CATEGORY, *journey), "the system says more of the results than can be checked")
+        said += [value for entity in lookups.entities for value in entity.links.values() if journey]
         _keep(said, "it may be said of a journey that stays")
 
 
@@ -78,7 +79,7 @@ def _keep_for_stray(lookups: Lookups, value: Value) -> None:
     columns = [slot for domain, slot in value.slots if domain == table.domain and slot in table.kinds]
     if value.kind in LOCATED and (columns or not value.slots):
         value.keep("it belongs to no row that is named")
-        lookups.frozen |= value.kind is Kind.NAME
+        lookups.frozen |= value.kind is Kind.NAME or bool(table.time_columns)
         _keep_kinds(lookups, LOCATED, "a name, address or number is spoken that is not in its row")
     elif value.kind is Kind.TIME and table.time_columns:
         value.keep("it is not in the timetable")
