@@ -58,9 +58,12 @@ def slot_name(name: str) -> str:
     return SLOTS.get(head, head) + dash + rest
 
 
-def read_row(raw: Json) -> Row:
-    """A row whose figures are written as the speakers say them."""
+def read_row(raw: Json, facilities: list[str]) -> Row:
+    """A row whose figures are written as the speakers say them, with a yes or a no for each facility."""
     row = {slot_name(name): cell for name, cell in raw.items() if name != "领域" and cell is not None}
+    if facilities:
+        has = row.pop("facility", ())
+        row |= {f"facility-{name}": "yes" if name in has else "no" for name in facilities}
     return {slot: f"{cell}{UNITS[slot]}" if slot in UNITS else cell for slot, cell in row.items()}
 
 
@@ -129,10 +132,11 @@ def read_goal(raw: Json) -> Goal:
 
 def read_crosswoz(dialogues: Path, database: Path) -> reparley.Corpus:
     """The corpus in a file such as `val.json`, with the attractions, hotels and restaurants of a folder."""
-    tables = {
-        domain: [read_row(row) for _, row in json.loads((database / f"{name}_db.json").read_bytes())]
-        for domain, name in TABLES.items()
-    }
+    tables = {}
+    for domain, name in TABLES.items():
+        rows = [row for _, row in json.loads((database / f"{name}_db.json").read_bytes())]
+        facilities = sorted({facility for row in rows for facility in row.get("酒店设施") or ()})
+        tables[domain] = [read_row(row, facilities) for row in rows]
     read = []
     for name, raw in json.loads(dialogues.read_bytes()).items():
         turns = tuple(read_turns(raw["messages"]))

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from reparley.dialogue.faults import same_value
 from reparley.dialogue.identity import identify
 from reparley.dialogue.kinds import Kind
+from reparley.dialogue.lexicon import word_set
 from reparley.dialogue.model import Dialogue, Goal, Turn
 from reparley.dialogue.revision import Revision, revise
 from reparley.dialogue.states import Key
@@ -19,6 +20,9 @@ from reparley.methods.values.given import Given
 from reparley.methods.values.plan import Plan
 from reparley.methods.values.results import Replacements
 from reparley.methods.values.value import Choice, Value
+
+_PARTY = word_set("friends family kids children")
+"""Words that fit only some sizes of party."""
 
 
 def retell(piece: Piece, goal: Goal | None, values: Mapping[Key, str], rng: Random) -> Dialogue | None:
@@ -82,6 +86,8 @@ class _Pinned(Plan):
             return Revision()
         if any(start.moved(fact) and not start.moved(name) for name, fact in self.loose.tied()):
             return Revision()  # with no row to go by, an entity would be put in another place
+        if any(start.moved(value) for value in self.survey.of_kind(Kind.COUNT)) and self.survey.spare & _PARTY:
+            return Revision()
         self._needs_rows = any(map(start.moved, self._in_rows))
         start.hold(v for v in self.survey.values.values() if not (self._needs_rows and v in self._in_rows))
         revision = self.draw(rng)
