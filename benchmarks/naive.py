@@ -111,6 +111,8 @@ def make_copy(source: Json, pools: dict[str, list[str]], drop: float, rng: rando
 def augment(source: Path, output: Path, *, copies: int = 4, drop: float = 0.1, seed: int = 0) -> None:
     """Write the copies alone, in the layout of `source`: a file for a file, a folder for a folder."""
     files = {file: load_json(file) for file in dialogue_files(source)}
+    if any(isinstance(content, list) and content and "log" in content[0] for content in files.values()):
+        raise UnreadableError(f"{source}: the dialogues have no ids")
     values = defaultdict(set)
     for content in files.values():
         for dialogue in content.values() if isinstance(content, dict) else content:

@@ -3,20 +3,26 @@
 After each turn come its acts, changes to the state (+), call arguments (call), the offered result (row)
 and bookings (booked). A slot without a value has the one shown last. Courtesies and the system's acts
 without values are left out. Slices of one seed do not overlap.
+
+A turn that was said anew is shown whole, as [old ⇒ new]. Where turns were joined, split or borrowed, each is
+compared with the one most like it: `4U<6` with the source's turn 6, `4U<ID:2` with a donor's turn 2.
 """
 
 import argparse
 import random
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
 
 from benchmarks.audit.model import Dialogue, Label, Row, Turn
 from benchmarks.audit.reading import UnreadableError, read_dialogues, source_id
+from benchmarks.audit.restructured import METHODS
 
 _PIECE = re.compile(r"\w+(?:[:.']\w+)*\s*|\W\s*")
+_LIKENESS = 0.6  # below this, edits shown in place are harder to read than the two turns
+_KINSHIP = 0.3  # below this, a turn has no counterpart
 _COURTESIES = ("general", "goodbye", "thank_you")
 _HEADINGS = {"state": "+", "call": "call ", "booking": "booked "}
 
@@ -73,11 +79,33 @@ class Printer:
         return " ".join([*bare, *shown, *self._offered_row(turn)])
 
 
-def show(source: Dialogue, copy: Dialogue) -> str:
-    lines, printer = [f"## {copy.id}"], Printer()
+def compared(old: str, new: str) -> str:
+    """Edits are shown in place. A turn that was said anew is shown whole, after what it was."""
+    if SequenceMatcher(None, _PIECE.findall(old), _PIECE.findall(new), False).ratio() < _LIKENESS:
+        return f"[{' '.join(old.split())} ⇒ {' '.join(new.split())}]"
+    return inline_changes(old, new)
+
+
+def _nearest(turn: Turn, parents: list[Dialogue]) -> tuple[str, str]:
+    """Where a turn of a restructured copy comes from, as in `<4` or `<donor:4`, and its text there."""
+    candidates = [
+        (SequenceMatcher(None, old.text.split(), turn.text.split(), False).ratio(), -rank, -index, old.text)
+        for rank, parent in enumerate(parents)
+        for index, old in enumerate(parent.turns)
+        if old.user == turn.user
+    ]
+    likeness, rank, index, text = max(candidates, default=(0, 0, 0, ""))
+    if likeness < _KINSHIP:
+        return "<new", turn.text
+    return f"<{f'{parents[-rank].id}:' if rank else ''}{-index}", text
+
+
+def show(source: Dialogue, copy: Dialogue, donors: Sequence[Dialogue] = ()) -> str:
+    restructured = bool(copy.methods & METHODS) or len(source.turns) != len(copy.turns)
+    lines, printer = [" ".join(["##", copy.id, *sorted(copy.methods)])], Printer()
     for index, turn in enumerate(copy.turns):
-        old = source.turns[index].text if len(source.turns) == len(copy.turns) else turn.text
-        line = f"{index}{'U' if turn.user else 'S'} {inline_changes(old, turn.text)}"
+        place, old = _nearest(turn, [source, *donors]) if restructured else ("", source.turns[index].text)
+        line = f"{index}{'U' if turn.user else 'S'}{place} {compared(old, turn.text)}"
         labels = printer.labels(turn, copy.sgd)
         lines.append(f"{line} ‖ {labels}" if labels else line)
     if copy.goal.labels:
@@ -93,7 +121,10 @@ def sample(source: Path, output: Path, *, count: int, seed: int = 0, skip: int =
     copies = [d for d in read_dialogues(output) if d.id not in sources and source_id(d.id) in sources]
     copies.sort(key=lambda copy: copy.id)
     random.Random(seed).shuffle(copies)
-    return [show(sources[source_id(copy.id)], copy) for copy in copies[skip : skip + count]]
+    return [
+        show(sources[source_id(copy.id)], copy, [sources[name] for name in copy.donors if name in sources])
+        for copy in copies[skip : skip + count]
+    ]
 
 
 def main() -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from . import labels, mentions, relations, services, wording
+from . import labels, mentions, relations, roles, services, stance, wording
 from .database import Database
 from .model import Corpus, Dialogue, Fault
 from .pairing import Pair, pair_up, shape_faults
@@ -61,17 +61,25 @@ class Checker:
         used = {link.old.service for link in pair.links}
         listed = set().union(*(values for slot, values in self._categories.items() if slot[0] in used))
         for index, source, copy in pair.turns():
-            old_mentions, old_words = rules.lexicon.split(pair.source.words(index))
-            if source.text == copy.text:
-                yield from mentions.mention_faults(index, old_mentions, old_mentions, copy.text, rules)
-                continue
-            said = without_retractions(pair.source.words(index), pair.copy.words(index))
-            new_mentions, new_words = rules.lexicon.split(said)
-            yield from mentions.mention_faults(index, old_mentions, new_mentions, copy.text, rules)
-            if source.user:
+            old, old_words = rules.lexicon.split(pair.source.words(index))
+            new, new_words = old, old_words
+            if source.text != copy.text:
+                said = without_retractions(pair.source.words(index), pair.copy.words(index))
+                new, new_words = rules.split_copy(said, old, copy.text)
+            reworded = wording.skeleton(old_words) != wording.skeleton(new_words)
+            if source.user and reworded:
+                before = roles.uses(old, old_words)
+                after = roles.uses(new, wording.mended(old_words, new_words))
+                matches = mentions.match_freely(before, after, copy.text, rules)
+                question = pair.copy.turns[index - 1] if index else None
+                matched = [(before[i], after[j]) for i, j in matches]
+                yield from roles.role_faults(index, source, copy, matched, question)
+                yield from stance.stance_faults(index, source, copy, old_words, new_words, pair.source.sgd)
                 yield from mentions.category_faults(index, old_words, new_words, listed)
-                yield from wording.user_faults(index, source, copy, old_words, new_words)
             else:
-                revalued = old_mentions != new_mentions or source.labels != copy.labels
-                if not revalued or wording.skeleton(old_words) != wording.skeleton(new_words):
-                    yield Fault("system-text-changed", index, "", f"{source.text!r} → {copy.text!r}")
+                matches = mentions.match_in_order(old, new, copy.text, rules)
+            anew = wording.is_said_anew(old_words, new_words)
+            yield from mentions.mention_faults(index, (source, copy), old, new, matches, rules, anew)
+            revalued = old != new or source.labels != copy.labels
+            if not source.user and source.text != copy.text and (reworded or not revalued):
+                yield Fault("system-text-changed", index, "", f"{source.text!r} → {copy.text!r}")

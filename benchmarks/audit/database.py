@@ -18,6 +18,7 @@ _NAME_FIELD = {"attraction": "name", "hotel": "name", "restaurant": "name", "tra
 _DETAILS = ("address", "phone", "postcode", "leaveat", "arriveby", "price", "duration", "entrancefee")
 _TRAITS = ("area", "food", "pricerange", "stars", "type", "day", "departure", "destination")
 _SEARCHED = (*_TRAITS, "name", "internet", "parking", "leaveat", "arriveby")
+_DISTRICT = re.compile(r" (?:centre|cherry hinton|chesterton|fen ditton)$")  # often left unsaid
 
 Query = frozenset[tuple[str, str]]
 
@@ -63,6 +64,9 @@ class Database:
                 self.lexicon.add(name, place=domain != "train")
                 for slot in {"address", "phone", "postcode", "food"} & row.keys():
                     self.lexicon.add(row[slot])
+        for address in sorted(filter(None, self._addresses)):
+            if (street := _DISTRICT.sub("", address)) != address and street[0].isdigit():
+                self.lexicon.add_form(street, address)
         self._fitting = cache(self._find_fitting)
         self._names = cache(self._find_names)
         self._descriptions = cache(self._find_descriptions)
@@ -78,10 +82,16 @@ class Database:
         fitting = sorted((self._fitting(domain, *item) for item in known), key=len)
         return len(frozenset.intersection(*fitting)) if fitting else len(self._rows[domain])
 
+    def _unlinked_names(self, dialogue: Dialogue, index: int) -> list[str]:
+        """A user's names may change places, so the labelled ones are linked by their labels alone."""
+        turn = dialogue.turns[index]
+        labelled = {label.meaning for label in turn.labels if label.where != "state"} if turn.user else set()
+        return [name for name in self._names(dialogue.words(index)) if name not in labelled]
+
     def name_links(self, pair: Pair) -> Iterator[Link]:
         """Link the names that the two texts give in the same places, labelled or not."""
         for index in range(len(pair.source.turns)):
-            before, after = (self._names(dialogue.words(index)) for dialogue in (pair.source, pair.copy))
+            before, after = (self._unlinked_names(dialogue, index) for dialogue in (pair.source, pair.copy))
             if [self._domain[name] for name in before] == [self._domain[name] for name in after]:
                 for names in zip(before, after, strict=True):
                     domain = self._domain[names[0]]
@@ -154,13 +164,16 @@ class Database:
         traits = [slot for slot in _TRAITS if link.turn == index or slot in labelled]
         mentioned, before = self._descriptions(pair.source.words(index))
         after = pair.copy.words(index)
+        stars = re.findall(r"(\d) stars?\b|(?:rating|stars?) (?:of|is) (\d)", before)
         for slot in (*_DETAILS, *traits):
             # Trains that share an id run both ways, so either station will do.
             slots = ("departure", "destination") if slot in ("departure", "destination") else (slot,)
             old = {row[slot] for row in self._named[link.old.meaning] if slot in row} - EVERYDAY
+            if slot == "stars" and slot not in labelled:  # and not "4 nights"
+                old &= {number for found in stars for number in found}
             if any(fact in mentioned or says(before, fact) for fact in old):
                 new = {row.get(name, "") for row in self._named[link.new.meaning] for name in slots}
-                if not any(says(after, fact) for fact in new):
+                if not any(says(after, fact) or fact in self.lexicon.split(after)[0] for fact in new):
                     message = f"{link.new.meaning} has {slot} {' or '.join(sorted(new))}: {after!r}"
                     yield Fault("entity-details", index, slot, message)
 

@@ -1,5 +1,7 @@
 """Find known values in plain text."""
 
+from collections.abc import Container
+
 from .model import PLACE_NOUNS
 from .speech import TYPED
 
@@ -17,21 +19,25 @@ class Lexicon:
         if self._keys.get(key) == key and not place:
             return
         for phrase in [key, *(f"{key} {noun}" for noun in PLACE_NOUNS if place)]:
-            for variant in (phrase, f"{phrase}s"):
-                self._keys.setdefault(variant, key)
-                first, length = variant.partition(" ")[0], variant.count(" ") + 1
-                self._longest[first] = max(length, self._longest.get(first, 0))
+            self.add_form(phrase, key)
+            self.add_form(f"{phrase}s", key)
         self._keys[key] = key
 
-    def _longest_match(self, words: list[str], start: int) -> tuple[int, str]:
-        inherited = self._base._longest_match(words, start) if self._base else (0, "")
+    def add_form(self, phrase: str, key: str) -> None:
+        """Recognise `phrase` as another way to say `key`, unless it has a meaning already."""
+        self._keys.setdefault(phrase, key)
+        first, length = phrase.partition(" ")[0], phrase.count(" ") + 1
+        self._longest[first] = max(length, self._longest.get(first, 0))
+
+    def _longest_match(self, words: list[str], start: int, skip: Container[str] = ()) -> tuple[int, str]:
+        inherited = self._base._longest_match(words, start, skip) if self._base else (0, "")
         longest = min(self._longest.get(words[start], 0), len(words) - start)
         for length in range(longest, max(inherited[0] - 1, 0), -1):
-            if key := self._keys.get(" ".join(words[start : start + length])):
+            if (key := self._keys.get(" ".join(words[start : start + length]))) and key not in skip:
                 return length, key
         return inherited
 
-    def split(self, text: str) -> tuple[list[str], list[str]]:
+    def split(self, text: str, skip: Container[str] = ()) -> tuple[list[str], list[str]]:
         """The keys mentioned, with every number, time and date; and the words, with `MENTION` for each."""
         words, mentions, rest, resume = text.split(), [], [], 0
         inherited = self._base._longest if self._base else ()
@@ -40,8 +46,14 @@ class Lexicon:
                 continue
             key = ""
             if word in self._longest or word in inherited:
-                length, key = self._longest_match(words, position)
+                length, key = self._longest_match(words, position, skip)
                 resume = position + length
+                if (
+                    length > 1
+                    and words[resume - 1] in PLACE_NOUNS
+                    and self._longest_match(words, resume - 1)[0] > 2
+                ):
+                    resume -= 1  # the noun opens the next name: "Cotto, Restaurant One Seven"
             if key or (word[0].isdigit() and TYPED.fullmatch(word)):
                 mentions.append(key or word)
                 word = MENTION

@@ -6,24 +6,17 @@ from collections.abc import Iterable, Iterator
 
 from .labels import Aliases
 from .lexicon import Lexicon
-from .model import EVERYDAY, FLAGS, PLACE_SLOTS, Fault
+from .model import EVERYDAY, FLAGS, PLACE_SLOTS, Fault, Turn
 from .pairing import Link, Pair
-from .speech import NUMBER, TIME, WEEKDAYS, says
+from .roles import COUNTED, Use
+from .speech import NUMBER, TIME, TODAY, WEEKDAYS, on_a_dial, says
 
 _TITLE_SLOTS = frozenset({"album", "movie_name", "song_name", "title"})
 # MultiWOZ slots whose acts hold the whole of a value. Others may quote more: "after 17:00", "4 stars".
 _WHOLE_SLOTS = PLACE_SLOTS | {"address", "department", "car"}
-_COUNTED = {
-    "people|seats|tickets|passengers|riders|travelers|adults|group|party": (
-        "people|persons?|guests?|seats?|tickets?|passengers?|adults?|of us"
-    ),
-    "stay|days": "nights?|days?",
-    "star": "stars?",
-    "rooms": "rooms?",
-    "beds": "bed(?:room)?s?",
-    "baths": "bath(?:room)?s?",
-    "bags": "bags?",
-}
+_VAGUE = frozenset({"here", "many", "there"})  # MultiWOZ's acts quote these as values
+# "That one" and "one with parking" count nothing.
+_PRONOUN = re.compile(rf"(?<!\bfor )(?<!\bjust )(?<!\bonly )\bone\b(?![ -]+(?:way|{'|'.join(COUNTED.values())})\b)")
 
 
 def _differing_word(old: str, new: str) -> tuple[str, str]:
@@ -31,11 +24,6 @@ def _differing_word(old: str, new: str) -> tuple[str, str]:
     before, after = old.split(), new.split()
     differing = [words for words in zip(before, after, strict=False) if words[0] != words[1]]
     return differing[0] if len(before) == len(after) and len(differing) == 1 else (old, new)
-
-
-def _on_a_dial(time: str) -> str:
-    """People say "1:45" for 13:45."""
-    return f"{(int(time[:2]) - 1) % 12 + 1:02}{time[2:]}"
 
 
 class Replacements:
@@ -51,9 +39,14 @@ class Replacements:
         self._optional: dict[str, set[str]] = defaultdict(set)
         self._titles: dict[str, str] = {}  # one-word titles such as "Us", which only a capital sets apart
         self._introduced: set[str] = set()
+        self._written: dict[str, str] = {}
+        self._sgd = pair.source.sgd
+        self._given: dict[int | None, set[str]] = defaultdict(set)
         by_value: dict[str, tuple[set[str], set[str]]] = defaultdict(lambda: (set(), set()))
         for link in pair.links:
-            if link.old.meaning not in FLAGS:
+            if link.old.where == "act" or link.old.meaning != str(TODAY):
+                self._given[link.turn] |= {link.old.meaning, *link.old.keys}
+            if link.old.meaning not in FLAGS or (link.old.meaning == "none" and link.changed):
                 for keys, found in zip(by_value[link.old.meaning], self._keys(pair, link, aliases), strict=True):
                     keys |= found
         for old_keys, new_keys in by_value.values():
@@ -69,17 +62,22 @@ class Replacements:
     def _keys(self, pair: Pair, link: Link, aliases: Aliases) -> tuple[set[str], set[str]]:
         sgd, slot = pair.source.sgd, link.old.slot
         old, new = ({*label.keys, label.meaning, *aliases.get(label.meaning, ())} for label in (link.old, link.new))
+        vague = link.old.meaning in _VAGUE or (slot == "choice" and link.old.meaning.isalpha())
+        if not sgd and vague and not link.changed:
+            return set(), set()
         if not sgd and slot not in _WHOLE_SLOTS:
             if not link.changed and " " in link.old.meaning:
                 return set(), set()
             if slot != "food" and len(old) == len(new) == 1:
                 old, new = ({word} for word in _differing_word(link.old.meaning, link.new.meaning))
-        for key in (old | new) - FLAGS:
+        for key in (old | new) - (FLAGS - {"none"}):
             self.lexicon.add(key, place=not sgd and slot in PLACE_SLOTS)
         if TIME.fullmatch(link.old.meaning) and TIME.fullmatch(link.new.meaning):
-            self._optional[_on_a_dial(link.old.meaning)].add(_on_a_dial(link.new.meaning))
+            self._optional[on_a_dial(link.old.meaning)].add(on_a_dial(link.new.meaning))
         if slot in _TITLE_SLOTS:
             self._titles |= {key: key.capitalize() for key in old | new if key.isalpha()}
+        if slot in _TITLE_SLOTS or slot.endswith("_name"):
+            self._written[link.new.keys[0]] = link.new.forms[0]
         return old, new
 
     def is_everyday(self, key: str, text: str) -> bool:
@@ -87,11 +85,27 @@ class Replacements:
             return not re.search(rf"[^.?!] {self._titles[key]}\b", text)
         return key in EVERYDAY
 
+    def is_idiom(self, key: str, text: str) -> bool:
+        """Whether words that are also a name are not written as it is: "Count me in"."""
+        return self._written.get(key, "") not in text
+
+    def is_small_talk(self, key: str, index: int | None, anew: bool) -> bool:
+        """SGD labels every value that a turn gives. The rest may go when the turn is said `anew`."""
+        return self._sgd and key not in self._given[index] and (anew or key == str(TODAY))
+
     def allows(self, old: str, new: str, text: str) -> bool:
         if new in self._required.get(old, ()) or new in self._optional.get(old, ()):
             return True
         free = old not in self._required or NUMBER.fullmatch(old) or self.is_everyday(old, text)
         return old == new and bool(free)
+
+    def split_copy(self, words: str, old: list[str], text: str) -> tuple[list[str], list[str]]:
+        """As `Lexicon.split`. "An appointment with Dr Li" names the doctor, though an event has that title."""
+        mentions, rest = self.lexicon.split(words)
+        strays = {key for key in mentions if not any(self.allows(before, key, text) for before in old)}
+        inner = [key for key in self._introduced if not NUMBER.fullmatch(key)] if strays else []
+        wrappers = {key for key in strays if any(key != name and says(key, name) for name in inner)}
+        return self.lexicon.split(words, wrappers) if wrappers else (mentions, rest)
 
     def collides(self, key: str) -> bool:
         """Whether a new value is one that the source mentions, unlabelled, as something else."""
@@ -99,39 +113,77 @@ class Replacements:
         return distinctive and key in self._introduced and key not in self._required
 
 
-def _unmatched(old: list[str], new: list[str], text: str, rules: Replacements) -> tuple[list[str], list[str]]:
-    """The mentions left over on each side by the longest alignment that keeps their order."""
-    best: list[tuple[tuple[int, int], ...]] = [()] * (len(new) + 1)
+Matches = list[tuple[int, int]]  # positions among the source's mentions and the copy's
+
+
+def match_in_order(old: list[str], new: list[str], text: str, rules: Replacements) -> Matches:
+    """The longest alignment that keeps the order of the mentions."""
+    best: list[Matches] = [[]] * (len(new) + 1)
     for i, before in enumerate(old):
         row = [best[0]]
         for j, after in enumerate(new):
-            extended = (*best[j], (i, j)) if rules.allows(before, after, text) else ()
+            extended = [*best[j], (i, j)] if rules.allows(before, after, text) else []
             row.append(max(extended, best[j + 1], row[j], key=len))
         best = row
-    kept_old, kept_new = {i for i, _ in best[-1]}, {j for _, j in best[-1]}
-    lost = [key for i, key in enumerate(old) if i not in kept_old]
-    return lost, [key for j, key in enumerate(new) if j not in kept_new]
+    return best[-1]
+
+
+def match_freely(old: list[Use], new: list[Use], text: str, rules: Replacements) -> Matches:
+    """The most pairs in any order, those with one role first. A name may be said more or less often."""
+    allowed = [[j for j, after in enumerate(new) if rules.allows(before.key, after.key, text)] for before in old]
+    owners: dict[int, int] = {}
+
+    def place(i: int, tried: set[int]) -> bool:
+        for j in sorted(allowed[i], key=lambda j: (old[i].role != new[j].role, j in owners)):
+            if j not in tried:
+                tried.add(j)
+                if j not in owners or place(owners[j], tried):
+                    owners[j] = i
+                    return True
+        return False
+
+    spare = [i for i in sorted(range(len(old)), key=lambda i: not any(old[i].role)) if not place(i, set())]
+    repeats = [(i, j) for i in range(len(old)) for j in allowed[i] if i in spare or j not in owners]
+    return [(i, j) for j, i in owners.items()] + [(i, j) for i, j in repeats if not NUMBER.fullmatch(old[i].key)]
+
+
+def _is_pronoun(key: str, turn: Turn, other: Turn) -> bool:
+    """Whether a 1 that `turn` has and `other` lacks counts nothing. A labelled 1 is checked as a label."""
+    return key == "1" and turn.user and len(_PRONOUN.findall(turn.text)) > len(_PRONOUN.findall(other.text))
 
 
 def mention_faults(
-    index: int | None, old: list[str], new: list[str], text: str, rules: Replacements
+    index: int | None,
+    turns: tuple[Turn, Turn],
+    old: list[str],
+    new: list[str],
+    matches: Matches,
+    rules: Replacements,
+    anew: bool,
 ) -> Iterator[Fault]:
-    """Compare the mentions of a source turn with those of its copy, whose `text` is given."""
-    lost, added = _unmatched(old, new, text, rules)
-    for key in lost:
+    """What `matches` leaves over of the `old` mentions of a source turn and the `new` ones of its copy."""
+    source, copy = turns
+    change = f"{source.text!r} → {copy.text!r}"
+    kept_old, kept_new = {i for i, _ in matches}, {j for _, j in matches}
+    added = [key for j, key in enumerate(new) if j not in kept_new]
+    for key in (key for i, key in enumerate(old) if i not in kept_old):
         if key in added:
             added.remove(key)
-            yield Fault("old-value-left", index, key, f"{key!r} in {text!r}")
-        elif not rules.is_everyday(key, text):
-            kind = "number-lost" if NUMBER.fullmatch(key) else "value-lost"
-            yield Fault(kind, index, key, f"{key!r} has no counterpart in {text!r}")
+            yield Fault("old-value-left", index, key, f"{key!r}: {change}")
+        elif source.user and rules.is_small_talk(key, index, anew):
+            continue
+        elif not rules.is_everyday(key, copy.text) and not _is_pronoun(key, source, copy):
+            yield Fault("number-lost" if NUMBER.fullmatch(key) else "value-lost", index, key, f"{key!r}: {change}")
     for key in added:
-        if not rules.is_everyday(key, text):
-            kind = "number-added" if NUMBER.fullmatch(key) else "value-added"
-            yield Fault(kind, index, key, f"{key!r} in {text!r}")
+        idle = rules.is_everyday(key, copy.text) or rules.is_idiom(key, copy.text) or _is_pronoun(key, copy, source)
+        polite = key == str(TODAY) and key not in old and "today" in source.text and "today" in copy.text
+        if not idle and not polite:
+            yield Fault(
+                "number-added" if NUMBER.fullmatch(key) else "value-added", index, key, f"{key!r}: {change}"
+            )
     for key in old:
         if key in new and rules.collides(key):
-            yield Fault("values-merged", index, key, f"the new value {key!r} was already in {text!r}")
+            yield Fault("values-merged", index, key, f"the new value {key!r} was already in {copy.text!r}")
 
 
 def category_faults(index: int | None, old: list[str], new: list[str], values: set[str]) -> Iterator[Fault]:
@@ -146,7 +198,7 @@ def category_faults(index: int | None, old: list[str], new: list[str], values: s
 def stale_count_faults(pair: Pair) -> Iterator[Fault]:
     """A bare number may be anything, but "2 people" must go when the party of 2 becomes one of 3."""
     counts = [link for link in pair.links if NUMBER.fullmatch(link.old.meaning)]
-    for slots, nouns in _COUNTED.items():
+    for slots, nouns in COUNTED.items():
         links = [link for link in counts if re.search(slots, link.old.slot)]
         for number in sorted({link.old.meaning for link in links} - {link.new.meaning for link in links}):
             phrase = re.compile(rf"(?<!\S){number} (?:{nouns})\b")

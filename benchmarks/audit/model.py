@@ -13,9 +13,10 @@ Slot = tuple[str, str]  # (service, slot name)
 DONTCARE = "dontcare"
 FLAGS = frozenset({"true", "false", "yes", "no", "none", DONTCARE, ""})  # meant, but not said in these words
 PLACE_SLOTS = frozenset({"name", "departure", "destination"})  # in MultiWOZ
+ARTICLES = frozenset({"a", "an", "the"})
 PLACE_NOUNS = ("hotel", "guesthouse", "restaurant")
 # Values that are also everyday words: "book the hotel", "free wifi", "a place to stay".
-EVERYDAY = frozenset({"ask", "free", "hotel", "j", "place", "restaurant"})
+EVERYDAY = frozenset({"ask", "diner", "free", "hotel", "j", "place", "restaurant", "to go"})
 
 _INDIFFERENT = re.compile(r"do ?not care")
 _PLACE_NOUN = re.compile(rf" (?:{'|'.join(PLACE_NOUNS)})$")
@@ -74,6 +75,8 @@ class Dialogue:
     sgd: bool  # SGD proper: canonical values, service calls and a known today
     turns: list[Turn]
     goal: Turn  # the goal's values as labels and its message as text; empty outside MultiWOZ 2.1
+    methods: frozenset[str] = frozenset()  # that a copy claims; they tell only whether its turns are its source's
+    donors: tuple[str, ...] = ()
 
     def parts(self) -> list[tuple[int | None, Turn]]:
         return [*enumerate(self.turns), (None, self.goal)]

@@ -1,6 +1,7 @@
 """Read MultiWOZ 2.0, 2.1 and 2.4 dialogues, and give slots the same names in every release."""
 
 import re
+from collections import Counter
 from functools import lru_cache
 from typing import Any
 
@@ -9,6 +10,12 @@ from .speech import WEEKDAYS
 
 DOMAINS = frozenset({"attraction", "bus", "hospital", "hotel", "police", "restaurant", "taxi", "train"})
 UNSET = ("", "not mentioned", "none", "?")
+
+# Some releases keep the text as it was typed, and count their spans in tokens all the same.
+_BEFORE_PUNCTUATION = re.compile(r"\w( ?)[,.?!](?!\S)")
+_TOKEN = re.compile(
+    r"\w+(?=n't\b)|n't\b|'(?:s|m|d|re|ve|ll)\b|\d+(?=[ap]m\b)|\w+(?:[:.]\w+)*|\.+|\S", re.IGNORECASE
+)
 
 _RENAMED = {
     "addr": "address",
@@ -80,7 +87,7 @@ def _act_label(where: str, name: str, slot: str, value: str) -> Label:
     return label(where, act.upper(), domain, act_slot_name(domain, slot), value)
 
 
-def _turn(entry: dict[str, Any], user: bool) -> Turn:
+def _turn(entry: dict[str, Any], user: bool, tokenised: bool) -> Turn:
     turn = Turn(user, entry["text"])
     for name, pairs in (entry.get("dialog_act") or {}).items():
         for slot, value in pairs:
@@ -88,7 +95,7 @@ def _turn(entry: dict[str, Any], user: bool) -> Turn:
                 turn.outline.append(f"{name}({slot})")
             else:
                 turn.labels.append(_act_label("act", name, slot, value))
-    tokens = turn.text.split()
+    tokens = turn.text.split() if tokenised else _TOKEN.findall(turn.text)
     for name, slot, value, first, last in entry.get("span_info", []):
         covered = " ".join(tokens[first : last + 1]) if 0 <= first <= last < len(tokens) else None
         turn.spans.append(Span(slot, covered, (value,), tokens=True))
@@ -119,7 +126,9 @@ def _goal(raw: dict[str, Any]) -> Turn:
 
 
 def dialogue(name: str, raw: dict[str, Any]) -> Dialogue:
-    turns = [_turn(entry, user=index % 2 == 0) for index, entry in enumerate(raw["log"])]
+    gaps = Counter(_BEFORE_PUNCTUATION.findall(" ".join(entry["text"] for entry in raw["log"])))
+    tokenised = gaps[" "] >= gaps[""]
+    turns = [_turn(entry, index % 2 == 0, tokenised) for index, entry in enumerate(raw["log"])]
     for index in range(1, len(turns), 2):
         _add_metadata(raw["log"][index]["metadata"], turns[index - 1], turns[index])
     return Dialogue(name, False, turns, _goal(raw.get("goal", {})))

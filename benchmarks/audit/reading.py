@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -39,14 +40,27 @@ def schema_file(path: Path) -> Path | None:
     return next((place for place in places if place.exists()), None)
 
 
+def _dialogues(content: Any) -> Iterator[tuple[Dialogue, Any]]:
+    """Each dialogue and its origin. In a MultiWOZ list, which has no ids, sources count from 1."""
+    sources = count(1)
+    for name, raw in content.items() if isinstance(content, dict) else enumerate(content):
+        origin = raw.get("reparley_origin") or {}
+        if "log" not in raw:
+            yield sgd.dialogue(raw), origin
+        elif isinstance(name, str):
+            yield multiwoz.dialogue(name, raw), origin
+        else:
+            yield multiwoz.dialogue(f"{origin['source']}~{name}" if origin else str(next(sources)), raw), origin
+
+
 def read_dialogues(path: Path) -> Iterator[Dialogue]:
     for file in dialogue_files(path):
         content = load_json(file)
         try:
-            if isinstance(content, dict):
-                yield from (multiwoz.dialogue(name, raw) for name, raw in content.items())
-            else:
-                yield from map(sgd.dialogue, content)
+            for dialogue, origin in _dialogues(content):
+                dialogue.methods = frozenset(origin.get("methods", ()))
+                dialogue.donors = tuple(origin.get("donors", ()))
+                yield dialogue
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise UnreadableError(f"{file}: not SGD or MultiWOZ dialogues ({error!r})") from error
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import combinations
 
-from .model import FLAGS, Fault
+from .model import FLAGS, Fault, Label
 from .pairing import Link, Pair
-from .speech import DATE, NUMBER, TIME, TYPED, says
+from .speech import DATE, NUMBER, TIME, TYPED, on_a_dial, says
 
 
 def _asked_for(pair: Pair) -> set[tuple[str, str]]:
@@ -29,13 +29,22 @@ def _scoped(pair: Pair) -> Iterator[tuple[str, Link]]:
             yield f"{old.service}.{old.slot}" if pair.source.sgd else old.slot, link
 
 
-def _same(first: str, second: str, sgd: bool) -> bool:
-    """MultiWOZ has no canonical values, so there "museums" and "museum" stand for one value."""
+def _same(first: str, second: str, sgd: bool, loosely: bool) -> bool:
+    """MultiWOZ has no canonical values, so there "museums" and "museum" stand for one value.
+
+    So do "1:30" and 13:30, if one of them is `loosely` written: a quotation, not a state or a goal.
+    """
     if first == second:
         return True
+    if not sgd and TIME.fullmatch(first) and TIME.fullmatch(second):
+        return loosely and min(first, second) == on_a_dial(max(first, second))
     if sgd or (TYPED.search(first) and TYPED.findall(first) != TYPED.findall(second)):
         return False
     return says(first, second) or says(second, first) or SequenceMatcher(None, first, second).ratio() > 0.85
+
+
+def _quotes(*labels: Label) -> bool:
+    return any(label.where in ("act", "span", "text") and len(label.forms[0]) < len("01:30") for label in labels)
 
 
 def mapping_faults(pair: Pair) -> Iterator[Fault]:
@@ -44,10 +53,10 @@ def mapping_faults(pair: Pair) -> Iterator[Fault]:
     by_new: dict[tuple[str, str], Link] = {}
     for scope, link in _scoped(pair):
         first = by_old.setdefault((scope, link.old.meaning), link)
-        if not _same(first.new.meaning, link.new.meaning, pair.source.sgd):
+        if not _same(first.new.meaning, link.new.meaning, pair.source.sgd, _quotes(first.new, link.new)):
             yield link.fault("value-split", f"elsewhere it became {first.new}")
         first = by_new.setdefault((scope, link.new.meaning), link)
-        if not _same(first.old.meaning, link.old.meaning, pair.source.sgd):
+        if not _same(first.old.meaning, link.old.meaning, pair.source.sgd, _quotes(first.old, link.old)):
             yield link.fault("values-merged", f"so did {first.old}")
 
 

@@ -10,6 +10,7 @@ from .database import Database
 from .model import DONTCARE, Corpus, Dialogue, Fault
 from .pairing import Pair
 from .reading import read_corpus, read_dialogues, source_id
+from .restructured import METHODS, Origin, RestructuredChecker
 
 
 @dataclass
@@ -114,6 +115,7 @@ def audit(source: Path | str, output: Path | str, *, db: Path | str | None = Non
     """Audit the dialogues in `output`, for which `copies` of each dialogue in `source` were asked."""
     corpus = read_corpus(Path(source))
     checker = Checker(corpus, Database(Path(db)) if db else None)
+    restructured = RestructuredChecker(corpus)
     sources = {dialogue.id: dialogue for dialogue in corpus.dialogues}
     report = Report(copies * len(sources), dict.fromkeys(sources, 0))
     transcripts = set(map(_transcript, corpus.dialogues))
@@ -126,7 +128,11 @@ def audit(source: Path | str, output: Path | str, *, db: Path | str | None = Non
             report.copies_by_source[original.id] += 1
             report.duplicates += _transcript(dialogue) in transcripts
             transcripts.add(_transcript(dialogue))
-            faults, pair = checker.check(original, dialogue)
+            if dialogue.methods & METHODS:
+                origin = Origin(original.id, dialogue.donors)
+                faults, pair = restructured.check(dialogue, origin), None
+            else:
+                faults, pair = checker.check(original, dialogue)
             if pair:
                 _measure_changes(report, pair, corpus)
         else:

@@ -33,7 +33,8 @@ _TO_999 = rf"{_TO_99}(?: hundred(?:(?: and)? {_TO_99})?)?"
 _SPELT_NUMBER = re.compile(rf"\b(?:zero\b|{_TO_999}(?: thousand(?:,?(?: and)? {_TO_999})?)?)")
 
 _SPELT_CLOCK = re.compile(
-    rf"\b({_UNIT}|ten|eleven|twelve) (?:oh (?=(?:{_UNIT})\b)|(?=(?:{'|'.join(_TEENS)}|twenty|thirty|forty|fifty)\b))"
+    rf"\b({_UNIT}|ten|eleven|twelve) "
+    rf"(?:oh (?=(?:{_UNIT})\b)|(?=(?:{'|'.join(_TEENS)}|twenty|thirty|forty|fifty)\b))"
     rf"({_TO_99})(?! (?:hundred|thousand|dollar|buck))"
 )
 _NTH = _numbered(
@@ -43,10 +44,11 @@ _NTH = _numbered(
 ) | {"thirtieth": 30}
 _SPELT_DAY = re.compile(
     rf"\b(?P<month>(?:{_MONTH}) (?:the )?)?(?:(?P<tens>twenty|thirty)[ -])?(?P<nth>{'|'.join(_NTH)})\b"
-    rf"(?=(?P<of> of (?:this month|{_MONTH}))?)"
+    rf"(?! class)(?=(?P<of> of (?:this month|{_MONTH}))?)"
 )
 _HESITATION = re.compile(r"\b(?:uh|um|erm?|hmm)\b,? ")
 _RETRACTION = re.compile(r"(?:\b(?:oops|wait) )?(?:i mean|make that|scratch that)\b")
+_REFUSAL = frozenset({"no", "nope", "nah", "oh", "sorry", "actually", "wait"})
 
 _PART = "morning|afternoon|evening|night"
 _CLOCK = re.compile(
@@ -82,9 +84,12 @@ _SPELLINGS = [
         (r"(moderate|cheap|expensive)(?:ly)?(?:[ -]+priced)?\b", r"\1"),
         (r"(?:city|town) centre", "centre"),
         (rf"({_AREA})(?:ern)?(?: (?:side|part|area|end))? of (?:the )?(?:town|city)\b", r"\1"),
+        (rf"\b({_AREA})(?:ern)? (?:side|part|area|end)\b", r"\1"),
+        (r" ?& ?", " and "),
     ]
 ]
 _DIGITS = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+\.\d+")
+_PHONE = re.compile(r"\b(0\d{4})[ -]?(\d{3})[ -]?(\d{3})\b")
 _CURRENCY = re.compile(r"(?<=\d) (?:dollar|buck)s?\b")
 _TOKEN = re.compile(rf"{DATE.pattern}|{TIME.pattern}|\d+\.\d+|\w+")
 
@@ -150,6 +155,7 @@ def plain(text: str, dated: bool) -> str:
     text = _SPELT_CLOCK.sub(_spelt_clock, _SPELT_DAY.sub(_spelt_day, text) if dated else text)
     text = _NOON.sub("12:00", _SPELT_NUMBER.sub(_spelt_number, text))
     if NUMBER.search(text):
+        text = _PHONE.sub(r"\1\2\3", text)
         text = _CURRENCY.sub("", _DIGITS.sub(_digits, _CLOCK.sub(_clock, text)))
     if dated:
         # "Anything else today?" names no date; the underscore keeps it from being read as one.
@@ -164,6 +170,8 @@ def without_retractions(source: str, copy: str) -> str:
     if _RETRACTION.search(source) or not (found := _RETRACTION.search(copy)):
         return copy
     old, before = source.split(), copy[: found.start()].split()
+    if set(before) <= _REFUSAL:  # "No, scratch that" takes back what the other speaker said
+        return copy
     after = copy[found.end() :].split()
     readings = [before[:-size] + after for size in range(1, 9)]
     return " ".join(max(readings, key=lambda words: (_shared(old, words), -len(words))))
@@ -171,6 +179,11 @@ def without_retractions(source: str, copy: str) -> str:
 
 def _shared(old: list[str], new: list[str]) -> int:
     return (Counter(old) & Counter(new)).total()
+
+
+def on_a_dial(time: str) -> str:
+    """People say "1:45" for 13:45."""
+    return f"{(int(time[:2]) - 1) % 12 + 1:02}{time[2:]}"
 
 
 def says(text: str, phrase: str) -> bool:

@@ -1,26 +1,16 @@
-"""Check the words around the values: those that carry meaning, and those that must agree."""
+"""Check that articles and nouns agree with the values beside them."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
+from difflib import get_close_matches
 
-from .lexicon import MENTION
-from .model import DONTCARE, Fault, Turn
+from .model import ARTICLES, Fault
 from .pairing import Pair
 
-_ARTICLES = frozenset({"a", "an", "the"})
-_CARRIERS = {
-    "negation": frozenset({"not", "never", "none", "nothing", "neither", "nor", "without"}),
-    "yes-no": frozenset({"yes", "yeah", "yea", "yep", "yup", "no", "nope", "nah"}),
-}
-# These are filler in one turn and the whole answer in another.
-_ASSENT = _CARRIERS["yes-no"] | {"ok", "okay", "sure", "correct", "right", "fine", "good", "great", "perfect"}
-_INDIFFERENCE = frozenset({"any", "anything", "anywhere", "care", "matter", "mind", "preference", "whatever"})
-_ROLE = re.compile(r"from|by|after|before|until|till|between|into|(?:leav|depart|arriv|return)\w*")
-_ROLE_REACH = 3
+_UNSTRESSED = ARTICLES | {"s", "city", "ca"}  # the last two are part of one city's name and follow another's
 _SINGULAR = {"people": "person", "are": "is", "have": "has", "were": "was"}
 
-_ARTICLE = re.compile(r"\b(an?) +\$?(?!and\b)(\w+)", re.IGNORECASE)
+_ARTICLE = re.compile(r"\b(an?|(?<!\w )An?) +\$?(?![Aa]nd\b)(\w+)")  # not the initial in "Gary A is"
 _VOWEL_SOUND = re.compile(
     r"(?!eu|uni|u[bcfkrstv][aeiou]|ukr|one\b|once)[aeiou]|hour|honest|honor|heir|8|1[18](?!\d)"
 )
@@ -31,40 +21,21 @@ _MISCOUNT = re.compile(
 )
 
 
-def _role_words(words: list[str]) -> Counter[str]:
-    """The words that tell which slot the value after them fills."""
-    words = [word for word in words if word not in _ARTICLES]
-    return Counter(
-        word
-        for position, word in enumerate(words)
-        if (word == "to" or _ROLE.fullmatch(word))
-        and MENTION in words[position + 1 : position + 1 + (1 if word == "to" else _ROLE_REACH)]
-    )
+def mended(old: list[str], new: list[str]) -> list[str]:
+    """`new` with slips in two small words undone: "to teh park" and "bee there by" mark what they did."""
+    missing = [word for word in ("the", "be") if new.count(word) < old.count(word)]
+    return [word if word in old else (get_close_matches(word, missing, cutoff=0.65) or [word])[0] for word in new]
 
 
-def user_faults(index: int | None, source: Turn, copy: Turn, old: list[str], new: list[str]) -> Iterator[Fault]:
-    """Noise may change a user's words, `old` to `new`, but not those that carry a label."""
-    before, after = Counter(old), Counter(new)
-    old_roles, new_roles = _role_words(old), _role_words(new)
-    for change, words, roles in (
-        ("lost", before - after, old_roles - new_roles),
-        ("added", after - before, new_roles - old_roles),
-    ):
-        for kind, carriers in (*_CARRIERS.items(), ("role-word", roles.keys())):
-            for word in sorted(words.keys() & carriers):
-                yield Fault(f"{kind}-{change}", index, word, f"{word!r}: {source.text!r} → {copy.text!r}")
-    needed = {
-        "yes-no-lost": (_ASSENT, any(item.startswith("AFFIRM") for item in source.outline)),
-        "indifference-lost": (_INDIFFERENCE, any(act.meaning == DONTCARE for act in source.labelled("act"))),
-    }
-    for kind, (evidence, labelled) in needed.items():
-        if labelled and evidence & before.keys() and not evidence & after.keys():
-            yield Fault(kind, index, "", f"{source.text!r} → {copy.text!r}")
+def is_said_anew(old: list[str], new: list[str]) -> bool:
+    """Whether a turn was put in other words, and not just edited here and there."""
+    before, after = set(old), set(new)
+    return not after <= before and len(before & after) < 0.75 * len(before)
 
 
 def skeleton(words: list[str]) -> list[str]:
     """The words without what must agree with a value: articles, plurals and possessives."""
-    return [_SINGULAR.get(word, word).removesuffix("s") for word in words if word not in _ARTICLES and word != "s"]
+    return [_SINGULAR.get(word, word).removesuffix("s") for word in words if word not in _UNSTRESSED]
 
 
 def _takes_an(word: str) -> bool:
@@ -75,8 +46,8 @@ def _takes_an(word: str) -> bool:
 
 def agreement_faults(pair: Pair) -> Iterator[Fault]:
     """Articles and nouns agree with new values. Slips that noise leaves elsewhere are deliberate."""
-    forms = " ".join(form for link in pair.links if link.changed for form in link.new.forms)
-    value_words = set(re.findall(r"\w+", forms.lower()))
+    forms = [form for link in pair.links if link.changed for form in link.new.forms]
+    value_words = set(re.findall(r"\w+", " ".join(forms).lower()))
     for index, source, copy in pair.turns():
         if source.text == copy.text:
             continue
@@ -86,6 +57,8 @@ def agreement_faults(pair: Pair) -> Iterator[Fault]:
         ]
         familiar = set(re.findall(r"\w+", source.text.lower())) if source.user else set()
         blamed = [slip[0] for slip in slips[1] if slip[2].lower() in value_words - familiar]
+        # A restaurant may be called "An Japanese".
+        blamed = [slip for slip in blamed if not any(form.startswith(slip) for form in forms)]
         if blamed and len(slips[1]) > len(slips[0]):
             yield Fault("a-an", index, "", f"{blamed[0]!r} in {copy.text!r}")
         before, after = (_MISCOUNT.findall(dialogue.words(index)) for dialogue in (pair.source, pair.copy))
