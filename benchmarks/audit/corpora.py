@@ -25,13 +25,14 @@ REGROUPING = {"mix", "recombine", "sequential", "compose"}
 RENAMING = {"values", "entities"}
 NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()
 FRAME = set(
-    """a an the i me my we us our you your it its they them their that this these those there is are was were be
-    been am do does did have has had can could would will shall should might to of for at in on about and or if
-    whether what which how please tell know like want need wondering wonder let see also just really so well yes
-    yeah ok okay sure thanks thank hi hello s m d ll ve re t any some get find look looking able first before
-    great good perfect no not don much very as with sounds fine then too now oh actually give make think hoping
-    interested information info help possible provide maybe perhaps possibly something someone thing things seem
-    seems such lot quite try trying wanted needed hope getting looks sound guess believe am kindly hey details""".split()
+    """a an the i me my we us our you your it its they them their that this these those there is are was were
+    be been am do does did have has had can could would will shall should might to of for at in on about
+    and or if whether what which how please tell know like want need wondering wonder let see also just
+    really so well yes yeah ok okay sure thanks thank hi hello s m d ll ve re t any some get find look
+    looking able first before great good perfect no not don much very as with sounds fine then too now
+    oh actually give make think hoping interested information info help possible provide maybe perhaps
+    possibly something someone thing things seem seems such lot quite try trying wanted needed hope
+    getting looks sound guess believe kindly hey details""".split()
 )
 
 
