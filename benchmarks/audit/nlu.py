@@ -47,6 +47,7 @@ def audit(source: Path, output: Path, copies: int = 4) -> dict[str, Any]:
         meanings[form.lower()].add(value)
     new = list((Counter(after.examples) - Counter(before.examples)).elements())
     known = {(_words(example.text), example.intent) for example in before.examples}
+    said = Counter(_words(example.text) for example in (*before.examples, *new))
     varied = 0
     for copy, times in Counter(new).items():
         made = [entry["origin"] for entry in origins[_digest(copy)] if "origin" in entry]
@@ -59,6 +60,8 @@ def audit(source: Path, output: Path, copies: int = 4) -> dict[str, Any]:
             found.append("duplicate")
         if len(intents[words := _words(copy.text)]) > 1 and words and (words, copy.intent) not in known:
             found.append("text-of-another-intent")
+        elif copy.intent and words and said[words] > times and "duplicate" not in found:
+            found.append("only-case-or-punctuation")
         if any(e.value and e.value not in meanings[e.said.lower()] for e in copy.entities):
             found += ["wrong-canonical-value"] * ("speech" not in pairs[0][1])
         faults += [(kind, copy.text) for kind in found]

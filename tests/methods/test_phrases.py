@@ -146,7 +146,8 @@ def test_an_utterance_with_only_an_intent_gains_no_other():
 def test_a_clause_after_the_request_keeps_the_mood():
     said = sayings(loose("I need a train, but my wife hates the early ones."))
     assert said
-    assert all(text.endswith("a train, but my wife hates the early ones.") and text[0] in "IW" for text in said)
+    assert all(text.endswith("a train, but my wife hates the early ones.") for text in said)
+    assert not any(re.search(r"\b(can|could) I\b", text, re.IGNORECASE) for text in said)
 
 
 @pytest.mark.parametrize(

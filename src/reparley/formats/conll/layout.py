@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from reparley.dialogue.model import Turn
@@ -71,20 +71,21 @@ def detect(sample: list[list[str]]) -> Layout | None:
     if not lines:
         return None
     separator = "\t" if sum("\t" in line for line in lines) > len(lines) / 2 else " "
-    width = Counter(len(_cells(line, separator)) for line in lines).most_common(1)[0][0]
-    tables = [[row for line in rows if len(row := _cells(line, separator)) == width] for rows in sentences]
-    columns = list(zip(*(row for table in tables for row in table), strict=True))
+    tables = [[_cells(line, separator) for line in rows] for rows in sentences]
+    width = Counter(map(len, chain.from_iterable(tables))).most_common(1)[0][0]
+    tables = [[row for row in table if len(row) == width] for table in tables]
+    columns = list(zip(*chain.from_iterable(tables), strict=True))
     numbered = width > 2 and all(map(str.isdigit, columns[0]))
     token = int(numbered)
-    tagged = [
-        at for at in range(token + 1, width) if sum(map(_is_tag, columns[at])) >= _MOST * max(len(columns[at]), 1)
-    ]
+    tagged = [at for at in range(token + 1, width) if _holds_tags(columns[at])]
     if not tagged or len(columns[0]) < len(lines) / 2:
         return None
     constant = (
         at
         for at in range(token + 1, width)
-        if at not in tagged and all(cell[:1].isalpha() for cell in columns[at]) and len(columns[at]) > len(tables)
+        if at not in tagged
+        and all(cell[:1].isalpha() for cell in {*columns[at]})
+        and len(columns[at]) > len(tables)
         if all(len({row[at] for row in table}) <= 1 for table in tables)
     )
     scheme = tags.scheme_of([row[tagged[-1]] for row in table] for table in tables)
@@ -125,6 +126,10 @@ def _misfits(lines: list[str], layout: Layout) -> Iterator[LineError]:
 
 def _cells(line: str, separator: str) -> list[str]:
     return line.split("\t" if separator == "\t" else None)
+
+
+def _holds_tags(column: tuple[str, ...]) -> bool:
+    return sum(count for cell, count in Counter(column).items() if _is_tag(cell)) >= _MOST * len(column)
 
 
 def _is_tag(cell: str) -> bool:

@@ -1,9 +1,10 @@
 """One tag a token: IOB2, IOB1, BIOES and BILOU, and the tokens that they go with."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import Literal
 
 from reparley.dialogue.model import Span, Turn
@@ -80,12 +81,13 @@ def aligned(text: str, tokens: Sequence[str], tags: str, intent: str) -> Turn:
 
 def scheme_of(sentences: Iterable[Sequence[str]]) -> Scheme:
     """The scheme that most of the entities in these tags follow."""
-    letters, opened_inside = set[str](), 0
-    for tags in sentences:
-        letters.update(tag[:2] for tag in tags)
-        for before, tag in pairwise(["O", *tags]):
-            if tag[2:] != before[2:]:
-                opened_inside += tag.startswith("I-") - tag.startswith("B-")
+    pairs = Counter(pairwise(chain.from_iterable(("O", *tags) for tags in sentences)))
+    letters = {tag[:2] for _, tag in pairs}
+    opened_inside = sum(
+        count * (tag.startswith("I-") - tag.startswith("B-"))
+        for (before, tag), count in pairs.items()
+        if tag[2:] != before[2:]
+    )
     if letters & {"L-", "U-"}:
         return "BILOU"
     return "BIOES" if letters & {"E-", "S-"} else "IOB1" if opened_inside > 0 else "IOB2"

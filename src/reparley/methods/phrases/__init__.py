@@ -8,15 +8,20 @@ from typing import ClassVar
 from reparley.dialogue.edit import Rewrite
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.source import Source
+from reparley.dialogue.words import parts
 from reparley.guard.rewrite import reject_rewrite
 from reparley.methods.base import Context, Draw, Prepare, TurnMethod
 from reparley.methods.phrases.bank import load_bank
+from reparley.methods.phrases.chinese import ChineseSpeaker, is_chinese
+from reparley.methods.phrases.lone import LoneSpeaker
+from reparley.methods.phrases.moods import Requests
 from reparley.methods.phrases.roles import Roles
 from reparley.methods.phrases.speaker import Speaker
 from reparley.methods.phrases.utterance import Utterance, utterances
+from reparley.methods.values.lone import is_lone
 
 _TRIES = 4
-"""Draws for one turn. One fails if it repeats the source, adds or loses a negation, or has a word that is a value."""
+"""Draws for one turn. One fails if it repeats the source, adds or loses a negation, or speaks a new value."""
 
 
 class Phrases(TurnMethod, frozen=True, kw_only=True):
@@ -27,22 +32,32 @@ class Phrases(TurnMethod, frozen=True, kw_only=True):
     bank: str = ""
     """A file of phrasings to add to the built-in ones."""
 
-    def start(self, context: Context) -> Prepare:
-        bank, roles = load_bank(self.bank), Roles(context.inventory)
+    def knows(self, source: Source) -> bool:
+        return source.english or (is_lone(source.dialogue) and is_chinese(source.dialogue.turns[0]))
 
-        def reword(utterance: Utterance, rng: Random) -> Rewrite:
+    def start(self, context: Context) -> Prepare:
+        bank, roles, requests = load_bank(self.bank), Roles(context.inventory), Requests(context.corpus)
+
+        def speaker(source: Source, utterance: Utterance, rng: Random) -> Speaker | ChineseSpeaker:
+            if not is_lone(source.dialogue):
+                return Speaker(utterance, bank, rng)
+            if is_chinese(utterance.situation.turn):
+                return ChineseSpeaker(utterance, bank, rng)
+            return LoneSpeaker(utterance, bank, rng, utterance.situation.turn.intent in requests)
+
+        def reword(source: Source, utterance: Utterance, rng: Random) -> Rewrite:
             text = utterance.text
             for _ in range(_TRIES):
-                if not (rewrite := Speaker(utterance, bank, rng).rewrite()):
+                if not (rewrite := speaker(source, utterance, rng).rewrite()):
                     break
                 said = "".join([piece if isinstance(piece, str) else text[slice(*piece)] for piece in rewrite])
                 refused = reject_rewrite(text, rewrite, utterance.anchors, context.inventory.value_words)
-                if not refused and said.lower().split() != text.lower().split():
+                if not refused and parts(said) != parts(text):
                     return rewrite
             return []
 
         def draw(source: Source, turns: dict[int, Utterance], rng: Random) -> Revision:
-            return Revision(rewrites=self.pick(source, turns, lambda at: reword(turns[at], rng), rng))
+            return Revision(rewrites=self.pick(source, turns, lambda at: reword(source, turns[at], rng), rng))
 
         def prepare(sources: Sequence[Source]) -> list[Draw]:
             return [partial(draw, source, utterances(source, roles)) for source in sources]

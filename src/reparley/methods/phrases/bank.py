@@ -11,7 +11,7 @@ from reparley.dialogue.mentions import scan
 from reparley.errors import InputError, unknown
 
 SYNONYMS = "synonyms"
-"""The section whose lines are phrases that stand for each other."""
+"""How the names of the sections end whose lines are phrases that stand for each other."""
 
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _BLANK = re.compile(r"\{[^{}]*\}|[{}]")
@@ -23,13 +23,7 @@ class Bank:
 
     def __init__(self, sections: dict[str, list[str]]) -> None:
         self.sections = sections
-        self.synonyms: dict[str, list[tuple[list[str], list[str]]]] = {}
-        """By first word: a phrase's words, and the phrases that can take its place."""
-        for line in sections[SYNONYMS]:
-            group = [phrase.strip() for phrase in line.split("|")]
-            for phrase in group:
-                words, others = phrase.lower().split(), [other for other in group if other != phrase]
-                self.synonyms.setdefault(words[0], []).append((words, others))
+        self.synonyms = {name: _synonyms(lines) for name, lines in sections.items() if name.endswith(SYNONYMS)}
 
     def say(self, section: str, rng: Random, fits: Callable[[str], object] | None = None) -> str | None:
         """One phrasing, with its choices made and its blanks still open; None if none that fits turns up."""
@@ -41,6 +35,17 @@ class Bank:
             if fits is None or fits(line):
                 return line
         return None
+
+
+def _synonyms(lines: list[str]) -> dict[str, list[tuple[list[str], list[str]]]]:
+    """By first word: a phrase's words, and the phrases that can take its place."""
+    found: dict[str, list[tuple[list[str], list[str]]]] = {}
+    for line in lines:
+        group = [phrase.strip() for phrase in line.split("|")]
+        for phrase in group:
+            words, others = phrase.lower().split(), [other for other in group if other != phrase]
+            found.setdefault(words[0], []).append((words, others))
+    return found
 
 
 @cache
@@ -89,7 +94,7 @@ def _problem(section: str, line: str, known: dict[str, list[str]]) -> str | None
     said = scan(line)
     if said.times or said.dates or any(line[start:end].lower() != "one" for start, end, _ in said.numbers):
         return "a phrasing may not hold a number, a time or a date, which no label would cover"
-    if section == SYNONYMS:
+    if section.endswith(SYNONYMS):
         group = [phrase.strip() for phrase in line.split("|")]
         bare = [phrase.removesuffix(" {}") for phrase in group]
         if len(set(group)) < 2 or not all(bare) or re.search("[(){}]", "".join(bare)):

@@ -85,6 +85,9 @@ def _words(text: str, anchors: Sequence[Anchor]) -> list[Word]:
 def _sentences(text: str, words: list[Word]) -> Iterator[tuple[list[Word], Word | None]]:
     first = 0
     for at, word in enumerate(words):
+        if first < at and "\n" in text[words[at - 1].end : word.start]:
+            yield words[first:at], None
+            first = at
         if word.text[0] in ".!?":
             shortened = word.text == "." and at and words[at - 1].text in _ABBREVIATIONS and at + 1 < len(words)
             after = text[word.end : word.end + 1]

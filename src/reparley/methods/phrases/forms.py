@@ -75,11 +75,11 @@ _DETAIL = (
 )
 _I = r"i (?:also |really )?"
 _I_WOULD = r"i (?:would (?:also |really )?(?:like|love)|will (?:also )?need)"
-_WANT = rf"(?:{_I}(?:need|want)|{_I_WOULD})"
+WANT = rf"(?:{_I}(?:need|want)|{_I_WOULD})"
 _I_AM = r"i am (?:also )?"
-_CAN_YOU = r"(?:please )?(?:can|could|would|will) you (?:please )?(?:also )?(?:please )?"
-_PLEASE = rf"(?:{_CAN_YOU}|please |)"
-_CAN_I = r"(?:can|could|may) i (?:please )?(?:also )?"
+CAN_YOU = r"(?:please )?(?:can|could|would|will) you (?:please )?(?:also )?(?:please )?"
+_PLEASE = rf"(?:{CAN_YOU}|please |)"
+CAN_I = r"(?:can|could|may) i (?:please )?(?:also )?"
 
 _FRAMES = (
     (
@@ -88,25 +88,25 @@ _FRAMES = (
     ),
     (
         "ask for",
-        rf"(?:what (?:is|are)|{_WANT}(?: to (?:know|get|have))?|{_CAN_I}(?:get|have|know)|do you (?:have|know)"
+        rf"(?:what (?:is|are)|{WANT}(?: to (?:know|get|have))?|{CAN_I}(?:get|have|know)|do you (?:have|know)"
         rf"|{_PLEASE}(?:(?:tell|give|get|send) me|provide(?: me with| me)?|let me know)) {_DETAIL}",
     ),
     (
         "look for",
         rf"(?:{_I_AM}(?:(?:looking|searching) for|(?:trying|looking|hoping) to find)"
-        rf"|{_WANT} (?:to (?:find|search for|look for)|(?:some )?help finding)"
+        rf"|{WANT} (?:to (?:find|search for|look for)|(?:some )?help finding)"
         rf"|{_PLEASE}(?:help me (?:to )?)?(?:find(?: me)?|(?:search|look) for)) "
         r"(?!(?:out|me|us|it|that|them|if|when|what|where|how|for|in|my|you|the)\b|.* for me)",
     ),
     ("just need", r"i (?:just|only) (?:need|want) (?=(?:an?|the|some|their) |\{\})"),
     ("have to", rf"{_I}(?:need|have) to (?=leave|depart|arrive|be |get (?:to|there)|go )"),
-    ("want to", rf"(?:{_WANT}|i wish|{_I_AM}(?:looking|hoping)) to (?=(?:{_PLAN})\b)"),
-    ("do", rf"(?:{_WANT} you to |{_CAN_YOU}|please )(?=(?:{_TASK})\b)"),
+    ("want to", rf"(?:{WANT}|i wish|{_I_AM}(?:looking|hoping)) to (?=(?:{_PLAN})\b)"),
+    ("do", rf"(?:{WANT} you to |{CAN_YOU}|please )(?=(?:{_TASK})\b)"),
     ("do", rf"(?=(?:{_TASK}) (?:me|it|an?|the|some|my|this|that)\b|(?:play|add|book|rate) \{{|rate th)"),
-    ("want", rf"{_WANT} (?=(?:it|the|that|this|one)\b|\{{\}}$|.* to (?:be|leave|arrive|depart|have)\b)"),
-    ("need", rf"{_WANT} {_THING}"),
+    ("want", rf"{WANT} (?=(?:it|the|that|this|one)\b|\{{\}}$|.* to (?:be|leave|arrive|depart|have)\b)"),
+    ("need", rf"{WANT} {_THING}"),
     ("will be", r"i will be (?=(?:leav|depart|travell?|go|stay|arriv|fly|head|check|return)ing\b)"),
-    ("may I", rf"{_CAN_I}(?=(?:book|reserve|buy|make|order|rent|change|pay|schedule)\b)"),
+    ("may I", rf"{CAN_I}(?=(?:book|reserve|buy|make|order|rent|change|pay|schedule)\b)"),
     ("prefer", r"i would prefer "),
     (
         "like",

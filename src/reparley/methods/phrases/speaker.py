@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from random import Random
+from typing import ClassVar
 
 from reparley.dialogue.edit import Rewrite
 from reparley.dialogue.lexicon import PLAIN, QUESTIONS, word_set
@@ -30,6 +31,9 @@ _NO_ANSWERS = forms.QUESTIONS | {"hello", "no preference", "unsure"}
 
 class Speaker:
     """One draw for one utterance."""
+
+    synonyms: ClassVar[tuple[str, ...]] = ("synonyms",)
+    """The sections of the bank that it takes them from."""
 
     def __init__(self, utterance: Utterance, bank: Bank, rng: Random) -> None:
         self._utterance, self._situation, self._bank, self._rng = utterance, utterance.situation, bank, rng
@@ -135,9 +139,12 @@ class Speaker:
         pieces = Informer(self._bank, self._rng).say(details, situation.asked if alone else (), False)
         return self._put(clause, clause, pieces) if pieces else None
 
+    def _find_frame(self, clause: Clause) -> forms.Frame | None:
+        return forms.find_frame(clause.text)
+
     def _frame(self, clause: Clause) -> list[Splice]:
         """New words around the rest of a clause, which stays where it is."""
-        if not (frame := forms.find_frame(clause.text)) or (frame.section == "like" and self._situation.turn.acts):
+        if not (frame := self._find_frame(clause)) or (frame.section == "like" and self._situation.turn.acts):
             return []  # where there are acts, "I like Oslo" makes a choice, which "I'm fond of Oslo" does not
         rest = list(clause.words[clause.word_at(frame.length) :])
         while len(rest) > 1 and rest[-1].text in ("please", ","):
@@ -173,8 +180,9 @@ class Speaker:
 
     def _synonyms(self, clause: Clause) -> Iterator[Splice]:
         words, said, done = clause.words, clause.text.split(" "), 0
+        tables = [self._bank.synonyms[section] for section in self.synonyms]
         for at, word in enumerate(said):
-            for phrase, others in self._bank.synonyms.get(word, ()) if at >= done else ():
+            for phrase, others in [entry for table in tables if at >= done for entry in table.get(word, ())]:
                 if said[at : at + len(phrase)] == phrase and self._rng.random() < 0.7:
                     done = at + len(phrase) - (phrase[-1] == VALUE)
                     new = self._rng.choice(others).removesuffix(f" {VALUE}")
@@ -192,7 +200,9 @@ class Speaker:
         asks = first.text in ASKING and (clause.mark is None or "?" in clause.mark.text)
         if first.text not in _OPENING or not (asks or clause is self._utterance.clauses[0]):
             return []
-        line = self._bank.say("question opener" if asks else "opener", self._rng) or ""
+        section = "question opener" if asks else "opener"
+        if not (line := self._bank.say(section, self._rng, self._utterance.style.can_open)):
+            return []
         word = cased([self._utterance.text[first.start : first.end]], False)
         return [Splice(first.start, first.end, fill(line.partition("{}")[0] + "{}", word))]
 
@@ -205,7 +215,7 @@ class Speaker:
         body, mark = unmarked(cased(pieces, first.opens))
         if last.free and last.mark:
             return Splice(first.start, last.mark.end, [*body, mark])
-        runs_on = self._utterance.text[last.end :].lstrip()[:1].isalnum()
+        runs_on = self._utterance.text[last.end :].lstrip(" ")[:1].isalnum()
         return Splice(first.start, last.end, [*body, ","] if runs_on else body)
 
 

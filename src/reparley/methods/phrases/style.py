@@ -49,6 +49,10 @@ class Style(NamedTuple):
             words = _CLITIC.sub(r" \g<0>", words)
         return words.lower() if self.lower else words.upper() if self.upper else words
 
+    def can_open(self, line: str) -> bool:
+        """Whether an opener reads well in this style: with no comma after it, only a single word does."""
+        return not self.unpunctuated or " " not in line.partition(",")[0]
+
     def written(self, pieces: Pieces) -> Pieces:
         """Pieces with their new words in this style."""
         return [self.write(piece) if isinstance(piece, str) else piece for piece in pieces]

@@ -12,9 +12,9 @@ from reparley.methods.phrases.roles import Detail, Roles, slot_noun
 from reparley.methods.phrases.situation import Situation, situations
 from reparley.methods.phrases.style import Style
 
-_LONGEST = 400
+LONGEST = 400
 """Characters. Anything longer is a document with a request in it."""
-_QUOTING = re.compile(r'["`“”<>{}\[\]=\n]|: |(?:^| )[\'\u2018](?!(?:s|m|d|ll|re|ve)\b)')
+_QUOTING = re.compile(r'["`“”<>{}\[\]=]|:\s|\n[\W\d]|(?:^|\s)[\'\u2018](?!(?:s|m|d|ll|re|ve)\b)')
 _HEDGES = word_set("""
     not never without except or least most than between until till either if unless under over within earlier later
     earliest latest same there near
@@ -44,12 +44,12 @@ class Utterance:
 
     @cached_property
     def clauses(self) -> list[Clause]:
-        """Empty if the turn quotes something, or is code: there, words are not the user's own."""
+        """Empty if the turn quotes or lists something, or is code: there, words are not the user's own."""
         spoken, outside, done = self.anchors.spoken, "", 0
         for anchor in spoken:
             outside, done = f"{outside}{self.text[done : anchor.start]}x", anchor.end
         unplaced = any(span.start >= span.end for span in self.situation.turn.spans)
-        if unplaced or len(self.text) > _LONGEST or _QUOTING.search((outside + self.text[done:]).strip()):
+        if unplaced or len(self.text) > LONGEST or _QUOTING.search((outside + self.text[done:]).strip()):
             return []
         return split_clauses(self.text, spoken)
 

@@ -22,7 +22,15 @@ from reparley.methods.base import Context, Draw
 from reparley.methods.values import cues
 from reparley.methods.values.generators import generate
 from reparley.methods.values.lone.pools import Pool, Pools, is_lone
-from reparley.methods.values.lone.spoken import DETERMINERS, PARTS_OF_DAY, Spoken, is_name, spoken, timing
+from reparley.methods.values.lone.spoken import (
+    CHINESE_PART_OF_DAY,
+    DETERMINERS,
+    PARTS_OF_DAY,
+    Spoken,
+    is_name,
+    spoken,
+    timing,
+)
 from reparley.methods.values.lone.times import another_time
 
 __all__ = ["Lone", "is_lone"]
@@ -174,6 +182,8 @@ class _Plan:
             return True  # "[Austin] [Texas]"
         if value.pool.kind is Kind.PERSON and self.spare & (cues.FEMALE | cues.MALE):
             return True
+        if not value.is_name and CHINESE_PART_OF_DAY.match(text, span.end):
+            return True  # "[这个]下午"
         if value.is_name or not (when := timing(said)):
             return False
         # "from [Monday] to [Friday]", "[6] in the morning": no other time is sure to fit.

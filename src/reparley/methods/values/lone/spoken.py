@@ -25,6 +25,7 @@ _LENGTHS = re.compile(r"(second|minute|min|hour|day|week|month|year)s?")
 _OF_CLOCKS = word_set("noon midnight am pm clock")
 _OF_DAYS = frozenset(WEEKDAYS + MONTHS)
 CHINESE_WEEKDAY = re.compile("(?:周|星期)([一二三四五六])")
+CHINESE_PART_OF_DAY = re.compile(" ?(?:[上中下]午|[早晚]上)")
 PARTS_OF_DAY = word_set("morning afternoon evening night tonight")
 
 
@@ -108,6 +109,8 @@ def form(value: str) -> tuple[object, ...]:
     if (amount := read_number(value)) is not None:
         return "number", amount == 1, 1900 < amount < 2100
     first, last = words[0], words[-1]
+    if first.isdigit() and is_unspaced(last) and not timing(value):
+        return "counted", last  # 10人 and 6个 take other words after them
     if first in POSSESSIVES or last == "s":
         opening = "my"
     else:

@@ -1,0 +1,94 @@
+import re
+
+import pytest
+
+from reparley import Dialogue, Span, Turn, augment
+from reparley.dialogue.words import fold
+
+
+def example(marked, intent="task", id="d"):
+    """A lone utterance, whose one value is in brackets."""
+    start, end = marked.find("["), marked.find("]") - 1
+    spans = (Span(start, end, "thing"),) if start >= 0 else ()
+    return Dialogue(id, (Turn("user", re.sub(r"[][]", "", marked), spans, intent=intent),))
+
+
+def copies(source, *others):
+    made = augment([source, *others], only="phrases", copies=40, originals=False)
+    return [copy.turns[0] for copy in made if copy.origin.source == source.id]
+
+
+def sayings(marked, intent="task", *others):
+    rest = [example(text, intent, text) for text in others]
+    return {turn.text for turn in copies(example(marked, intent), *rest)}
+
+
+@pytest.mark.parametrize(
+    "marked", ["cancel [all] alarms", "Show [my] reminders.", "取消[所有]的闹钟", "播放 [爵士] 音乐 。"]
+)
+def test_an_order_gets_many_frames_around_its_value(marked):
+    made = copies(example(marked))
+    assert len({fold(turn.text) for turn in made}) == len(made) >= 20
+    assert {turn.text[span.start : span.end] for turn in made for span in turn.spans} == {
+        re.search(r"\[(.*)]", marked)[1]
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "some", "never"),
+    [
+        ("talk to a human", r"i'd like to (talk|speak)", r"you (to )?(talk|speak)"),
+        ("remind me to call home", r"you remind me", r"(like|want|need) to remind|help me"),
+        ("How do I export a report?", r"how to export", r"how (do|to) I"),
+        ("are you a robot?", r"(if|whether) you are a robot", r"(if|whether) are"),
+        ("can you sign me up", r"^(so|well|oh) can you", r"tell me"),
+        ("forgot my password again", r"i forgot", r"you"),
+        ("I need to go", r"I've got to go|have to go", r"love|hoping"),
+        ("order status for today", r"order status", r"(you|to|please) order"),
+        ("need help with that?", r"need help", r"i need"),
+        ("Weather in the hills", r", weather in", r", Weather"),
+    ],
+)
+def test_a_frame_suits_what_it_goes_around(text, some, never):
+    said = sayings(text)
+    assert any(re.search(some, new) for new in said)
+    assert not any(re.search(never, new) for new in said)
+
+
+def test_a_fragment_is_a_request_only_where_its_intent_asks_for_things():
+    asking = sayings("the weather in town", "weather", "is it cold?", "what is the forecast?")
+    assert "the weather in town please" in asking
+    praising = sayings("a job well done", "praise", "you are great", "nice bot")
+    assert praising
+    assert not any("please" in text or "excuse" in text for text in praising)
+
+
+def test_only_a_noun_phrase_is_framed_as_an_answer():
+    assert "that would be the past month" in sayings("the past month", "inform")
+    assert not any(re.search("'s|be|say", text) for text in sayings("the bot speaks dutch", "inform"))
+
+
+def test_a_rhetorical_question_stays_direct():
+    said = sayings("are you kidding me", "insult", "you are useless", "this is bad", "awful bot")
+    assert said
+    assert all(text.endswith("are you kidding me") for text in said)
+
+
+@pytest.mark.parametrize(
+    "text", ["kannst du mir helfen", "asdf qwer zxcv", "not sure", "刪除鬧鐘", "アラームを取消", "删除不了闹钟"]
+)
+def test_other_languages_reports_and_the_briefest_are_left_alone(text):
+    assert not sayings(text, "other")
+
+
+def test_chinese_keeps_its_spacing_and_asks_for_nothing_twice():
+    assert not any(" " in text or "帮我" in text or text.count("请") > 1 for text in sayings("请提醒我[买牛奶]"))
+    assert all("明天 会 下雨 吗" in text for text in sayings("明天 会 下雨 吗"))
+    assert any(text.startswith("请问 ") for text in sayings("明天 会 下雨 吗"))
+
+
+def test_lines_are_reworded_one_by_one_but_lists_are_not():
+    said = sayings("Hi\nI am looking for a cable\nThank you.")
+    assert len(said) > 10
+    assert all(text.count("\n") == 2 and "a cable" in text.split("\n")[1] for text in said)
+    assert not sayings("Sort these\n- I need a cable\n- Thank you")
