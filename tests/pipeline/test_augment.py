@@ -107,7 +107,13 @@ def test_rejections_are_counted_and_bounded():
 
 def test_no_copy_is_only_noise_where_the_recipe_has_more_to_offer():
     summary = augment(dialogue("I would really like that one"), recipe=[Values(), Typos()]).summary
-    assert (summary.new, set(summary.rejected)) == (0, {"only noise"})
+    assert (summary.new, set(summary.rejected)) == (0, {"only noise", "unchanged"})
+
+
+def test_a_rated_dialogue_keeps_its_turns_and_its_tone():
+    rated = trip(ratings={"overall": {"4": 3.0}})
+    assert augment(trip(), only="speech").summary.new == 4
+    assert augment(rated, only="speech,sequential,values").summary.methods == {"values": 4}
 
 
 def test_methods_can_take_turns_by_weight(tmp_path):

@@ -23,6 +23,10 @@ class Source:
         self.edited: dict[object, tuple[Turn, str | None]] = {}
         """Edits that a copy has tried, with the turn that came of them and the guard's objection."""
 
+    @property
+    def rated(self) -> bool:
+        return bool(self.dialogue.ratings) or any(turn.ratings for turn in self.dialogue.turns)
+
     @cached_property
     def english(self) -> bool:
         return is_english([turn.text for turn in self.dialogue.turns if turn.speaker != "instructions"])

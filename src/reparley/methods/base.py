@@ -79,6 +79,12 @@ class Method(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         """Load what the whole run needs, or raise `ReparleyError` before any work is done."""
         raise NotImplementedError
 
+    def suits(self, source: Source) -> bool:
+        """Not if the language is another, nor if people rated a dialogue that would then go or sound otherwise."""
+        if self.stage in (Stage.STRUCTURE, Stage.DELIVERY) and source.rated:
+            return False
+        return not self.english or source.english
+
     def rewrites(self, speaker: Speaker) -> bool:
         """Whether it may say this speaker's turns anew."""
         return speaker == "user"

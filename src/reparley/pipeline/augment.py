@@ -157,7 +157,7 @@ class _Run:
             copied = [source for source in batch if not source.dialogue.held_out]
             steps: dict[Source, list[Step]] = {source: [] for source in copied}
             for method, prepare in zip(self.methods, self._started.prepares, strict=True):
-                offered = [source for source in copied if not method.english or source.english]
+                offered = list(filter(method.suits, copied))
                 for source, draw in zip(offered, prepare(offered) if offered else (), strict=True):
                     steps[source].append(Step(method, prepare, draw))
             for source in batch:
@@ -166,7 +166,7 @@ class _Run:
                 if source.dialogue.held_out:
                     summary.held_out += 1
                 else:
-                    summary.not_english += len(steps[source]) < len(self.methods)
+                    summary.not_english += len(steps[source]) < len(self.methods) and not source.english
                     made = summary.new
                     yield from copier.copies(source, steps.pop(source))
                     if summary.new - made < self.copies and source.english:

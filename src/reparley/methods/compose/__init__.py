@@ -38,8 +38,6 @@ class Compose(Method, frozen=True, kw_only=True):
 
         def draw(source: Source, spoken: dict[int, Utterance], rng: Random) -> Revision:
             dialogue = source.dialogue
-            if dialogue.ratings or any(turn.ratings for turn in dialogue.turns):
-                return Revision()  # people rated these very turns
             for _ in range(_TRIES):
                 turns, current = self._join(dialogue.turns, spoken, rng), spoken
                 if len(turns) < len(dialogue.turns):
