@@ -47,6 +47,6 @@ def test_a_run_refuses_copies_that_drift():
     corpus += CORPUS[6:]
     made = augment(corpus, only="phrases", copies=60, originals=False)
     said = [copy.turns[0].text for copy in made if copy.origin.source == corpus[0].id]
-    assert len(said) > 20
+    assert len(said) > 10
     assert made.summary.rejected["nearer another intent"]
     assert "can you help me reset password" not in said

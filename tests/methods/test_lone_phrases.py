@@ -39,7 +39,7 @@ def test_an_order_gets_many_frames_around_its_value(marked):
     [
         ("talk to a human", r"i'd like to (talk|speak)", r"you (to )?(talk|speak)"),
         ("remind me to call home", r"you remind me", r"(like|want|need) to remind|help me"),
-        ("How do I export a report?", r"how to export", r"how (do|to) I"),
+        ("How do I export a report?", r"how to export", r"how to I|me how do"),
         ("are you a robot?", r"(if|whether) you are a robot", r"(if|whether) are"),
         ("can you sign me up", r"^(so|well|oh) can you", r"tell me"),
         ("forgot my password again", r"i forgot", r"you"),

@@ -32,8 +32,8 @@ class Phrases(TurnMethod, frozen=True, kw_only=True):
     bank: str = ""
     """A file of phrasings to add to the built-in ones."""
 
-    def knows(self, source: Source) -> bool:
-        return source.english or (is_lone(source.dialogue) and is_chinese(source.dialogue.turns[0]))
+    def suits(self, source: Source) -> bool:
+        return super().suits(source) or (is_lone(source.dialogue) and is_chinese(source.dialogue.turns[0]))
 
     def start(self, context: Context) -> Prepare:
         bank, roles, requests = load_bank(self.bank), Roles(context.inventory), Requests(context.corpus)
