@@ -60,7 +60,7 @@ def test_the_checks_on_words(turn, text, reason, strict):
         ("I need a quiet room.", "I need a room.", "word lost"),
         ("I have a room.", "I had a room.", "word added"),
         ("Can you help me?", "I would like to help you.", "speakers swapped"),
-        ("Yes.", "Yes, yes.", "garbled"),
+        ("Yes.", "Yes, yes.", "word added"),
         ("I don't have a preference.", "I am not a preference.", "garbled"),
         ("Go on [May 5](date).", "Go at May 5.", "role changed"),
     ],

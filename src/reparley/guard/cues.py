@@ -40,7 +40,7 @@ class Cues(NamedTuple):
     """The reading of one text."""
 
     tokens: list[str]
-    ideas: set[tuple[str, str]]
+    ideas: Counter[tuple[str, str]]
     """The kind of each cue, and what it stands for."""
     negated: Counter[str]
     """For each negation, the first word of substance after it in its clause."""
@@ -58,7 +58,7 @@ def read_cues(text: str, rewrite: Rewrite, anchors: Sequence[Anchor]) -> Cues:
     for idiom, reading in vocabulary.IDIOMS:
         said = idiom.sub(reading, said)
     tokens = said.split()
-    ideas = {CUES[token] for at, token in enumerate(tokens) if token in CUES and not _is_pronoun(tokens, at)}
+    ideas = Counter(CUES[t] for at, t in enumerate(tokens) if t in CUES and not _is_pronoun(tokens, at))
     negated = Counter(_scope(tokens[at + 1 :]) for at, token in enumerate(tokens) if _meaning(token) == "not")
     roles = {token: _role(tokens, at) for at, token in enumerate(tokens) if token[0] == _VALUE}
     substance = Counter(_meaning(t) for t in tokens if t == "one" or not (t in CUES or t in FRAMING or t in roles))

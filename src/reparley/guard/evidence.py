@@ -28,9 +28,10 @@ _HABITS = {
         r"\b(?:i|we|you) (?:am|are) (?:not )?(?:an?|the|at|in|on|to)\b",
         r"\b(?:want|need)(?: to)? (?:be|do)\b",
         r"\bis one\b",
+        r"\bnot thank\b",
         r"\bhere\b",
         r"\bwish (?!to\b)|\bwant to (?:want|prefer|need)\b",
-        r"\b(?:need|want) (?:it )?(?:all|everything)\b|\bam sure\b",
+        r"\b(?:need|needed|want) (?:it )?(?:all|everything)\b|\bam sure\b",
         r"\ban [^aeiouh#]|\ba [aei]",
     ),
 }
@@ -64,7 +65,7 @@ def _original(text: str, anchors: tuple[Anchor, ...]) -> Cues:
 def _changed_cue(old: Cues, new: Cues) -> str | None:
     if old.negated != new.negated:
         return "negation changed"
-    if changed := old.ideas ^ new.ideas:
+    if changed := old.ideas.keys() ^ new.ideas.keys():
         return f"{min(changed)[0]} changed"
     for value, was in old.roles.items():
         now = new.roles[value]
@@ -93,7 +94,7 @@ def _value_from_elsewhere(passage: Passage, rewrite: Rewrite) -> str | None:
 
 
 def _drift(old: Cues, new: Cues) -> str | None:
-    if new.substance - old.substance:
+    if new.substance - old.substance or new.ideas - old.ideas:
         return "word added"
     if old.substance.keys() - new.substance.keys() - DISPENSABLE:
         return "word lost"
