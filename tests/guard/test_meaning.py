@@ -57,6 +57,8 @@ def test_the_checks_on_words(turn, text, reason, strict):
     [
         ("I want good views.", "I want good political views.", "word added"),
         ("I need a train.", "I need a bus.", "word added"),
+        ("What is the travel time?", "What is the time?", "word added"),
+        ("I am glad for you help.", "I am glad to help you.", "speakers swapped"),
         ("I need a quiet room.", "I need a room.", "word lost"),
         ("I have a room.", "I had a room.", "word added"),
         ("Can you help me?", "I would like to help you.", "speakers swapped"),

@@ -28,6 +28,7 @@ _HABITS = {
         r"\b(?:i|we|you) (?:am|are) (?:not )?(?:an?|the|at|in|on|to)\b",
         r"\b(?:want|need)(?: to)? (?:be|do)\b",
         r"\bis one\b",
+        r"\beverything (?:your|the|of)\b",
         r"\bnot thank\b",
         r"\bhere\b",
         r"\bwish (?!to\b)|\bwant to (?:want|prefer|need)\b",
@@ -107,7 +108,7 @@ def _drift(old: Cues, new: Cues) -> str | None:
     if old.asks and bool(_INVERTED.search(before)) != bool(_INVERTED.search(after)):
         return "question changed"
     for reason, habits in _HABITS.items():
-        if any(re.search(habit, after) and not re.search(habit, before) for habit in habits):
+        if any({*re.findall(habit, after)} - {*re.findall(habit, before)} for habit in habits):
             return reason
     return None
 

@@ -29,6 +29,7 @@ IDIOMS = [
         "whatever": "(?:^|(?<=[.,!] ))any(?:thing)?|any(?:thing)?(?= is| will| would| of)",
         "check-in": "check(?:s|ing)? in|checkin",
         "check-out": "check(?:s|ing)? out|checkout",
+        "duration": "travel times?|time of travel",
         "how-much": "how much",
         "how-many": "how many",
         "what-about": "(?:what|how) about",
