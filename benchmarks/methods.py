@@ -44,8 +44,8 @@ SAMPLES = {
     "contextual-insert": 100,
     "crop": 50,
     "rotate": 50,
-    "back-translate": 12,
-    "paraphrase": 12,
+    "back-translate": 25,
+    "paraphrase": 25,
     "llm": 10,
     "speech": 500,
     "drop": 500,
@@ -74,7 +74,6 @@ def measure(method: Method, corpus: Corpus, sample: list[Dialogue], folder: Path
     suffix = "" if corpus.format == "sgd" else ".json"
     source, output = folder / f"source{suffix}", folder / f"copies{suffix}"
     part = part_of(corpus, sample)
-    list(reparley.augment(part_of(corpus, sample[:1]), recipe=[method], copies=1))
     started = time.process_time()
     run = reparley.augment(part, recipe=[method], copies=1, originals=False)
     copies = list(run)
@@ -126,7 +125,9 @@ def rows(options: argparse.Namespace, scratch: Path) -> list[list[str]]:
             folder = scratch / f"{name}-{path.stem}"
             folder.mkdir(parents=True, exist_ok=True)
             sample = dialogues[: max(round(SAMPLES[name] * options.scale), 1)]
-            cells = measure(configured(name, options), corpus, sample, folder, options.db)
+            method = configured(name, options)
+            list(reparley.augment(part_of(corpus, dialogues[-1:]), recipe=[method], copies=1))  # loads the models
+            cells = measure(method, corpus, sample, folder, options.db)
             found.append([f"`{name}`", title, *cells, read.get((name, title), "")])
             print(*found[-1], sep="  ", file=sys.stderr)
     return sorted(found, key=lambda row: options.only.index(row[0].strip("`")))

@@ -29,7 +29,7 @@ _HEADINGS = {"state": "+", "call": "call ", "booking": "booked "}
 
 def inline_changes(old: str, new: str) -> str:
     before, after = _PIECE.findall(old), _PIECE.findall(new)
-    matcher = SequenceMatcher(None, *([piece.strip() for piece in side] for side in (before, after)), False)
+    matcher = SequenceMatcher(None, list(map(str.strip, before)), list(map(str.strip, after)), False)
     shown = ""
     for change, i, j, k, m in matcher.get_opcodes():
         removed, added = "".join(before[i:j]), "".join(after[k:m])

@@ -31,7 +31,8 @@ def _fits(row: Row, slot: str, wanted: str) -> bool:
 
 def _queries(dialogue: Dialogue) -> list[dict[str, Query]]:
     """What the user is searching for in each domain, at each turn."""
-    queries, current = [], {}
+    queries = []
+    current: dict[str, Query] = {}
     for turn in dialogue.turns:
         wanted = defaultdict(set)
         for label in turn.labelled("state"):

@@ -91,9 +91,9 @@ class Report:
 
 
 def _measure_changes(report: Report, pair: Pair, corpus: Corpus) -> None:
-    for _, old, new in pair.turns():
-        if old.user:
-            report.user_turns_changed.add(old.text != new.text)
+    for _, before, after in pair.turns():
+        if before.user:
+            report.user_turns_changed.add(before.text != after.text)
     values: dict[tuple[bool, str], bool] = {}
     slots: dict[tuple[str, str], bool] = {}
     for link in pair.links:

@@ -114,7 +114,8 @@ def _is_cut(old: Use, new: Use, marker: str) -> bool:
     """Whether `marker` is gone from before a value, and the words around it are as they were."""
     ahead, found, behind = f" {old.before} ".rpartition(f" {marker} ")
     rest = ahead.split()[-2:] + behind.split()
-    return bool(found and ahead.strip()) and new.before.split()[-len(rest) :] == rest
+    near = found and ahead.strip() and len(behind.split()) <= 2
+    return bool(near) and new.before.split()[-len(rest) :] == rest
 
 
 def _for_a_stay(use: Use) -> Use:
@@ -129,6 +130,8 @@ def _side_change(old: Use, new: Use, slots: set[str], question: Turn | None) -> 
         return None
     if new.side:
         return "role-word-changed" if old.side else "role-word-added" if sides else None
+    if old.key in WEEKDAYS and old.marker.startswith(("start", "begin")):
+        return None  # "two nights on Monday" start on Monday
     unmarked = old.side in sides and not _was_asked(old.side, question)
     return "role-word-lost" if unmarked or _is_cut(old, new, old.marker) else None
 
@@ -152,7 +155,6 @@ def role_faults(
         slots = _slots(new.key, [label for label in copy.labels if label.where != "state"])
         slots = slots or _slots(new.key, copy.labels)
         recounted = old.counts and new.counts and old.counts != new.counts
-        recounted = recounted and not any(re.search(new.counts or "", slot) for slot in slots)
         kinds = _side_change(old, new, slots, question), _bound_change(old, new, slots)
         for kind in filter(None, (*kinds, "role-word-changed" if recounted else None)):
             yield Fault(kind, index, new.key, f"{new.key!r}: {source.text!r} → {copy.text!r}")

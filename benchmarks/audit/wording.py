@@ -24,7 +24,10 @@ _MISCOUNT = re.compile(
 def mended(old: list[str], new: list[str]) -> list[str]:
     """`new` with slips in two small words undone: "to teh park" and "bee there by" mark what they did."""
     missing = [word for word in ("the", "be") if new.count(word) < old.count(word)]
-    return [word if word in old else (get_close_matches(word, missing, cutoff=0.65) or [word])[0] for word in new]
+    slips = {
+        word: get_close_matches(word, missing, cutoff=0.65) for word in new if word not in old and len(word) < 5
+    }
+    return [(slips.get(word) or [word])[0] for word in new]
 
 
 def is_said_anew(old: list[str], new: list[str]) -> bool:

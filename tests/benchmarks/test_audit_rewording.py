@@ -55,6 +55,8 @@ def reworded(write, kinds):
         ({"REQUEST price": ""}, "How much is it?", "What does it cost?", "Where is it?", "request-lost"),
         ({"SELECT": ""}, "Sounds good.", "That is the one I want.", "Good, for one.", "number-added"),
         ({"SELECT": ""}, "That one, a one way fare.", "That one way fare.", "That one, a way fare.", "number-lost"),
+        ({"arrive": "09:00"}, "The bus arrives by 9:00.", "I get there by 9:00.", "By 9:00.", "role-word-lost"),
+        ({"day": "Monday"}, "Stay starting Monday.", "Stay Monday.", "Stay until Monday.", "role-word-changed"),
         ({"seats": "1"}, "One ticket.", "I like that one. 1 seat.", "I like that one. 2 seats.", "number-added"),
         (TRIP, "From Ely to York.", "Heading to York, leaving Ely.", "Go from York to Ely.", "role-word-changed"),
         (TRIP, "From Ely to York.", "York is my destination, from Ely.", "York and Ely.", "role-word-lost"),
