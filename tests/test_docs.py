@@ -1,0 +1,97 @@
+"""The docs name all that the product has, and their links lead somewhere."""
+
+import re
+from pathlib import Path
+
+import pytest
+from typer.main import get_command
+
+import reparley
+from reparley.cli.commands import app
+from reparley.formats.registry import FORMATS
+from reparley.pipeline.recipe import BUILT_IN, load_recipe
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+
+
+def page(name):
+    return (ROOT / "docs" / f"{name}.md").read_text("utf-8")
+
+
+def prose(path):
+    return FENCE.sub("", path.read_text("utf-8"))
+
+
+def links(path):
+    return re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", re.sub(r"`[^`\n]*`", "", prose(path)))
+
+
+def anchors(path):
+    headings = re.findall(r"^#+ (.*)", prose(path), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def section(text, name):
+    """What stands under the one heading that has `name`."""
+    [found] = [part for part in re.split(r"^## ", text, flags=re.MULTILINE) if name in part.partition("\n")[0]]
+    return found
+
+
+def blocks(text, language):
+    return [code for kind, code in FENCE.findall(text) if kind == language]
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links_and_anchors_resolve(path):
+    for file, anchor in links(path):
+        target = path.parent / file if file else path
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+
+
+def test_the_readme_links_to_every_page():
+    readme, *others = PAGES
+    assert set(others) <= {ROOT / file for file, _ in links(readme)}
+
+
+@pytest.mark.parametrize("method", reparley.list_methods(), ids=lambda method: method.name)
+def test_a_method_has_a_row_and_a_section_with_its_settings(method):
+    text = page("methods")
+    assert f"| [`{method.name}`](#" in text
+    described = section(text, f"`{method.name}`") + section(text, "Settings that methods share")
+    if "(#the-guard-on-meaning)" in described:
+        described += section(text, "The guard on meaning")
+    assert [name for name in method.settings if f"`{name}`" not in described] == []
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_format_has_a_row_and_an_example(name):
+    assert f"| [`{name}`](#{name})" in page("formats")
+    assert FENCE.search(section(page("formats"), f"`{name}`"))
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_a_built_in_recipe_has_a_row(name):
+    assert f"\n| `{name}` |" in page("recipes")
+
+
+@pytest.mark.parametrize("command", get_command(app).commands.values(), ids=lambda command: command.name)
+def test_a_command_has_a_row_and_its_options_are_named(command):
+    assert f"| `reparley {command.name}" in page("cli")
+    options = {option for parameter in command.params for option in parameter.opts if option.startswith("--")}
+    assert options <= set(re.findall(r"--[a-z-]+", page("cli")))
+
+
+def test_every_public_function_has_a_row():
+    assert [name for name in reparley.__all__ if name.islower() and f"| `{name}(" not in page("api")] == []
+
+
+def test_the_default_recipe_is_shown_as_it_is(tmp_path):
+    (file := tmp_path / "shown.yaml").write_text(blocks(page("recipes"), "yaml")[0])
+    assert load_recipe(file)._replace(file=None) == load_recipe("default")
+
+
+def test_the_changelog_has_this_version():
+    assert f"## {reparley.__version__}\n" in prose(ROOT / "CHANGELOG.md")
