@@ -65,7 +65,8 @@ def test_a_fragment_is_a_request_only_where_its_intent_asks_for_things():
 
 def test_only_a_noun_phrase_is_framed_as_an_answer():
     assert "that would be the past month" in sayings("the past month", "inform")
-    assert not any(re.search("'s|be|say", text) for text in sayings("the bot speaks dutch", "inform"))
+    said = sayings("the bot speaks", "inform") | sayings("the people speak [dutch]", "inform")
+    assert not any(re.search("'s|be|say", text) for text in said)
 
 
 def test_a_rhetorical_question_stays_direct():

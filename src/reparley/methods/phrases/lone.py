@@ -21,11 +21,13 @@ _FEWEST = 3
 _ENGLISH = PLAIN | MEANINGFUL | AUXILIARIES
 _SHARED = word_set("a me no in so was will am hi do i on as")
 """English words that other languages have too."""
-_OPENED = word_set("so well oh ah um uh hm hmm hi hello hey ok okay and but also now then actually sorry wait lol")
+_OPENED = word_set(
+    "so well oh ah um uh hm hmm hi hello hey ok okay and but also now then actually sorry wait lol wow"
+)
 _SENTENTIAL = AUXILIARIES | word_set("i you u we it he she they not please pls plz thanks thank what how ? , '")
 _INFORMING = word_set("inform enter provide")
 _REQUESTING = word_set("can could would will may")
-_NOUN_PHRASE = re.compile(r"(?:an?|the|my|our|\{\})(?: \{\}| (?!\w+(?:s|ed)\b|me\b)\w+){1,3}")
+_NOUN_PHRASE = re.compile(r"(?:an?|the|my|our|\{\})(?= )(?: \{\})*(?: (?!\w+(?:s|ed)\b|me\b)\w+){0,2}")
 """Short, and with nothing that looks like a verb: "the past month", but not "the bot speaks Dutch"."""
 _CAPITALISED = re.compile(r"(?:A|[A-Z][a-z]+)\b")
 
