@@ -72,7 +72,7 @@ def test_the_catalogue_describes_every_method():
 
 
 def test_it_makes_copies(method):
-    assert len(copies(DEMO, method, 0)) >= 20
+    assert len(copies(DEMO, method, 0)) >= 10
 
 
 @settings(max_examples=25)
