@@ -9,7 +9,7 @@ from itertools import islice
 from reparley.dialogue.corpus import Database, Schema, Slot
 from reparley.dialogue.kinds import NUMERIC, Kind, kind_of
 from reparley.dialogue.labels import labels, text_cells
-from reparley.dialogue.lexicon import PLAIN
+from reparley.dialogue.lexicon import PLAIN, PLAIN_CHINESE
 from reparley.dialogue.model import Dialogue, Row, Subject
 from reparley.dialogue.spoken.dates import DAYS_AHEAD, read_date
 from reparley.dialogue.subjects import Directory
@@ -120,4 +120,4 @@ class Inventory:
             if (kind := self.kind(domain, name)) not in NUMERIC:
                 by_word = kind in (Kind.CATEGORY, Kind.PLACE)
                 words.update(word for value in pool if by_word or " " not in value for word in parts(value))
-        return frozenset(word for word in words - PLAIN if len(word) > 1 or not word.isascii())
+        return frozenset(word for word in words - PLAIN - PLAIN_CHINESE if len(word) > 1 or not word.isascii())

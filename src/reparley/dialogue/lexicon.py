@@ -57,3 +57,6 @@ PLAIN = FILLERS | word_set("""
     details lot such as
 """)
 """Words that frame a request or an intent without saying which it is."""
+
+PLAIN_CHINESE = frozenset("我你您请帮让问想需要能可以不好吗了告诉麻烦打扰谢")
+"""The characters of such words in Chinese."""

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from reparley.dialogue.model import Dialogue, Origin
 from reparley.dialogue.source import Source
+from reparley.guard.drift import Intents
 from reparley.methods.base import Context, Method, TurnMethod
 from reparley.pipeline.candidate import Candidate, Rejection, Step, make_candidate
 from reparley.pipeline.seen import Seen
@@ -27,6 +28,7 @@ class Copier:
 
     def __init__(self, context: Context, seen: Seen, combine: bool = True) -> None:
         self.context, self.seen, self.combine, self.summary = context, seen, combine, Summary()
+        self._intents = Intents(context.corpus)
 
     def copies(self, source: Source, steps: Sequence[Step]) -> Iterator[Dialogue]:
         """New dialogues, each unlike every original and every other copy."""
@@ -81,6 +83,10 @@ class Copier:
                 rejected["only noise" if outcome.methods else "unchanged"] += 1
                 if (blanks := blanks + 1) == MAX_BLANKS:
                     break
+            elif reason := self._intents.reject_drift(source.dialogue, outcome.dialogue):
+                said = (dialogue.turns[0].text for dialogue in (source.dialogue, outcome.dialogue))
+                self._refuse(Rejection(reason, outcome.methods[-1], source.dialogue.id, *said))
+                strikes.append(outcome.methods[-1])
             elif self.seen.add_text(outcome.dialogue):
                 return outcome
             else:

@@ -34,11 +34,7 @@ class Seen:
             return False
         new = self._add("\0".join([turn.text for turn in dialogue.turns]), b"text")
         if len(dialogue.turns) == 1 and (turn := dialogue.turns[0]).intent and (words := fold(turn.text)):
-            # Case and punctuation aside ("Bot?", "bot"), the same words may not come under another intent.
-            labelled = f"{turn.intent}\0{words}"
-            if not self._add(words, b"words") and self._add(labelled, b"intent", keep=False):
-                return False
-            self._add(labelled, b"intent")
+            return self._add(words, b"words")  # under any intent, "Bot?" adds nothing to "bot"
         return new
 
     def add_id(self, name: str) -> None:
@@ -56,13 +52,13 @@ class Seen:
             else:
                 self._skipped_to[source_id] = number  # keeps the search linear when many dialogues share an id
 
-    def _add(self, key: str, kind: bytes, keep: bool = True) -> bool:
-        """Whether a key is new; it no longer is afterwards, if it is kept."""
+    def _add(self, key: str, kind: bytes) -> bool:
+        """Whether a key is new; it no longer is afterwards."""
         digest = blake2b(key.encode(errors="surrogatepass"), digest_size=_PROBES.size, person=kind).digest()
         bits, new = self._bits, False
         for probe in _PROBES.unpack(digest):
             byte, bit = probe % _BITS >> 3, 1 << (probe & 7)
             if not bits[byte] & bit:
-                bits[byte] |= bit * keep
+                bits[byte] |= bit
                 new = True
         return new
