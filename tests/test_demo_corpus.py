@@ -57,8 +57,8 @@ def test_the_corpus_covers_every_act_and_the_hard_cases():
     turns = [turn for dialogue in CORPUS for turn in dialogue.turns]
     calls = [call for turn in turns for call in turn.calls]
     assert CORPUS.format == "sgd"
-    assert len(DIALOGUES) == len(list(CORPUS)) == 42
-    assert Counter(len(dialogue.domains) for dialogue in CORPUS) == {1: 36, 2: 6}
+    assert len(DIALOGUES) == len(list(CORPUS)) == 46
+    assert Counter(len(dialogue.domains) for dialogue in CORPUS) == {1: 36, 2: 10}
     for speaker, expected in ACTS.items():
         assert {act.name for turn in turns if turn.speaker == speaker for act in turn.acts} == expected
     assert {call.name for call in calls if call.results} == set(INTENTS)
