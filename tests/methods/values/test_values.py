@@ -11,7 +11,7 @@ from reparley import Corpus, ReparleyError, augment
 from reparley.demo.corpus import demo_corpus, demo_database
 from reparley.dialogue.corpus import Service, Slot
 from reparley.dialogue.mentions import find_mentions
-from reparley.dialogue.model import Act
+from reparley.dialogue.model import Act, Call
 from reparley.methods.values import Values
 
 
@@ -139,6 +139,16 @@ def test_an_entity_is_wholly_real_or_wholly_made_up(generated):
     assert all(real[row["restaurant_name"]].items() <= row.items() for row in known)
     assert all(row["phone_number"] not in phones for row in rows if row not in known)
     assert (len(known) > len(rows) / 2) == (generated == 0)
+
+
+def test_made_up_neighbours_do_not_keep_the_address_that_the_old_ones_shared():
+    rows = tuple({"city": "Oslo", "doctor_name": name, "address": "9 Elm Street"} for name in ("Ann Lee", "Bo Wu"))
+    offer = system("[Ann Lee](doctor_name) is at [9 Elm Street](address)")
+    found = results(
+        copies(dialogue("In [Oslo](city)", replace(offer, calls=(Call("find", DOMAIN, {"city": "Oslo"}, rows),))))
+    )
+    assert len(found) == 24
+    assert all(row["city"] != "Oslo" and row["address"] != "9 Elm Street" for _, row in found)
 
 
 def test_the_user_s_row_is_taken_whole():

@@ -40,7 +40,9 @@ def invent(
         elif kind in renamed or (kind is Kind.PLACE and value):
             city = _city(table, column, cells)
             drawn = (generate(value.kind if value else kind, old, rng, column, city=city) for _ in range(_TRIES))
-            cells[column] = next((new for new in drawn if not value or choice.allows(value, new)), old)
+            cells[column] = next(
+                (new for new in drawn if not value or value in choice.new or choice.allows(value, new)), old
+            )
             choice.cells.setdefault(old, cells[column])
             choice.made_up.add(cells[column])
             made_up.add(kind)

@@ -113,7 +113,7 @@ class Survey:
             kind = self.inventory.kind(label.domain, label.slot)
             if entry := self._gazetteer and kind not in NUMERIC and self._gazetteer.get(name):
                 kind, name = entry
-            elif key[:2] in outer or self._holds_other_values(label, kind):
+            elif key[:2] in outer or (name == label.value and self._holds_other_values(label, kind)):
                 unread.append(label)
                 continue
             self._attach(label, kind, name)
