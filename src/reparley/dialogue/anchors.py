@@ -11,6 +11,8 @@ from reparley.dialogue.words import Phrases
 
 _QUOTED = re.compile(r"""(?<!\w)['"“\u2018](\w+)['"”’](?!\w)""")
 """A word that the other speaker asks for exactly: "reply 'yes' to confirm"."""
+_UNIT = re.compile(r" (?:(?P<stay>nights?|days?)|people|of us)\b")
+_STAY = re.compile("stay|nights")
 
 
 class Anchor(NamedTuple):
@@ -62,8 +64,16 @@ def anchors(
         for quoted in _QUOTED.findall(dialogue.turns[at - 1].text) if at and not turn.acts else ():
             spoken += [Anchor(*mention) for mention in said.find(quoted)]
         spoken += [Anchor(*stretch) for stretch in grounds.get(at, ())] if grounds else []
-        found[at] = Anchors(_merged(spoken), tuple(label for label in stated if label[2:4] not in located))
+        if not any(_miscounted(turn.text, anchor) for anchor in spoken if anchor.slot):
+            found[at] = Anchors(_merged(spoken), tuple(label for label in stated if label[2:4] not in located))
     return found
+
+
+def _miscounted(text: str, anchor: Anchor) -> bool:
+    """Whether a label has "3 nights" for a party's size, or "5 of us" for a stay. Said anew, it would mislead."""
+    unit = _UNIT.match(text, anchor.end)
+    of_stay, of_party = _STAY.search(anchor.slot), "people" in anchor.slot
+    return bool(unit and (of_party if unit["stay"] else of_stay))
 
 
 def _merged(spoken: list[Anchor]) -> tuple[Anchor, ...]:

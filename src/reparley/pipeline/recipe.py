@@ -22,7 +22,7 @@ BUILT_IN: dict[str, dict[str, Any]] = {
     "neural": {
         "methods": {
             **_VALUES,
-            "back-translate": {"weight": 0.8, "turns": 0.4},
+            "paraphrase": {"weight": 0.8, "turns": 0.4, "model": "google/flan-t5-base"},
             "phrases": {"turns": 0.5},
             "contextual-substitute": {"weight": 0.8},
             "contextual-insert": {"weight": 0.8},
