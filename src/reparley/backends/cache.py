@@ -2,12 +2,11 @@
 
 import hashlib
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from reparley.backends import checkpoints
-from reparley.backends.home import VARIABLE, root
-from reparley.errors import ReparleyError
+from reparley.backends.home import make_whole, no_room, root
 
 
 def converted(model: str, layout: str, convert: Callable[[Path, Path], None]) -> Path:
@@ -21,15 +20,10 @@ def converted(model: str, layout: str, convert: Callable[[Path, Path], None]) ->
     if folder.is_dir():
         return folder
     try:
-        models.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".partial-", dir=models) as scratch:
-            convert(checkpoint, made := Path(scratch, "model"))
-            made.rename(folder)
+        make_whole(folder, partial(convert, checkpoint))
     except OSError as error:
         if not folder.is_dir():  # otherwise another run got there first
-            raise ReparleyError(
-                f"cannot keep the converted model in {models}: {error}. Set {VARIABLE} to a folder with room"
-            ) from error
+            raise no_room("the converted model", models, error) from error
     return folder
 
 

@@ -1,9 +1,13 @@
 """Where models and corpora are kept between runs. It needs no extra."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from platformdirs import user_cache_path
+
+from reparley.errors import ReparleyError
 
 VARIABLE = "REPARLEY_CACHE"
 
@@ -11,3 +15,16 @@ VARIABLE = "REPARLEY_CACHE"
 def root() -> Path:
     """The folder for all that is kept between runs."""
     return Path(os.environ.get(VARIABLE) or user_cache_path("reparley")).expanduser()
+
+
+def make_whole(folder: Path, make: Callable[[Path], None]) -> None:
+    """Have `make` create a folder under another name, so that it appears whole or not at all."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".partial-", dir=folder.parent) as scratch:
+        make(made := Path(scratch, "made"))
+        made.rename(folder)
+
+
+def no_room(what: str, folder: Path, cause: object) -> ReparleyError:
+    """The error for something that could not be written to the cache."""
+    return ReparleyError(f"cannot keep {what} in {folder}: {cause}. Set {VARIABLE} to a folder with room")

@@ -7,7 +7,6 @@ from tempfile import NamedTemporaryFile
 import msgspec
 
 from reparley.backends import home
-from reparley.errors import ReparleyError
 
 
 class Reply(msgspec.Struct, frozen=True):
@@ -25,7 +24,7 @@ class Replies:
         try:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
-            raise self._unwritable(error) from error
+            raise home.no_room("replies", self._folder, error) from error
 
     def get(self, request: bytes) -> Reply | None:
         try:
@@ -39,12 +38,7 @@ class Replies:
                 partial.write(msgspec.json.encode(reply))
             Path(partial.name).replace(self._file(request))
         except OSError as error:
-            raise self._unwritable(error) from error
+            raise home.no_room("replies", self._folder, error) from error
 
     def _file(self, request: bytes) -> Path:
         return self._folder / f"{hashlib.sha256(self._endpoint.encode() + request).hexdigest()}.json"
-
-    def _unwritable(self, error: OSError) -> ReparleyError:
-        return ReparleyError(
-            f"cannot keep replies in {self._folder}: {error}. Set {home.VARIABLE} to a folder with room"
-        )

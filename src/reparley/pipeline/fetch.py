@@ -1,8 +1,8 @@
 """The public corpora that can be downloaded from their makers, and the cache that keeps them."""
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from reparley.backends import home
@@ -106,21 +106,18 @@ def fetch(corpus: str, *, mirror: str | None = None, progress: Progress | None =
         folder.parent.mkdir(parents=True, exist_ok=True)
         if not archive.exists():
             download(url, archive, progress)
-        _install(archive, wanted, folder)
+        home.make_whole(folder, partial(_install, archive, wanted))
     except ArchiveError as error:
         archive.unlink()
         raise ReparleyError(f"the download from {url} was discarded: {error}") from None
     except OSError as error:
         if not folder.is_dir():  # otherwise another run got there first
-            problem = f"cannot keep {corpus} in {folder.parent}: {error.strerror}"
-            raise ReparleyError(f"{problem}. Set {home.VARIABLE} to a folder with room") from error
+            raise home.no_room(corpus, folder.parent, error.strerror) from error
     archive.unlink(missing_ok=True)
     return folder
 
 
 def _install(archive: Path, wanted: Release, folder: Path) -> None:
-    with TemporaryDirectory(prefix=".partial-", dir=folder.parent) as scratch:
-        unpack(archive, made := Path(scratch, "corpus"), wanted.place)
-        if not (made / wanted.training).exists():
-            raise ArchiveError(f"it has no {wanted.training}, so its makers may have moved things")
-        made.rename(folder)
+    unpack(archive, folder, wanted.place)
+    if not (folder / wanted.training).exists():
+        raise ArchiveError(f"it has no {wanted.training}, so its makers may have moved things")
