@@ -31,6 +31,11 @@ Database = Mapping[str, Sequence[Row]]
 """Every entity that exists, by domain, with columns named as slots. Empty when the corpus has none."""
 
 
+def declared_slot(schema: Schema, domain: str, slot: str) -> Slot | None:
+    """What a schema says of a slot, if it has it."""
+    return schema[domain].slots.get(slot) if domain in schema else None
+
+
 class Part(Record, frozen=True):
     """The dialogues of one file, which can be iterated once."""
 

@@ -52,6 +52,19 @@ def rewrite_turn(turn: Turn, rewrite: Rewrite) -> Turn:
     return replace(turn, text=text, spans=tuple(spans))
 
 
+def spell(text: str, rewrite: Rewrite) -> str:
+    """The text of a rewrite of `text`."""
+    return "".join([piece if isinstance(piece, str) else text[piece[0] : piece[1]] for piece in rewrite])
+
+
+def touches_span(turn: Turn, start: int, end: int) -> bool:
+    """Whether a stretch of a turn's text overlaps one of its spans."""
+    for span in turn.spans:  # noqa: SIM110 (asked of every word, and `any` is slower)
+        if span.start < end and start < span.end:
+            return True
+    return False
+
+
 def edit_text(text: str, edits: Sequence[Edit]) -> str:
     """Apply sorted edits to a text that has no spans."""
     pieces: list[str] = []

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reparley.dialogue.corpus import Schema
+from reparley.dialogue.corpus import Schema, declared_slot
 from reparley.dialogue.kinds import PROPER, Kind, kind_of
 from reparley.dialogue.labels import PSEUDO_SLOTS, Label, text_cells
 from reparley.dialogue.mentions import find_mentions
@@ -95,7 +95,7 @@ def _unspoken(dialogue: Dialogue, labels: list[Label], schema: Schema) -> Iterat
         if holder != "state" or value in accounted:
             continue
         accounted.add(value)
-        declared = schema[domain].slots.get(slot) if domain in schema else None
+        declared = declared_slot(schema, domain, slot)
         if declared.categorical if declared else kind_of(slot, [value]) not in PROPER | {Kind.TIME}:
             continue
         forms = held_forms(turns[at], domain, slot) or ()

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from functools import cached_property
 from itertools import islice
 
-from reparley.dialogue.corpus import Database, Schema, Slot
+from reparley.dialogue.corpus import Database, Schema, Slot, declared_slot
 from reparley.dialogue.kinds import NUMERIC, Kind, kind_of
 from reparley.dialogue.labels import labels, text_cells
 from reparley.dialogue.lexicon import PLAIN, PLAIN_CHINESE
@@ -70,8 +70,7 @@ class Inventory:
 
     def declared(self, domain: str, slot: str) -> Slot:
         """What the schema says of a slot; nothing, where it has no such slot."""
-        service = self.schema.get(domain)
-        return (service and service.slots.get(slot)) or Slot()
+        return declared_slot(self.schema, domain, slot) or Slot()
 
     def pool(self, domain: str, slot: str) -> list[str]:
         """The values worth drawing for a slot: not "cheap|moderate", nor the loose words that some acts hold."""

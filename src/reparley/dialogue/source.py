@@ -1,5 +1,6 @@
 """A dialogue that is about to be copied, analysed once for all its copies."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from reparley.dialogue.anchors import Anchors, anchors
@@ -34,9 +35,8 @@ class Source:
     @cached_property
     def anchors(self) -> dict[int, Anchors]:
         """The turns of both speakers that may be said anew, each with the values that it must still say."""
-        faulty = {fault.turn for fault in self.faults}
         found = anchors(self.dialogue, self.labels, self.grounds)
-        return {at: values for at, values in found.items() if at not in faulty}
+        return {at: values for at, values in found.items() if at not in self.faulty}
 
     @cached_property
     def grounds(self) -> dict[int, list[tuple[int, int]]]:
@@ -56,8 +56,17 @@ class Source:
         return find_faults(self.dialogue, self.labels, self.schema)
 
     @cached_property
+    def faulty(self) -> set[int | None]:
+        """The turns that have a fault."""
+        return {fault.turn for fault in self.faults}
+
+    def new_fault(self, faults: Iterable[Fault]) -> str | None:
+        """The first of a copy's faults that this dialogue lacks in the same turn, as a reason to reject it."""
+        known = {fault[:2] for fault in self.faults}
+        return next((fault.kind.replace("-", " ") for fault in faults if fault[:2] not in known), None)
+
+    @cached_property
     def wordings(self) -> dict[int, Wording]:
         """The user's turns whose words may be edited. A turn with a faulty label is left as it is."""
-        faulty = {fault.turn for fault in self.faults}
         found = wordings(self.dialogue, self.labels, self.grounds)
-        return {at: wording for at, wording in found.items() if at not in faulty}
+        return {at: wording for at, wording in found.items() if at not in self.faulty}

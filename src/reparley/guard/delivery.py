@@ -31,8 +31,7 @@ def reject_delivery(source: Source, candidate: Source, inventory: Inventory) -> 
             return "labels changed"
         if before.text != after.text and (reason := reject_delivered(before, after, source.anchors[at])):
             return reason
-    known = {fault[:2] for fault in source.faults}
-    return next((fault.kind.replace("-", " ") for fault in candidate.faults if fault[:2] not in known), None)
+    return source.new_fault(candidate.faults)
 
 
 def reject_delivered(before: Turn, after: Turn, anchors: Anchors) -> str | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from math import hypot, log
 
+from reparley.dialogue.edit import touches_span
 from reparley.dialogue.model import Dialogue, Turn
 from reparley.dialogue.words import pieces
 
@@ -62,5 +63,5 @@ def _has_intent(dialogue: Dialogue) -> bool:
 
 def _words(turn: Turn) -> list[str]:
     """Each once. A value counts as its slot, since `values` has its own care for intents."""
-    around = (w.text for w in pieces(turn.text) if not any(s.start < w.end and w.start < s.end for s in turn.spans))
+    around = (word for start, end, word in pieces(turn.text) if not touches_span(turn, start, end))
     return sorted({*around, *(f"<{span.slot}>" for span in turn.spans)})

@@ -3,7 +3,7 @@
 import re
 
 from reparley.dialogue.anchors import Anchors
-from reparley.dialogue.edit import Rewrite
+from reparley.dialogue.edit import Rewrite, spell
 from reparley.dialogue.lexicon import MEANINGFUL
 from reparley.dialogue.mentions import scan
 
@@ -23,7 +23,7 @@ def reject_rewrite(text: str, rewrite: Rewrite, anchors: Anchors, value_words: f
         return "new number"
     if (new.vocabulary - old.vocabulary - MEANINGFUL) & value_words:
         return "new value"
-    said = "".join([piece if isinstance(piece, str) else text[piece[0] : piece[1]] for piece in rewrite])
+    said = spell(text, rewrite)
     for words, noun in ((_NEGATION, "negation"), (_ONE, "number")):
         if (had := bool(words.search(text))) != bool(words.search(said)):
             return f"{noun} lost" if had else f"new {noun}"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence, Set
 from functools import lru_cache
 
-from reparley.dialogue.edit import Edit
+from reparley.dialogue.edit import Edit, touches_span
 from reparley.dialogue.lexicon import MEANINGFUL, NEGATIONS, QUANTITIES, QUESTIONS, ROLES, TIME_WORDS, word_set
 from reparley.dialogue.model import Turn
 from reparley.dialogue.words import parts
@@ -28,10 +28,7 @@ def reject_swaps(
 
 def touches_value(turn: Turn, start: int, end: int, label_words: Set[str]) -> bool:
     """Whether a stretch is in a span, or could be part of a value that has none."""
-    for span in turn.spans:
-        if span.start < end and start < span.end:
-            return True
-    return could_be_value(turn.text[start:end], label_words)
+    return touches_span(turn, start, end) or could_be_value(turn.text[start:end], label_words)
 
 
 def could_be_value(words: str, label_words: Set[str]) -> bool:

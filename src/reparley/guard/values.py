@@ -27,10 +27,8 @@ class Change(NamedTuple):
 def reject_values(source: Source, candidate: Dialogue, inventory: Inventory) -> str | None:
     """Why a candidate's labels may be wrong where its source's were right, or None."""
     turns = list(zip(source.dialogue.turns, candidate.turns, strict=True))
-    known = {fault[:2] for fault in source.faults}
-    for fault in find_faults(candidate, labels(candidate), inventory.schema):
-        if fault[:2] not in known:
-            return fault.kind.replace("-", " ")
+    if reason := source.new_fault(find_faults(candidate, labels(candidate), inventory.schema)):
+        return reason
     canonical = dict.fromkeys(change for pair in turns for change in _canonical_changes(*pair))
     reasons = (
         *_broken_relations(list(canonical), inventory),

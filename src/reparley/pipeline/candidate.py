@@ -139,7 +139,7 @@ class _Draft:
 
     def _swap(self, at: int, turn: Turn, swaps: list[Edit]) -> tuple[Turn, str | None]:
         source = self.source
-        if turn.speaker != "user" or any(fault.turn == at for fault in source.faults):
+        if turn.speaker != "user" or at in source.faulty:
             return turn, "protected turn"
         refused = reject_swaps(source.dialogue.turns[at], swaps, source.label_words, self.inventory.value_words)
         return self._apply(at, turn, swaps), refused

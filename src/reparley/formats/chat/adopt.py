@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from reparley.dialogue.corpus import Corpus, Schema, Service, Slot
+from reparley.dialogue.corpus import Corpus, Schema, Slot, declared_slot
 from reparley.dialogue.inventory import Inventory
 from reparley.dialogue.kinds import slot_words
 from reparley.dialogue.model import DONTCARE, Call, Dialogue, Row, Turn
@@ -92,7 +92,7 @@ class _Toolbox:
             yield {"type": "function", "function": function}
 
     def _declared(self, domain: str, slot: str) -> Slot:
-        return self._schema.get(domain, Service()).slots.get(slot, Slot())
+        return declared_slot(self._schema, domain, slot) or Slot()
 
     def _property(self, domain: str, slot: str, example: Any = "") -> Row:
         declared = self._declared(domain, slot)

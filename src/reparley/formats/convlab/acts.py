@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
-from reparley.dialogue.corpus import Schema
+from reparley.dialogue.corpus import Schema, declared_slot
 from reparley.dialogue.model import Act, Span, Turn
 from reparley.formats.convlab.names import key_of, slot_of
 from reparley.formats.convlab.records import NAME, ActEntry, Acts
@@ -76,7 +76,7 @@ def _names_intent(act: Act) -> bool:
 def _group(act: Act, value: str | None, schema: Schema) -> str:
     if value is None or _names_intent(act):
         return _BINARY
-    declared = schema[act.domain].slots.get(act.slot) if act.domain in schema else None
+    declared = declared_slot(schema, act.domain, act.slot)
     return _CATEGORICAL if declared and declared.categorical else _OPEN
 
 

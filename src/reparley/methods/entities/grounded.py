@@ -13,7 +13,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from reparley.dialogue.articles import with_articles
-from reparley.dialogue.edit import Edit, edit_text
+from reparley.dialogue.edit import Edit, edit_text, touches_span
 from reparley.dialogue.kinds import Kind
 from reparley.dialogue.model import Citation, Dialogue, Subject, Turn
 from reparley.dialogue.revision import Revision, revise
@@ -161,7 +161,7 @@ def _last_word(rng: Random) -> str:
 
 def _is_fixed(turn: Turn, naming: Naming) -> bool:
     """Whether a name is in a system prompt, or may be the value of a label."""
-    labelled = any(span.start < naming.end and naming.start < span.end for span in turn.spans)
+    labelled = touches_span(turn, naming.start, naming.end)
     return labelled or turn.speaker == "instructions" or any(act.values for act in turn.acts)
 
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from reparley.backends.extras import require
 from reparley.backends.spacy_pipeline import load_pipeline
+from reparley.dialogue.edit import touches_span
 from reparley.dialogue.kinds import STREET_WORDS
 from reparley.dialogue.model import Span, Turn
 from reparley.dialogue.names import find_names
@@ -68,5 +69,5 @@ def _spans(doc: "Doc") -> Iterator[Span]:
 
 
 def _marked(turn: Turn, spans: Sequence[Span]) -> Turn:
-    free = [new for new in spans if all(new.end <= old.start or old.end <= new.start for old in turn.spans)]
+    free = [new for new in spans if not touches_span(turn, new.start, new.end)]
     return replace(turn, spans=(*turn.spans, *free)) if free and turn.speaker != "instructions" else turn

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection
 from random import Random
 
-from reparley.dialogue.edit import Edit
+from reparley.dialogue.edit import Edit, touches_span
 from reparley.dialogue.lexicon import NEGATIONS, QUANTITIES, word_set
 from reparley.dialogue.model import Span, Turn
 from reparley.dialogue.spoken.heard import HESITATIONS, HOMOPHONES, RETRACTIONS
@@ -74,7 +74,7 @@ def mishear(turn: Turn, value_words: Collection[str], rng: Random) -> list[Edit]
 def _words(turn: Turn) -> list[Word]:
     """The whole words that are no part of a value."""
     found = (Word(*match.span(), match[0]) for match in _WORD.finditer(turn.text))
-    return [word for word in found if not any(s.start < word.end and word.start < s.end for s in turn.spans)]
+    return [word for word in found if not touches_span(turn, word.start, word.end)]
 
 
 def _goes_on(text: str, end: int) -> bool:

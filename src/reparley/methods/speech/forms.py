@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from reparley.dialogue.corpus import Schema, Slot
+from reparley.dialogue.corpus import Schema, declared_slot
 from reparley.dialogue.faults import same_value
 from reparley.dialogue.model import Dialogue, State, Turn
 from reparley.dialogue.source import Source
@@ -33,13 +33,9 @@ def can_follow(schema: Schema, before: Turn, after: Turn) -> bool:
             continue
         if heard(was.value) != heard(said):  # "2:15" for 14:15
             return False
-        if not (_declared(schema, was.domain, was.slot) or same_value(new, said)):  # its state will keep `said`
-            return False
+        if not (declared_slot(schema, was.domain, was.slot) or same_value(new, said)):
+            return False  # its state will keep `said`
     return True
-
-
-def _declared(schema: Schema, domain: str, slot: str) -> Slot | None:
-    return schema[domain].slots.get(slot) if domain in schema else None
 
 
 class _Forms:
@@ -79,7 +75,7 @@ class _Forms:
         return replace(state, values=values)
 
     def _now(self, domain: str, slot: str, form: str) -> list[str]:
-        declared = _declared(self._schema, domain, slot)
+        declared = declared_slot(self._schema, domain, slot)
         if declared and declared.categorical:
             return [form]
         said = self._by_slot.get((domain, slot, form)) or (self._anywhere.get(form) if declared else None) or [form]

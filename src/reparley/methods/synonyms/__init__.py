@@ -44,9 +44,8 @@ class Synonyms(TurnMethod, frozen=True, kw_only=True):
 def _open_swaps(source: Source, thesaurus: Thesaurus) -> dict[int, list[Swap]]:
     """By user turn, the swaps that neither touch a value or what a citation rests on, nor make a value."""
     found, words, grounds = {}, source.label_words, source.grounds
-    faulty = {fault.turn for fault in source.faults}
     for at, turn in enumerate(source.dialogue.turns):
-        if turn.speaker == "user" and (swaps := thesaurus.swaps(turn.text)) and at not in faulty:
+        if turn.speaker == "user" and (swaps := thesaurus.swaps(turn.text)) and at not in source.faulty:
             clear = [
                 swap
                 for swap in swaps
