@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from reparley.dialogue.labels import Label
+from reparley.dialogue.lexicon import TRUTH_VALUES
 from reparley.dialogue.mentions import scan
 from reparley.dialogue.model import Dialogue
 from reparley.dialogue.names import find_names, find_periods
@@ -41,7 +42,7 @@ def anchors(
     values: Phrases[None] = Phrases()
     by_turn: dict[int, list[Label]] = {}
     for label in labels:
-        if label.value.lower() not in ("yes", "no", "true", "false"):
+        if label.value.lower() not in TRUTH_VALUES:
             values.add(label.value, None)
         if label.holder in ("act", "state"):
             by_turn.setdefault(label.turn, []).append(label)

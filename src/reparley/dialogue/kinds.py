@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import cache
 from importlib.resources import files
 
-from reparley.dialogue.lexicon import word_set
+from reparley.dialogue.lexicon import TRUTH_VALUES, word_set
 from reparley.dialogue.spoken.dates import WEEKDAYS, find_dates, read_date
 from reparley.dialogue.spoken.numbers import find_numbers
 from reparley.dialogue.spoken.times import read_time
@@ -48,7 +48,7 @@ PROPER = frozenset({Kind.CODE, Kind.ADDRESS, Kind.PLACE, Kind.PERSON, Kind.TITLE
 """Kinds whose values are spoken as they are, or not at all: nobody says them in other words."""
 
 STREET_WORDS = word_set("street st road rd avenue ave boulevard blvd drive lane way highway plaza square real")
-_FLAGS = word_set("true false yes no free")
+_FLAGS = TRUTH_VALUES | {"free"}
 _COUNTED = re.compile(
     "people|party|group|seat|passenger|travell?er|adult|guest|rider|ticket|night|stay|days|(?<![dh])room|quantity"
 )

@@ -59,6 +59,11 @@ def labels(dialogue: Dialogue) -> list[Label]:
     return [tuple.__new__(Label, fields) for fields in found if fields[4] and fields[4] != DONTCARE]
 
 
+def lone_intent(dialogue: Dialogue) -> str:
+    """The intent of a dialogue that is one utterance; empty for any other."""
+    return dialogue.turns[0].intent if len(dialogue.turns) == 1 else ""
+
+
 def text_cells(row: Row) -> list[tuple[str, str]]:
     """The slots of a row that hold text, with that text."""
     return [cell for cell in row.items() if isinstance(cell[1], str)]

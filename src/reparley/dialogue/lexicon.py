@@ -36,6 +36,8 @@ ANSWERS = word_set("""
     good great fine perfect excellent wonderful awesome nice works work love agree confirm confirmed
     thanks thank grateful appreciate appreciated bye goodbye
 """)
+TRUTH_VALUES = word_set("yes no true false")
+"""What a slot holds that is only on or off."""
 QUESTIONS = word_set("what whats which where when who whom whose why how whether if")
 TASKS = word_set("""
     book booking booked reserve reservation reservations buy purchase order schedule rent play send pay transfer

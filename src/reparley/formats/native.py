@@ -87,7 +87,7 @@ def write(corpus: Corpus, output: Output) -> None:
     with main.open("wb") as file:
         file.write(_header(corpus, known))
         for part in corpus.parts():
-            name = "" if part.file.endswith((".jsonl", ".jsonl.gz")) else _name(part)
+            name = "" if part.file.endswith((".jsonl", ".jsonl.gz")) else sources.part_name(part.file)
             for dialogue in map(knowledge.take, part.dialogues):
                 file.write(msgspec.json.encode(_Line(*astuple(dialogue), part=name)) + b"\n")  # type: ignore[misc]
     if len(knowledge.subjects) > len(known):
@@ -106,10 +106,6 @@ def _replace_header(path: Path, header: bytes) -> None:
         new.write(header)
         copyfileobj(old, new)
     draft.unlink()
-
-
-def _name(part: Part) -> str:
-    return sources.name(Path(part.file)).rpartition("#")[2]
 
 
 def _fits(head: bytes) -> bool:

@@ -65,6 +65,11 @@ def name(path: Path) -> str:
     return path.stem if path.suffix.lower() == ".gz" else path.name
 
 
+def part_name(file: str) -> str:
+    """The name of the file that a part was first read from, also after a stay in the `reparley` format."""
+    return name(Path(file)).rpartition("#")[2]
+
+
 def suffix(path: Path) -> str:
     """What kind of file a name says it is, in lower case: `.csv` for `Train.CSV.gz`."""
     return Path(name(path)).suffix.lower()

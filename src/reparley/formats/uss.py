@@ -49,7 +49,7 @@ def write(corpus: Corpus, output: Output) -> None:
     lost, files = Counter[str](), note(corpus.extra, "uss files", ())
     merged = bool(files) and not output.is_folder
     for part in corpus.parts():
-        name = sources.name(Path(part.file)).rpartition("#")[2]
+        name = sources.part_name(part.file)
         target = output.main(name if name in files else _FILE)
         with target.open("a", encoding="utf-8", newline="\n") as file:
             for dialogue in part.dialogues:

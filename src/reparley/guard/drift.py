@@ -6,6 +6,7 @@ from functools import cached_property
 from math import hypot, log
 
 from reparley.dialogue.edit import touches_span
+from reparley.dialogue.labels import lone_intent
 from reparley.dialogue.model import Dialogue, Turn
 from reparley.dialogue.words import pieces
 
@@ -21,7 +22,7 @@ class Intents:
 
     def reject_drift(self, source: Dialogue, copy: Dialogue) -> str | None:
         """Why a copy may have left its source's intent, or None. One that was astray may not stray further."""
-        if not (_has_intent(source) and _has_intent(copy)):
+        if not (lone_intent(source) and lone_intent(copy)):
             return None
         (before,), (after,) = source.turns, copy.turns
         if (old := _words(before)) == (new := _words(after)):
@@ -41,7 +42,7 @@ class Intents:
     def _weights(self) -> dict[str, list[tuple[str, float]]]:
         """A word → what it adds to a text's nearness to each intent that has it."""
         sizes, counts = Counter[str](), defaultdict[str, Counter[str]](Counter)
-        for turn in (d.turns[0] for d in self._dialogues if _has_intent(d) and not d.held_out):
+        for turn in (d.turns[0] for d in self._dialogues if lone_intent(d) and not d.held_out):
             sizes[turn.intent] += 1
             if sizes[turn.intent] <= _MAX_EXAMPLES:
                 counts[turn.intent].update(_words(turn))
@@ -55,10 +56,6 @@ class Intents:
             for word, weight in average.items():
                 weights[word].append((intent, rarity[word] * weight / length))
         return weights
-
-
-def _has_intent(dialogue: Dialogue) -> bool:
-    return len(dialogue.turns) == 1 and bool(dialogue.turns[0].intent)
 
 
 def _words(turn: Turn) -> list[str]:

@@ -9,6 +9,7 @@ from msgspec import Struct, structs, to_builtins
 
 from reparley.dialogue.corpus import Corpus, Part
 from reparley.dialogue.excuses import real_faults
+from reparley.dialogue.labels import lone_intent
 from reparley.dialogue.model import Dialogue
 from reparley.dialogue.repairs import repair
 from reparley.dialogue.source import Source
@@ -132,8 +133,9 @@ class _Checker:
 
     def _intent_clash(self, dialogue: Dialogue) -> str | None:
         """Only lone utterances can clash: in a dialogue, the same words may rightly mean something else."""
-        if len(dialogue.turns) != 1 or not (turn := dialogue.turns[0]).intent:
+        if not lone_intent(dialogue):
             return None
+        (turn,) = dialogue.turns
         intent, id = self._intents.setdefault(text_key(dialogue), (turn.intent, dialogue.id))
         return (
             None if intent == turn.intent else f"{turn.text!r} is {turn.intent} here, and {intent} in dialogue {id}"

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 from struct import Struct
 
+from reparley.dialogue.labels import lone_intent
 from reparley.dialogue.model import Dialogue
 from reparley.dialogue.words import fold
 from reparley.pipeline.likeness import text_key
@@ -33,7 +34,7 @@ class Seen:
         if self._barred and text_key(dialogue) in self._barred:
             return False
         new = self._add("\0".join([turn.text for turn in dialogue.turns]), b"text")
-        if len(dialogue.turns) == 1 and (turn := dialogue.turns[0]).intent and (words := fold(turn.text)):
+        if lone_intent(dialogue) and (words := fold(dialogue.turns[0].text)):
             return self._add(words, b"words")  # under any intent, "Bot?" adds nothing to "bot"
         return new
 

@@ -5,6 +5,7 @@ from random import Random
 
 from reparley.dialogue.inventory import Inventory
 from reparley.dialogue.kinds import PROPER, Kind
+from reparley.dialogue.lexicon import TRUTH_VALUES
 from reparley.dialogue.model import Span
 from reparley.dialogue.source import Source
 from reparley.dialogue.spoken.dates import WEEKDAYS, ordinal
@@ -45,5 +46,5 @@ def _another(inventory: Inventory, span: Span, said: str, rng: Random) -> str | 
     if not pool or inventory.kind(span.domain, span.slot) not in PROPER | {Kind.CATEGORY}:
         return None
     other = rng.choice(pool)
-    distinct = {*heard(other)}.isdisjoint(heard(said)) and other.lower() not in ("yes", "no", "true", "false")
+    distinct = {*heard(other)}.isdisjoint(heard(said)) and other.lower() not in TRUTH_VALUES
     return match_case(other, said) if distinct and _SHORT_NAME.fullmatch(other) else None
