@@ -108,6 +108,11 @@ def test_a_service_s_default_stays():
     assert copies(dialogue("A table please", confirmed)) == []
 
 
+def test_a_value_of_two_slots_becomes_one_that_both_can_hold():
+    source = dialogue("Send an [orange](shade) one to [Orange](depot)")
+    assert not [copy for copy in copies([source, dialogue("A [red](shade) one", id="e")]) if copy.id[0] == "d"]
+
+
 def test_the_recipe_can_keep_a_slot():
     made = copies(dialogue("From [Oslo](origin) to [Rome](city)"), method=Values(keep=("origin",)))
     assert made

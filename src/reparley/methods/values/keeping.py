@@ -24,6 +24,7 @@ def keep_what_must_stay(survey: Survey, slots: Collection[str]) -> None:
         if not value.kept:
             value.keep(next(reasons_to_keep(survey, value), ""))
     _keep_evidence_in_names(survey)
+    _keep_misspelt_names(survey)
     if not any(label.canonical for label in survey.source.labels):
         _keep_unlinked(survey)
     for at in grounded_turns(survey.dialogue):
@@ -58,6 +59,17 @@ def _keep_evidence_in_names(survey: Survey) -> None:
                 if any(mention.at in turns and scan(mention.said).find(said) for mention in value.mentions):
                     value.needs.add(fold(said))
                     told.keep("it is spoken only inside a name")
+
+
+def _keep_misspelt_names(survey: Survey) -> None:
+    """A name that a state has and nobody says may be a garbled form of one that is spoken."""
+    names = survey.of_kind(Kind.NAME)
+    for unspoken in names:
+        if not unspoken.mentions and any(label.holder == "state" for label in unspoken.labels):
+            words = {*parts(unspoken.name)} - cues.COMMON
+            for name in names:
+                if name.name.isascii() and not words.isdisjoint(parts(name.name)):
+                    name.keep("a state may have it misspelt")
 
 
 def _keep_unlinked(survey: Survey) -> None:

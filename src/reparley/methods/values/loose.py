@@ -70,6 +70,8 @@ class Loose:
             return
         domain, slot = next(iter(value.slots))
         pool = inventory.pool(domain, slot)
+        for other in value.slots if value.kind is Kind.CATEGORY else ():  # "orange" as a colour and as a town
+            pool = pool if other[1] == slot else [new for new in pool if new in inventory.pool(*other)]
         # With no row to go by, a real name would be given another's address or cuisine.
         described = bool(self._facts.get(value)) or value.kind is Kind.ADDRESS
         described |= value.kind in LOCATED and any(self.survey.spare_numbers.values())
