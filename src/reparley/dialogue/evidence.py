@@ -13,7 +13,7 @@ from reparley.dialogue.words import Word, new_word, parts
 # Letters between spaces, so no part of "don't", "do n't", "one-way" or "5pm"; nor of "in the morning" or "a few".
 _LONE_WORD = re.compile(
     r"""(?<!\S)(?<!-\ ) [A-Za-z]++ (?=[.,!?;]*+(?!\S))
-    (?<!do\ so)(?<!think\ so)(?<!hope\ so)(?<!guess\ so)(?<!suppose\ so)(?<![Tt]hank\ you)
+    (?<!do\ so)(?<!think\ so)(?<!hope\ so)(?<!guess\ so)(?<!suppose\ so)(?<![Tt]hank\ you)(?<![Nn]ot\ really)
     (?!\ (?:n['’]t|['’-]|(?:morning|afternoon|evening|hundred|thousand|million|few|couple)\b))""",
     re.VERBOSE,
 )

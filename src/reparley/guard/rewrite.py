@@ -10,6 +10,8 @@ from reparley.dialogue.mentions import scan
 _NEGATION = re.compile(r"\b(?:no|nope|nah|not|never|nothing|none|neither|nor|without|cannot|dont)\b|n['’]t\b", re.I)
 _ONE = re.compile(r"\bone\b", re.I)
 """No anchor holds it, as it is mostly a pronoun; but it can be a count, so it neither comes nor goes."""
+_THERE = re.compile(r"\b(?:from|to) t?here\b", re.I)
+"""A place that is given by pointing at it."""
 
 
 def reject_rewrite(text: str, rewrite: Rewrite, anchors: Anchors, value_words: frozenset[str]) -> str | None:
@@ -24,7 +26,7 @@ def reject_rewrite(text: str, rewrite: Rewrite, anchors: Anchors, value_words: f
     if (new.vocabulary - old.vocabulary - MEANINGFUL) & value_words:
         return "new value"
     said = spell(text, rewrite)
-    for words, noun in ((_NEGATION, "negation"), (_ONE, "number")):
+    for words, noun in ((_NEGATION, "negation"), (_ONE, "number"), (_THERE, "value")):
         if (had := bool(words.search(text))) != bool(words.search(said)):
             return f"{noun} lost" if had else f"new {noun}"
     return None

@@ -65,7 +65,7 @@ HEADS = word_set("""
 """)
 """Nouns that say what a named place is."""
 
-LANDMARKS = word_set("church gallery park pool stadium airport station college museum")
+LANDMARKS = word_set("church gallery park pool stadium airport station college museum cafe club")
 """Those by which a speaker may refer back to a name: "the gallery"."""
 HUBS = word_set("airport station terminal")
 
@@ -90,6 +90,9 @@ COMPANY = word_set("""
     companion son daughter mom mother dad father sister brother week weekend
 """)
 """Words from which a count can be worked out: "two, my wife and I"."""
+
+PARTY = word_set("wife husband spouse partner girlfriend boyfriend fiance fiancee anniversary honeymoon alone solo")
+"""Those that say how many are coming wherever they stand."""
 
 PARTS_OF_DAY = word_set("""
     morning afternoon evening night tonight breakfast brunch lunch dinner supper early late overnight wake

@@ -107,6 +107,8 @@ def _keep_unresolved(survey: Survey) -> None:
 def _constrain_name(survey: Survey, name: Value) -> None:
     """A new name must fit "the Acorn guesthouse", "at the gallery" and "four churches and a place called X"."""
     name.shuns = {survey.word_after(mention) for mention in name.mentions} & {*cues.HEADS, "guest", "class"}
+    if any(survey.word_after(mention) in ("side", "end") for mention in name.mentions):
+        name.shuns.add("centre")  # "on the north side"
     if name.shuns & (lodgings := {"hotel", "guesthouse", "guest", "breakfast"}):
         name.shuns |= lodgings
     if any(word_before(survey.texts[m.at], m.start) in ("a", "an") for m in name.mentions) and name.kind in PROPER:

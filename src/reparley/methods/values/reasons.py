@@ -82,6 +82,8 @@ def _number(survey: Survey, value: Value) -> Iterator[str]:
 
 
 def _count(survey: Survey, value: Value) -> Iterator[str]:
+    if survey.spare & cues.PARTY and not any("stay" in slot or "days" in slot for _, slot in value.slots):
+        yield "it can be worked out from other words"
     siblings = [other for other in survey.values.values() if other.slots.keys() & value.slots.keys()]
     for other, at in {(sibling, m.at) for sibling in siblings for m in sibling.mentions if m.at >= 0}:
         if survey.turns[at].speaker == "user" and (

@@ -105,6 +105,12 @@ def _keep_for_table(lookups: Lookups) -> None:
     routes = [answer.rows for answer in lookups.answers.values() if len(answer.rows) < ONE_ROUTE]
     if table.time_columns and not all(any(e.cells in rows for rows in routes) for e in lookups.entities):
         lookups.frozen = True  # a journey that fits no request, so no other would be wrong in the same way
+    linked = {value for entity in lookups.entities for value in entity.links.values()}
+    for _, bound in lookups.constraints:
+        told = bound.kind is Kind.TIME and bound.mentions and bound.mentions[0].at in lookups.asked
+        if told and bound not in linked:  # the system gave it as a departure, and the timetable has none then
+            lookups.frozen = True
+            bound.keep("it is not in the timetable")
     for value in lookups.values:
         rows = max(len(table.index(column).get(value.identity, ())) for column in table.kinds)
         if value.kind is Kind.PLACE and rows > len(table.rows) / 3:

@@ -5,6 +5,8 @@ from random import Random
 
 from reparley.dialogue.kinds import Kind
 from reparley.dialogue.spoken.times import DAY, clock
+from reparley.dialogue.words import fold, parts
+from reparley.methods.values.cues import COMMON
 from reparley.methods.values.database.lookups import ONE_ROUTE, Lookups
 from reparley.methods.values.database.queries import about_as_many, standing
 from reparley.methods.values.generators import CUISINE_SLOTS, CUISINES
@@ -68,6 +70,7 @@ def _candidates(table: Table, entity: Entity, choice: Choice, shift: int | None,
         if all(
             column in row
             and (value.kind not in LOCATED or table.identity(row, column) != value.identity)
+            and (value.kind is not Kind.NAME or not COMMON.issuperset(parts(row[column])))  # not "the place"
             and choice.allows(value, row[column])
             for column, value in undecided
         ):
@@ -88,9 +91,14 @@ def _other_constraint(table: Table, column: str, value: Value, shift: int, rng: 
     if isinstance(value.identity, int):
         minutes = 15 * (round((value.identity + shift) / 15) + rng.choice((-1, 0, 1) if shift else (-2, -1, 1, 2)))
         return clock(minutes) if 60 <= minutes < DAY else value.name
-    if value.kind in _TRAITS and value.identity in table.index(column):
-        return rng.choice(list(table.index(column).values()))[0][column]
-    return rng.choice(CUISINES).lower() if column in CUISINE_SLOTS else value.name  # one that nobody serves
+    cells = table.index(column)
+    if value.kind in _TRAITS and value.identity in cells:
+        new = rng.choice(list(cells.values()))[0][column]
+    else:
+        new = rng.choice(CUISINES).lower() if column in CUISINE_SLOTS else value.name  # one that nobody serves
+    # The table would find no "american" where a person would offer "north american".
+    wider = value.kind is Kind.CATEGORY and any(fold(new) in str(cell) != fold(new) for cell in cells)
+    return value.name if wider else new
 
 
 def _answers_hold(lookups: Lookups, rows: list[Cells], choice: Choice) -> bool:
