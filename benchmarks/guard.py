@@ -16,6 +16,7 @@ from reparley.demo.corpus import demo_corpus
 from reparley.dialogue.edit import Rewrite
 from reparley.dialogue.inventory import Inventory
 from reparley.dialogue.source import Source
+from reparley.guard.evidence import Latitude
 from reparley.guard.meaning import ENTAILMENT, JUDGE, MeaningGuard
 from reparley.guard.passage import Passage
 from reparley.methods.shielding import restore
@@ -55,12 +56,12 @@ def main() -> None:
     options = parser.parse_args()
     pairs, value_words = read_pairs(options.set)
     good, rows = sum(pair.kept for pair in pairs), []
-    for strict in (False, True):
+    for latitude in Latitude:
         for threshold in (None, *options.entailment):
             judge = "" if threshold is None else options.judge
-            passed = accepted(MeaningGuard(value_words, judge, threshold or 0, strict), pairs)
+            passed = accepted(MeaningGuard(value_words, judge, threshold or 0, latitude), pairs)
             right = sum(pair.kept for pair in passed)
-            name = ("Strict words" if strict else "Words") + (f" and judge at {threshold}" if judge else "")
+            name = f"{latitude.name.capitalize()} words" + (f" and judge at {threshold}" if judge else "")
             rows.append(
                 [name, f"{right} of {len(passed)}", f"{right / max(len(passed), 1):.1%}", f"{right / good:.1%}"]
             )

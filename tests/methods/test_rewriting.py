@@ -72,6 +72,15 @@ def test_a_tokenised_corpus_stays_tokenised(models):
     assert texts(copy) == ("yeah , i do n't mind . Thank you , Oslo is fine .",)
 
 
+def test_text_without_stops_gains_none():
+    passage, shield = shielded("ok thanks")
+    assert passage.spell(shield.restore("Ok, thank you!")) == "ok thank you"
+
+
+def test_a_model_sees_straight_apostrophes():
+    assert shielded("Isn’t it open?")[1].text == "Isn't it open?"
+
+
 def test_each_distinct_sentence_is_translated_once(models):
     run([trip("a", "Oslo"), trip("b", "Paris"), trip("c", "Rome")], BackTranslate(judge="", pivots=("de", "ru")), 3)
     names = [f"Helsinki-NLP/opus-mt-{pair}" for pair in ("en-de", "de-en", "en-ru", "ru-en")]
@@ -140,8 +149,8 @@ def test_sentences_hold_all_the_words_and_whole_values(pieces):
     assert values == [whole.text[a.start : a.end] for a in whole.anchors]
 
 
-def test_the_good_opening_of_a_rewrite_that_strays_is_kept(models, monkeypatch):
+def test_the_good_change_in_a_rewrite_that_strays_is_kept(models, monkeypatch):
     monkeypatch.setattr(Scripted, "generate", lambda *_: [["I would like a train that leaves at 11:45."]])
     [copy], rejected = run([dialogue("I need a train that arrives by [9 pm](time).")], Paraphrase(judge=""))
     assert texts(copy) == ("I would like a train that arrives by 9 pm.",)
-    assert rejected["role changed"] == 1
+    assert rejected["role changed"] == 2  # the whole rewrite, and its bad change alone

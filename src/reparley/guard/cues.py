@@ -39,7 +39,10 @@ class Role(NamedTuple):
 class Cues(NamedTuple):
     """The reading of one text."""
 
+    words: list[str]
+    """In lower case, with contractions spelt out and each value as one."""
     tokens: list[str]
+    """Its words, with idioms read."""
     ideas: Counter[tuple[str, str]]
     """The kind of each cue, and what it stands for."""
     negated: Counter[str]
@@ -54,7 +57,8 @@ class Cues(NamedTuple):
 
 def read_cues(text: str, rewrite: Rewrite, anchors: Sequence[Anchor]) -> Cues:
     """The cues of a rewrite of `text`. The words inside values give none."""
-    said = " ".join(_tokens(text, rewrite, anchors))
+    words = list(_tokens(text, rewrite, anchors))
+    said = " ".join(words)
     for idiom, reading in vocabulary.IDIOMS:
         said = idiom.sub(reading, said)
     tokens = said.split()
@@ -63,7 +67,7 @@ def read_cues(text: str, rewrite: Rewrite, anchors: Sequence[Anchor]) -> Cues:
     roles = {token: _role(tokens, at) for at, token in enumerate(tokens) if token[0] == _VALUE}
     substance = Counter(_meaning(t) for t in tokens if t == "one" or not (t in CUES or t in FRAMING or t in roles))
     substance.update("past" for t in tokens if t in _PAST or (t.endswith("ed") and t[-3:] != "eed"))
-    return Cues(tokens, ideas, negated, roles, _asks(tokens), substance)
+    return Cues(words, tokens, ideas, negated, roles, _asks(tokens), substance)
 
 
 def gist(text: str) -> str:

@@ -1,6 +1,7 @@
 """The cheap half of the guard on meaning: what can be told of a rewrite from its words alone."""
 
 import re
+from enum import Enum, auto
 from functools import lru_cache
 
 from reparley.dialogue.anchors import Anchor, Anchors
@@ -9,6 +10,7 @@ from reparley.dialogue.mentions import scan
 from reparley.guard.cues import Cues, read_cues
 from reparley.guard.passage import Passage
 from reparley.guard.rewrite import reject_rewrite
+from reparley.guard.skeleton import same_skeleton
 from reparley.guard.vocabulary import AUXILIARIES, DISPENSABLE, HINTS, WANTING
 
 _AUXILIARY = f"(?:{'|'.join(sorted(AUXILIARIES))})"
@@ -17,7 +19,7 @@ _HABITS = {
     "speakers swapped": (
         rf"(?<!\S)(?!(?:{_AUXILIARY}|thank|if|whether|want|need) )\S+ you\b",
         r"\b(?:i|i \w+|want to|need to) (?:help|assist|give|provide|tell|(?:make a )?(?:recommend|suggest))",
-        r"\byour\b",
+        r"\b(?:your|they|he|she)\b",
         r"(?<!do )\byou have\b(?! been)",
         r"\bi (?:can|could)\b",
     ),
@@ -38,15 +40,26 @@ _HABITS = {
 }
 """By reason, turns of phrase that a model may keep but not bring in."""
 _INVERTED = re.compile(rf"[.,!?] (?:and |also )?{_AUXILIARY} |\bknow if |\bwhether ")
+_WHO_DOES = re.compile(r"\b(?:can|could|may|would|will) (i|we|you) (?:please |also )?(\w+)")
+_IDENTIFIER = re.compile(r"[\w.+-]+@[\w.-]*\w|\b(?:https?://|www\.)\S*\w")
+"""An e-mail or web address is a value, labelled or not."""
+
+
+class Latitude(Enum):
+    """How far a rewrite may stray from its original's words."""
+
+    FREE = auto()
+    """Any word that is no cue may change."""
+    STRICT = auto()
+    """No word of substance may come or go, but for its everyday equivalents."""
+    CLOSE = auto()
+    """Small words and the order of words are held too."""
 
 
 def reject_words(
-    passage: Passage, rewrite: Rewrite, value_words: frozenset[str], strict: bool = False
+    passage: Passage, rewrite: Rewrite, value_words: frozenset[str], latitude: Latitude = Latitude.FREE
 ) -> str | None:
-    """Why the words of a rewrite no longer bear out the passage's labels, or None.
-
-    If `strict`, no word of substance may come or go, but for its everyday equivalents.
-    """
+    """Why the words of a rewrite no longer bear out the passage's labels, or None."""
     if reason := reject_rewrite(passage.text, rewrite, Anchors(passage.anchors, ()), value_words):
         return reason
     old, new = _original(passage.text, passage.anchors), read_cues(passage.text, rewrite, passage.anchors)
@@ -54,7 +67,9 @@ def reject_words(
         _changed_cue(old, new)
         or _lost_evidence(passage, old, new)
         or _value_from_elsewhere(passage, rewrite)
-        or (_drift(old, new) if strict else None)
+        or _changed_identifier(passage, rewrite)
+        or (_drift(old, new) if latitude is not Latitude.FREE else None)
+        or ("garbled" if latitude is Latitude.CLOSE and not same_skeleton(old.words, new.words) else None)
     )
 
 
@@ -94,6 +109,11 @@ def _value_from_elsewhere(passage: Passage, rewrite: Rewrite) -> str | None:
     return "new value" if any(new.find(name) and not old.find(name) for name in names) else None
 
 
+def _changed_identifier(passage: Passage, rewrite: Rewrite) -> str | None:
+    old, new = (set(_IDENTIFIER.findall(text)) for text in (passage.text, passage.spell(rewrite)))
+    return "value lost" if old - new else None
+
+
 def _drift(old: Cues, new: Cues) -> str | None:
     if new.substance - old.substance or new.ideas - old.ideas:
         return "word added"
@@ -107,6 +127,9 @@ def _drift(old: Cues, new: Cues) -> str | None:
     before, after = (f". {' '.join(cues.tokens)} ." for cues in (old, new))
     if old.asks and bool(_INVERTED.search(before)) != bool(_INVERTED.search(after)):
         return "question changed"
+    was_asked, is_asked = ({verb: who for who, verb in _WHO_DOES.findall(text)} for text in (before, after))
+    if any(is_asked.get(verb, who) != who for verb, who in was_asked.items()):
+        return "speakers swapped"
     for reason, habits in _HABITS.items():
         if any({*re.findall(habit, after)} - {*re.findall(habit, before)} for habit in habits):
             return reason

@@ -7,7 +7,7 @@ from reparley.backends.extras import require
 from reparley.backends.memo import Memo
 from reparley.dialogue.edit import Rewrite
 from reparley.guard.cues import gist
-from reparley.guard.evidence import reject_words
+from reparley.guard.evidence import Latitude, reject_words
 from reparley.guard.passage import Passage
 
 JUDGE = "cross-encoder/nli-MiniLM2-L6-H768"
@@ -20,12 +20,16 @@ _COURTESY = re.compile(
 
 
 class MeaningGuard:
-    """With no `judge`, it makes the checks on words alone and needs no model. `strict` is as for `reject_words`."""
+    """With no `judge`, it makes the checks on words alone and needs no model."""
 
     def __init__(
-        self, value_words: frozenset[str], judge: str = JUDGE, entailment: float = ENTAILMENT, strict: bool = False
+        self,
+        value_words: frozenset[str],
+        judge: str = JUDGE,
+        entailment: float = ENTAILMENT,
+        latitude: Latitude = Latitude.FREE,
     ) -> None:
-        self._value_words, self._entailment, self._strict, self._judge = value_words, entailment, strict, None
+        self._value_words, self._entailment, self._latitude, self._judge = value_words, entailment, latitude, None
         if judge:
             require("neural", "the guard on meaning")
             from reparley.backends.entailment import load
@@ -34,7 +38,7 @@ class MeaningGuard:
 
     def reject(self, proposals: Sequence[tuple[Passage, Rewrite]]) -> list[str | None]:
         """For each rewrite, why it may not mean what its passage does, or None."""
-        reasons = [reject_words(*proposal, self._value_words, self._strict) for proposal in proposals]
+        reasons = [reject_words(*proposal, self._value_words, self._latitude) for proposal in proposals]
         if self._judge is None:
             return reasons
         pairs = {at: _plain(*proposal) for at, proposal in enumerate(proposals) if not reasons[at]}

@@ -101,6 +101,19 @@ EQUIVALENTS = UNITS | _groups("""
 """)
 """Everyday words of substance that mean the same in a request."""
 
+SYNONYMS = _groups("""
+    book reserve booked reserved | booking reservation bookings reservations | buy purchase buying purchasing
+    | rent hire | leave depart leaves departs leaving departing | start begin starts begins starting beginning
+    | go travel going traveling travelling | help assist assistance | think believe guess | recommend suggest
+    | recommendation suggestion recommendations suggestions | choose select | option choice options choices
+    | called named | located situated | total overall | phone telephone | price cost prices costs
+    | information info | movie film movies films | taxi cab | apartment flat | trip journey | town city
+    | centre center | doctor physician | alcohol liquor | food cuisine | bath bathroom baths bathrooms
+    | allow permit allows permits allowed permitted | specific particular | maybe perhaps | big large
+    | kind type sort | right correct | until till | bye goodbye
+""")
+"""Those of the words above that can take each other's place with no other change to a sentence."""
+
 WANTING = word_set("want wants wanted wanting need needs needed needing wish require required necessary prefer")
 AUXILIARIES = word_set("is are am was were do does did have has can could would will shall should may")
 FRAMING = (

@@ -1,5 +1,6 @@
 """Paraphrase: a sequence-to-sequence model says each sentence in other words."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import TYPE_CHECKING, Annotated
@@ -9,6 +10,8 @@ from msgspec import Meta
 from reparley.backends.extras import require
 from reparley.backends.memo import Memo
 from reparley.dialogue.edit import Rewrite
+from reparley.guard.cues import gist
+from reparley.guard.evidence import Latitude
 from reparley.guard.passage import Passage
 from reparley.methods.base import Context
 from reparley.methods.rewriting import Propose, RewriteMethod
@@ -20,12 +23,15 @@ if TYPE_CHECKING:
 Model = Annotated[str, Meta(min_length=1)]
 Reword = Callable[[list[str]], list[list[str]]]
 """Other ways to say each of some sentences."""
+_WORD = re.compile(r"\s*(?:\w+(?:['.:-]\w+)*|\S)")
+"""A word or stop, with the space before it."""
 
 
 class Seq2SeqMethod(RewriteMethod, frozen=True, kw_only=True):
     """A method that gives a model each distinct sentence once, with its values shielded."""
 
     by_sentence = True
+    strictness = Latitude.CLOSE
 
     strict: bool = True
     beams: Annotated[int, Meta(ge=1, le=32)] = 4
@@ -48,21 +54,20 @@ class Seq2SeqMethod(RewriteMethod, frozen=True, kw_only=True):
             shields = [Shield(passage, context.inventory) for passage in passages]
             found = reword([shield.text for shield in shields])
             return [
-                [shield.restore(text) for text in (*texts, *_openings(shield.text, texts))]
+                [shield.restore(text) for text in dict.fromkeys((*texts, *_changes(shield.text, texts)))]
                 for shield, texts in zip(shields, found, strict=True)
             ]
 
         return propose
 
 
-def _openings(sentence: str, rewrites: list[str]) -> Iterator[str]:
-    """Each rewrite until it first rejoins the sentence, then the sentence: models stray more as they go on."""
-    old = sentence.split()
-    for new in map(str.split, rewrites):
-        for was, now, size in SequenceMatcher(None, old, new).get_matching_blocks():
-            if size >= 2 and (was or now):
-                yield " ".join(new[:now] + old[was:])
-                break
+def _changes(sentence: str, rewrites: list[str]) -> Iterator[str]:
+    """The sentence with each change of each rewrite by itself, since one slip spoils a whole rewrite."""
+    old = _WORD.findall(sentence)
+    for new in map(_WORD.findall, rewrites):
+        for kind, start, end, first, last in SequenceMatcher(None, old, new).get_opcodes():
+            if kind == "replace" and gist(change := "".join(new[first:last])):
+                yield "".join([*old[:start], change, *old[end:]])
 
 
 class Paraphrase(Seq2SeqMethod, frozen=True, kw_only=True):

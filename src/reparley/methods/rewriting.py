@@ -12,6 +12,7 @@ from reparley.dialogue.model import Speaker
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.source import Source
 from reparley.guard.cues import gist
+from reparley.guard.evidence import Latitude
 from reparley.guard.meaning import ENTAILMENT, JUDGE, MeaningGuard
 from reparley.guard.passage import Passage
 from reparley.methods.base import Context, Draw, Prepare, TurnMethod
@@ -36,6 +37,8 @@ class RewriteMethod(TurnMethod, frozen=True, kw_only=True):
     extra = "neural"
     by_sentence: ClassVar[bool] = False
     """Its passages are sentences, each judged and drawn by itself, instead of whole turns."""
+    strictness: ClassVar[Latitude] = Latitude.STRICT
+    """What `strict` holds its rewrites to."""
 
     system: bool = False
     """Rewrite the system's turns too."""
@@ -55,7 +58,8 @@ class RewriteMethod(TurnMethod, frozen=True, kw_only=True):
 
     def start(self, context: Context) -> Prepare:
         propose = self.proposer(context)
-        guard = MeaningGuard(context.inventory.value_words, self.judge, self.entailment, self.strict)
+        latitude = self.strictness if self.strict else Latitude.FREE
+        guard = MeaningGuard(context.inventory.value_words, self.judge, self.entailment, latitude)
 
         def prepare(sources: Sequence[Source]) -> list[Draw]:
             passages = [passage for source in sources for passage in self._passages(source)]
