@@ -19,9 +19,9 @@ def doing(text, *acts):
     ("turn", "words"),
     [
         (user("I want to leave from [Oslo](city), not later"), ["I", "want"]),
-        (user("I really want something fancy please", price="expensive"), ["really", "please"]),
-        (user("It is just me really", seats="1"), ["really"]),
-        (user("I really have no preference", city="dontcare"), ["really"]),
+        (user("I really want something fancy please", price="expensive"), ["please"]),
+        (user("It is just me actually", seats="1"), ["actually"]),
+        (user("I actually have no preference", city="dontcare"), ["actually"]),
         (user("We need the table at the old mill", name="the old mill"), ["We", "need", "the", "table"]),
         (user("I want it by 7 in the morning", time="07:00"), ["I", "want", "it"]),
         (user("I do n't want a one - way ticket to [Oslo](city)"), ["I", "want", "a"]),

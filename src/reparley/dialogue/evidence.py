@@ -22,6 +22,8 @@ _ASKING = word_set("is are was were do does did have has can could would will sh
 _ANSWERING = word_set("affirm affirm_intent negate negate_intent select thank_you thank goodbye bye")
 _OUTRIGHT = re.compile(rf"\b(?:{'|'.join(sorted(ANSWERS | NEGATIONS))})\b")
 _ASSENT_FILLERS = FILLERS - {"please"}
+_NO_DEGREE = FILLERS - word_set("very quite really so")
+"""Where a value is said in other words, a degree may be part of it: "not very costly" is moderate."""
 
 
 class Wording(NamedTuple):
@@ -44,7 +46,7 @@ def wordings(
     for at, turn in enumerate(dialogue.turns):
         if turn.speaker != "user":
             continue
-        text, allowed = turn.text, FILLERS if at in in_other_words else _allowed(turn)
+        text, allowed = turn.text, _NO_DEGREE if at in in_other_words else _allowed(turn)
         if words := _loose_words(text, allowed, taboo):
             taken = [(span.start, span.end) for span in turn.spans]
             taken += grounds.get(at, ()) if grounds else ()

@@ -51,6 +51,11 @@ def ordinal(day: int) -> str:
     return f"{day}{'th' if 10 < day < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(day % 10, 'th')}"
 
 
+def is_relative(form: str) -> bool:
+    """Whether a form names its day by counting from today: "tomorrow", "next Friday"."""
+    return not any(map(str.isdigit, form))
+
+
 def date_forms(day: date, today: date | None) -> list[str]:
     """The ways to say a date, the plainest first. Those that count from today need to know it."""
     month, nth = MONTHS[day.month - 1].title(), ordinal(day.day)

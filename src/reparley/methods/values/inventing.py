@@ -3,11 +3,14 @@
 from random import Random
 
 from reparley.dialogue.kinds import PROPER, Kind, slot_words
+from reparley.methods.values.chinese import is_chinese
 from reparley.methods.values.generators import generate
 from reparley.methods.values.table import LOCATED, Cells, Entity, Table
 from reparley.methods.values.value import Choice, Value
 
 _TRIES = 8
+_UNTYPED = "Some Name"
+"""The model for a name whose kind of place has changed, so that no church is called a museum."""
 _WORKS = frozenset({Kind.TITLE, Kind.PERSON})
 _CLASHES = {
     Kind.NAME: {Kind.ADDRESS, Kind.CODE},
@@ -30,6 +33,7 @@ def invent(
     placed = not LOCATED.isdisjoint(kinds.values())
     renamed = LOCATED if placed and (traits or not changed) else LOCATED | _WORKS
     met_before = entity.spoken or any(entity.cells[c] in choice.cells for c in cells if kinds[c] is Kind.NAME)
+    retyped = any(cells[c] != entity.cells.get(c) for c in cells if {"type", "category"} & {*slot_words(c)})
     made_up = set()
     for column, old in sorted(entity.cells.items(), key=lambda cell: kinds[cell[0]] is not Kind.PLACE):
         kind, value = kinds[column], values.get(column)
@@ -39,10 +43,12 @@ def invent(
             cells[column] = choice.cells[old]
         elif kind in renamed or (kind is Kind.PLACE and value):
             city = _city(table, column, cells)
-            drawn = (generate(value.kind if value else kind, old, rng, column, city=city) for _ in range(_TRIES))
-            cells[column] = next(
-                (new for new in drawn if not value or value in choice.new or choice.allows(value, new)), old
-            )
+            like = _UNTYPED if kind is Kind.NAME and retyped and not is_chinese(old) else old
+            drawn = (generate(value.kind if value else kind, like, rng, column, city=city) for _ in range(_TRIES))
+            fitting = (new for new in drawn if not value or value in choice.new or choice.allows(value, new))
+            if (new := next(fitting, None)) is None:
+                return None
+            cells[column] = new
             choice.cells.setdefault(old, cells[column])
             choice.made_up.add(cells[column])
             made_up.add(kind)
@@ -52,7 +58,8 @@ def invent(
     if Kind.NAME in made_up and table.columns(Kind.PLACE) and not addresses <= choice.made_up:
         return None  # the address is a real entity's. Only a diary, which has no city, may use any
     for column in cells:
-        if made_up & _CLASHES.get(kinds[column], set()) and table.identity(cells, column) in table.index(column):
+        clashes = made_up & _CLASHES.get(kinds[column], set()) or (kinds[column] is Kind.TITLE and not placed)
+        if clashes and table.identity(cells, column) in table.index(column):
             return None
     return cells
 

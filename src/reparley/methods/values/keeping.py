@@ -114,5 +114,8 @@ def _constrain_name(survey: Survey, name: Value) -> None:
     if any(word_before(survey.texts[m.at], m.start) in ("a", "an") for m in name.mentions) and name.kind in PROPER:
         name.shuns.add("the")
     for word in cues.LANDMARKS if name.kind is Kind.NAME else ():
-        if not survey.spare.isdisjoint((word, f"{word}s", f"{word}es")):
-            (name.needs if word in parts(name.name) else name.shuns).add(word)
+        plural = not survey.spare.isdisjoint((f"{word}s", f"{word}es"))
+        if word in parts(name.name) and (plural or word in survey.spare):
+            name.needs.add(word)
+        elif plural and survey.inventory.database:
+            name.shuns.add(word)

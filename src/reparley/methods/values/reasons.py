@@ -147,6 +147,13 @@ def _date(survey: Survey, value: Value) -> Iterator[str]:
         word_before(survey.texts[m.at], m.start) in ("later", "earlier", "this", "next") for m in value.mentions
     ):
         yield "the words around it place it too"
+    if value.identity == survey.inventory.today:
+        calls = (call for turn in survey.turns for call in turn.calls)
+        answers = (
+            [c for c in row.items() if c[0] not in call.arguments] for call in calls for row in call.results or ()
+        )
+        if any(cell == value.name for answer in answers for _, cell in answer):
+            yield "it is the service's default"  # a forecast for no date is today's
     labelled = {label.turn for label in value.labels if label.holder in ("act", "span", "state")}
     if any(mention.at >= 0 and mention.at not in labelled for mention in value.mentions):
         yield "its words may mean something else"
@@ -165,6 +172,8 @@ def _text(survey: Survey, value: Value) -> Iterator[str]:
         yield "a part or a misspelling of it is spoken"
     if is_chinese(value.name):
         yield from _chinese(survey, value)
+    if value.kind is Kind.NAME and not survey.inventory.database and _has_unlabelled_remark(survey, value):
+        yield "the system tells more of it than is labelled"
     if value.identity in BLANKS:
         yield "it stands for no value"
     if value.kind is Kind.PLACE and " " in value.name:
@@ -197,6 +206,17 @@ def _text(survey: Survey, value: Value) -> Iterator[str]:
                 yield "it is negated"
             if before[-1:] and before[-1] in ("something", "city", "town", "too", "very", "more", "less", "most"):
                 yield "the words around it would not fit another"
+
+
+def _has_unlabelled_remark(survey: Survey, name: Value) -> bool:
+    """Whether a system turn that names it has another name in it too: "built for the Columbian exhibition"."""
+    for at in {m.at for m in name.mentions if m.at >= 0 and survey.turns[m.at].speaker == "system"}:
+        text = survey.texts[at]
+        for start, _, word in survey.spare_words[at]:
+            capital = text[start].isupper() and word_before(text, start)[-1:].isalpha()
+            if capital and len(word) > 3 and word not in cues.COMMON and word not in survey.slot_vocabulary:
+                return True
+    return False
 
 
 def _chinese(survey: Survey, value: Value) -> Iterator[str]:

@@ -9,7 +9,7 @@ from reparley.dialogue.edit import Edit, edit_text
 from reparley.dialogue.identity import identify
 from reparley.dialogue.kinds import NUMERIC, Kind
 from reparley.dialogue.revision import Revision
-from reparley.dialogue.spoken.dates import DAYS_AHEAD, MONTHS, WEEKDAYS, date_forms
+from reparley.dialogue.spoken.dates import DAYS_AHEAD, MONTHS, WEEKDAYS, date_forms, is_relative
 from reparley.dialogue.spoken.numbers import say_number
 from reparley.dialogue.spoken.times import say_time, say_time_anyhow
 from reparley.dialogue.words import fold, match_case, word_before
@@ -91,6 +91,8 @@ def _say_date(
         else:
             clumsy = DAYS_AHEAD if before in ("on", "of", "is") else ("day after tomorrow",)
             forms = [form for form in forms if form not in clumsy and (like[0].isdigit() or not form[0].isdigit())]
+    if any(map(survey.stands_bare, mentions)):
+        forms = list(filter(is_relative, forms)) or forms
     forms = forms or date_forms(day, None)[1:2]
     alike = [form for form in forms if _shape(form) == _shape(like)]
     said = rng.choice(forms) if free and (not alike or rng.random() < 0.5) else (alike or forms)[0]

@@ -8,7 +8,7 @@ from typing import Any
 
 from reparley.dialogue.identity import identify
 from reparley.dialogue.kinds import Kind
-from reparley.dialogue.spoken.dates import WEEKDAYS
+from reparley.dialogue.spoken.dates import WEEKDAYS, date_forms, is_relative
 from reparley.dialogue.spoken.numbers import say_number
 from reparley.dialogue.spoken.times import DAY, clock, part_of_day
 from reparley.dialogue.words import match_case
@@ -104,9 +104,10 @@ class Scalars:
             return choice
         today, first = self.survey.inventory.today, _position(dates[0])
         past = today is not None and first < today
+        bare = [value for value in dates if today and any(map(self.survey.stands_bare, value.mentions))]
 
         def shift() -> Iterable[tuple[Value, str]]:
-            reach = rng.choice((14, 14, 30, 120))
+            reach = 8 if bare else rng.choice((14, 14, 30, 120))
             earliest = (today - first).days if today and not past else 0
             by = self._wanted_step(dates, rng) or timedelta(
                 -rng.randint(1, reach) if past else earliest + rng.randint(0, reach)
@@ -116,7 +117,8 @@ class Scalars:
         def holds(trial: Choice) -> bool:
             same_year = all(_position(value, trial).year == _position(value).year for value in dates)
             misread = "today" in self.survey.spare and _position(dates[0], trial) == today
-            return same_year and not misread and self._in_order(Kind.DATE, trial)
+            sayable = all(any(map(is_relative, date_forms(_position(v, trial), today))) for v in bare)
+            return same_year and sayable and not misread and self._in_order(Kind.DATE, trial)
 
         return _first_that_holds(choice, dates, shift, holds)
 
@@ -129,7 +131,7 @@ class Scalars:
         )
         leader = next((value for group in groups for value in group if choice.moved(value)), None)
         old = identify(kind, cell)
-        if leader is None or type(old) is not type(leader.identity):
+        if leader is None or old == self.survey.inventory.today or type(old) is not type(leader.identity):
             return cell
         new = old + (_position(leader, choice) - _position(leader))
         return clock(new % DAY) if kind is Kind.TIME else str(new)

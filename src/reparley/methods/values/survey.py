@@ -7,21 +7,23 @@ from typing import TypeVar
 
 from reparley.dialogue.identity import Identity, identify
 from reparley.dialogue.inventory import Inventory
-from reparley.dialogue.kinds import NUMERIC, PROPER, Kind, is_address
+from reparley.dialogue.kinds import NUMERIC, PROPER, Kind, is_address, slot_words
 from reparley.dialogue.labels import Label
+from reparley.dialogue.lexicon import word_set
 from reparley.dialogue.mentions import scan
 from reparley.dialogue.model import Span
 from reparley.dialogue.source import Source
-from reparley.dialogue.spoken.dates import WEEKDAYS
+from reparley.dialogue.spoken.dates import WEEKDAYS, is_relative
 from reparley.dialogue.spoken.numbers import Number
 from reparley.dialogue.spoken.times import clock, read_time
-from reparley.dialogue.words import Phrases, Word, fold, parts
+from reparley.dialogue.words import Phrases, Word, fold, parts, word_before
 from reparley.methods.values.database.gazetteer import Entry
 from reparley.methods.values.value import Mention, Value
 
 T = TypeVar("T")
 Found = tuple[int, int, Value]
 LabelKey = tuple[str, str, str]
+_BEFORE_A_DATE = word_set("on for by from until till to is be of the about and or it through date")
 _UNCLOSED = re.compile("[(\uff08][^)\uff09]*$")
 
 
@@ -77,6 +79,16 @@ class Survey:
     def spare(self) -> set[str]:
         """The words that the speakers use outside any mention."""
         return {word.text for at, words in self.spare_words.items() if at >= 0 for word in words}
+
+    @cached_property
+    def slot_vocabulary(self) -> set[str]:
+        """The words in the names of its slots."""
+        return {word for value in self.values.values() for _, slot in value.slots for word in slot_words(slot)}
+
+    def stands_bare(self, mention: Mention) -> bool:
+        """Whether a day is said as only a relative one can be: "arriving tomorrow", with no "on"."""
+        before = word_before(self.texts[mention.at], mention.start)
+        return is_relative(mention.said) and before.isalpha() and before not in _BEFORE_A_DATE
 
     @cached_property
     def text(self) -> str:
