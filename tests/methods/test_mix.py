@@ -156,3 +156,42 @@ def test_real_copies_are_read_back_as_written(corpora, tmp_path, name, method):
     for before, after in zip(made, read(tmp_path / "out"), strict=True):
         assert (texts(after), after.origin) == (texts(before), before.origin)
         assert state_changes(after.turns) == state_changes(before.turns)
+
+
+def sights(said="And a [museum](type), please.", reply="There is one."):
+    return exchange("attraction", said, reply)
+
+
+@pytest.mark.parametrize(
+    ("said", "reply", "fits"),
+    [
+        ("I also need a taxi at [6 pm](time).", "It is on its way.", True),
+        ("I need a taxi between the two places at [6 pm](time).", "It is on its way.", False),
+        ("I also need a taxi at [6 pm](time).", "It is on its way. Enjoy your meal!", False),
+        ("My sister needs a taxi at [6 pm](time).", "It is on its way.", False),
+        ("I also need a taxi at [6 pm](time).", "Done. As to your earlier question, I cannot say.", False),
+    ],
+)
+def test_a_remark_on_turns_that_the_head_lacks_refuses_the_mix(said, reply, fits):
+    eating = exchange("restaurant", "My sister likes [Thai](food) food.", "I know a place.")
+    donor = talk("donor", eating, sights(), exchange("taxi", said, reply))
+    made = mixed([talk("head", sights(), taxi("5 pm")), donor])
+    assert any(copy.origin.source == "head" for copy in made) == fits
+
+
+@pytest.mark.parametrize(("lead", "fits"), [("I see.", True), ("I can do the booking myself.", False)])
+def test_a_reply_to_an_offer_to_book_does_not_follow_a_booking(lead, fits):
+    offer = exchange("coach", "A coach to [Bergen](city), please.", "Shall I book it?")
+    donor = talk("donor", offer, exchange("taxi", f"{lead} Get me a taxi at [6 pm](time).", "It is on its way."))
+    made = mixed([talk("head", coach("Oslo"), taxi("5 pm")), donor])
+    assert any(copy.origin.source == "head" for copy in made) == fits
+
+
+@pytest.mark.parametrize(
+    ("reply", "fits"),
+    [("Where to?", True), ("Are you going to Bergen as well?", False), ("One waits near your stop.", False)],
+)
+def test_the_system_does_not_liken_to_what_the_head_lacks(reply, fits):
+    donor = talk("donor", coach("Bergen"), exchange("taxi", "I also need a taxi at [6 pm](time).", reply))
+    made = mixed([talk("head", coach("Oslo"), taxi("5 pm")), donor])
+    assert any(copy.origin.source == "head" for copy in made) == fits

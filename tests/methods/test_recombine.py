@@ -104,3 +104,21 @@ def test_ten_real_dialogues_give_a_hundred(corpora):
     made = recombined(Corpus.of(islice(whole, 10), whole.schema), copies=12)
     assert len({texts(copy) for copy in made}) >= 100
     assert sum(bool(copy.origin.donors) for copy in made) >= len(made) / 2
+
+
+def test_an_aside_is_neither_lent_nor_cut_off_from_its_answer():
+    chatty = search("Cy", "Tromso", "Nordlys", "My wife wants a room in {}.", "Your wife will love {}.")
+    made = recombined([FIRST, chatty], copies=20, new_values=False)
+    assert any(copy.origin.source == "Cy" for copy in made)
+    for copy in made:
+        opening, offer = ("wife" in text for text in texts(copy)[:2])
+        assert opening >= offer
+        assert not opening or copy.origin.source == "Cy"
+
+
+def test_a_yes_follows_a_question():
+    asking = search("Cy", "Tromso", "Nordlys", "Can you find a room in {}?", "Yes, I can. Try {}.")
+    made = [texts(copy) for copy in recombined([FIRST, asking], copies=20, new_values=False)]
+    openings = [said[0] for said in made if said[1].startswith("Yes")]
+    assert openings
+    assert all(opening.endswith("?") for opening in openings)

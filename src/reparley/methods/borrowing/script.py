@@ -16,6 +16,13 @@ OCCASIONS = word_set("concert concerts gig band game games match matches team")
 """What a speaker may call an event, whatever its labels do."""
 KIND_WORDS = HEADS | OCCASIONS
 """Words that tie a turn to one kind of thing: "the church", "the game"."""
+ASIDES = word_set("""
+    friend friends buddy buddies family kids children parents wife husband spouse partner girlfriend boyfriend
+    son daughter mom mother dad father sister brother boss colleague colleagues coworker coworkers
+    birthday anniversary wedding honeymoon celebrate celebrating celebration conference seminar meeting
+    spicy pasta pizza sushi noodles curry taco tacos burger burgers steak
+""")
+"""Words of a remark that no label holds: who comes along, what for, and what they like to eat."""
 
 
 class Segment(NamedTuple):

@@ -16,7 +16,7 @@ from reparley.dialogue.model import Turn
 from reparley.dialogue.states import Key, latest_states, told_values
 from reparley.dialogue.words import parts
 from reparley.methods.borrowing.excerpt import Knowledge
-from reparley.methods.borrowing.script import KIND_WORDS, OCCASIONS, Script
+from reparley.methods.borrowing.script import ASIDES, KIND_WORDS, OCCASIONS, Script
 
 _POINTING = word_set("same near nearby close closest nearest between there reservation booking booked")
 _ALIKE = re.compile(r"\bsame\b|\bthat (?:day|date|time|area)\b", re.IGNORECASE)
@@ -25,6 +25,16 @@ _NEARBY = re.compile("附近|周边|周围|旁边")
 _DEMONSTRATIVE = re.compile("[这那]")
 _SILENT_ACTS = word_set("inform inform_count greet welcome")
 _REACTIONS = ANSWERS | NEGATIONS | word_set("that it sounds one")
+_SECOND_THOUGHTS = re.compile(r"\binstead\b|\b(?:book|reserv)[^.?!]*[.?!]\s+\w", re.IGNORECASE)
+"""A remark on booking with a further sentence after it is often about the old domain: "I can book it myself"."""
+_SUMMING_UP = re.compile(
+    r"\b(?:(?:two|both|three) (?:places|locations|bookings|reservations)|between the two)\b", re.IGNORECASE
+)
+_RECALLING = re.compile(
+    r"\b(?:earlier|previous|first) (?:question|request)|\b(?:mentioned|said) (?:earlier|before)"
+)
+_LIKEWISE = word_set("also too well same")
+_BESIDE = re.compile(r"\b(?:near|close to|next to|distance (?:of|from|to)|same area as) your\b", re.IGNORECASE)
 _OPENING = 4
 """Words. A reaction to the system's last turn comes at the start of the user's."""
 _NO_ECHO = PLAIN | MEANINGFUL | word_set("town city centre center area place with food street road")
@@ -94,7 +104,14 @@ class Piece:
             return bool(self.handover.acts or self.handover.slots or _DEMONSTRATIVE.search(lead))
         opening = parts(self.turns[0].text)[:_OPENING]
         replies = not _REACTIONS.isdisjoint(word for word in opening if word not in ("thanks", "thank"))
-        return bool(self.handover.acts or self.handover.slots) or replies
+        return bool(
+            self.handover.acts or self.handover.slots or replies or _SECOND_THOUGHTS.search(self.turns[0].text)
+        )
+
+    @cached_property
+    def sums_up(self) -> bool:
+        """Whether it counts what came before it: "between the two places"."""
+        return any(_SUMMING_UP.search(turn.text) for turn in self.turns)
 
     @cached_property
     def strays(self) -> bool:
@@ -109,11 +126,13 @@ class Piece:
     @cached_property
     def carried(self) -> dict[Key, Carry] | None:
         """By slot, what it takes over; None if it points back at something that no label shows."""
-        if _NEARBY.search(self.turns[0].text):
+        if _NEARBY.search(self.turns[0].text) or any(_RECALLING.search(turn.text) for turn in self.turns):
             return None
         found: dict[Key, Carry] = {}
         for at in range(self.start, self.end):
             turn, before = self.script.turns[at], len(found)
+            if turn.speaker == "system" and self._compares(at, found):
+                return None
             alike = turn.speaker == "user" and _ALIKE.search(turn.text) is not None
             for key, value in self._newcomers(at):
                 told = turn.speaker == "user" and self._is_told(key, value, at)
@@ -126,6 +145,17 @@ class Piece:
             if alike and len(found) == before and not (self.script.exact and found):
                 return None
         return found
+
+    def _compares(self, at: int, carried: dict[Key, Carry]) -> bool:
+        """Whether the system likens something to what came before, unprompted: "in the centre as well?"."""
+        text = self.script.turns[at].text
+        if not (_BESIDE.search(text) or _LIKEWISE & scan(text).vocabulary):
+            return False
+        if _BESIDE.search(text) and not carried:
+            return True
+        own = {value for (domain, _), value in self.script.scenes[at].held.items() if domain in self.domains}
+        earlier = set(known_before(self.script, self.start, said=False).values()) - own
+        return any(find_mentions(text, value) for value in earlier if not value.isdigit())
 
     def _newcomers(self, at: int) -> Iterator[tuple[Key, str]]:
         """The values that a state gains, and those that the system proposes in a question."""
@@ -172,9 +202,8 @@ class Piece:
             if kinds(*label[2:4]) in (Kind.NAME, Kind.CATEGORY)
             for word in parts(label.value)
         }
-        words |= {
-            word for turn in self.script.turns[: self.start] for word in scan(turn.text).vocabulary & KIND_WORDS
-        }
+        said = {word for turn in self.script.turns[: self.start] for word in scan(turn.text).vocabulary}
+        words |= said & (KIND_WORDS | ASIDES)
         words |= {
             word.removesuffix("s") for s in self.script.segments if s.end <= self.start for word in parts(s.domain)
         }

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from reparley.dialogue.faults import same_value
 from reparley.dialogue.kinds import Kind
+from reparley.dialogue.lexicon import word_set
 from reparley.dialogue.mentions import find_mentions, scan
 from reparley.dialogue.model import Dialogue, State, Turn
 from reparley.dialogue.states import Key, latest_states, spoken_states, with_other_states
@@ -18,6 +19,9 @@ Place = tuple[Script, int]
 
 _OPEN_QUESTIONS = frozenset({"request", "confirm", "select", "offer_intent", "offerbook", "inform"})
 """What the system does not do last before a turn that takes no notice of it."""
+_FAILURES = word_set("notify_failure nobook")
+_DONE_THERE = {"restaurant": word_set("meal dinner lunch dining"), "hotel": word_set("room rooms lodging")}
+"""By a word of its name, how a domain is spoken of without naming it: "enjoy your meal"."""
 
 
 def fit(head: Script, at: int, piece: Piece, left_off: Place | None = None) -> dict[Key, str] | None:
@@ -34,6 +38,8 @@ def fit(head: Script, at: int, piece: Piece, left_off: Place | None = None) -> d
     if not left_off and any(s.domain in piece.domains for s in head.segments if s.start < at):
         return None
     if piece.carried is None or head.exact != piece.script.exact:
+        return None
+    if not _looks_back_on_the_like(piece, head, at):
         return None
     known, values = known_before(head, at, said=head.exact), {}
     if piece.handover.slots and not left_off:
@@ -55,7 +61,20 @@ def _follows(piece: Piece, own: Handover, last: frozenset[str]) -> bool:
     """Whether the piece's first turn is as good a reply to the system's last as the one that it replaces."""
     if piece.reacts:
         return piece.handover == own._replace(asked=last)
-    return last == piece.handover.asked or last.isdisjoint(_OPEN_QUESTIONS)
+    pending = not last.isdisjoint(_OPEN_QUESTIONS) or ("?" in last and last.isdisjoint({"else", "reqmore"}))
+    return last == piece.handover.asked or not pending
+
+
+def _looks_back_on_the_like(piece: Piece, head: Script, at: int) -> bool:
+    """Whether the head has the domains that the piece counts, and has not failed to book what it builds on."""
+    if piece.sums_up and _discussed(head, at) != _discussed(piece.script, piece.start):
+        return False
+    failed = head.scenes[at].outcome in _FAILURES
+    return not (piece.carried and failed) or piece.script.scenes[piece.start].outcome in _FAILURES
+
+
+def _discussed(script: Script, at: int) -> set[str]:
+    return {segment.domain.lower() for segment in script.segments if segment.start < at}
 
 
 def _content(state: State | None) -> object:
@@ -110,8 +129,11 @@ def _points_at_nothing(piece: Piece, turns: tuple[Turn, ...], head: Script, at: 
     """Whether the piece speaks of something that came before it in its own dialogue, and does not in this one."""
     before = head.turns[:at]
     heard = {word.removesuffix("s") for turn in before for word in scan(turn.text).vocabulary}
-    heard |= {segment.domain.lower() for segment in head.segments if segment.start < at}
-    if any(word in piece.echoes and word.removesuffix("s") not in heard for word in piece.unlabelled_words(turns)):
+    heard |= _discussed(head, at)
+    had, has = (" ".join(_discussed(*place)) for place in ((piece.script, piece.start), (head, at)))
+    has += " ".join(piece.domains).lower()
+    echoes = piece.echoes.union(*(words for name, words in _DONE_THERE.items() if name in had and name not in has))
+    if any(word in echoes and word.removesuffix("s") not in heard for word in piece.unlabelled_words(turns)):
         return True
     return any(
         name.lower() not in heard

@@ -1,21 +1,29 @@
 """Adds one pair to a path, with the values, calls and bookings of the path's source."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from random import Random
 
 from msgspec.structs import replace
 
 from reparley.dialogue.kinds import PROPER, Kind
 from reparley.dialogue.labels import PSEUDO_SLOTS
-from reparley.dialogue.lexicon import NEGATIONS
+from reparley.dialogue.lexicon import NEGATIONS, word_set
 from reparley.dialogue.mentions import find_mentions, scan
 from reparley.dialogue.model import Row, State, Turn
 from reparley.dialogue.scene import Scene
 from reparley.dialogue.states import Key, latest_states, told_values, with_other_states
 from reparley.dialogue.words import fold
-from reparley.methods.borrowing.script import KIND_WORDS
+from reparley.methods.borrowing.script import ASIDES, KIND_WORDS
 from reparley.methods.recombine.pairs import Pair
 from reparley.methods.recombine.template import Template
+
+_PARTICULAR = KIND_WORDS | ASIDES | word_set("movie film dinner lunch haircut")
+"""Words that are true of some dialogues of a domain and not of others."""
+_ASKING = re.compile(r"\b(?:can|could|would|will|do) you\b|\?", re.IGNORECASE)
+_WILLING = re.compile(r"yes\b|(?:i|we) (?:sure |certainly )?(?:can|do)\s*[.,!]", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -47,7 +55,7 @@ class Filler:
 
     def __init__(self, pairs: list[Pair]) -> None:
         self.pairs = pairs
-        words = {word for pair in pairs for turn in pair.turns for word in scan(turn.text).vocabulary}
+        words = _words(turn for pair in pairs for turn in pair.turns)
         self._vocabulary = words | {word.removesuffix("s") for word in words} | {f"{word}s" for word in words}
         self._wishes: dict[Key, list[str]] = {}
         for changes in pairs[0].script.changes if pairs else ():
@@ -71,7 +79,7 @@ class Filler:
             relied_on = not later.isdisjoint(values) if theirs.calls else key not in theirs.held
             if relied_on and list(map(fold, ours.told.get(key, ()))) != list(map(fold, values)):
                 return None
-        if not pair.script.exact and _lacks_ground(pair, path):
+        if _answers_what_was_not_said(pair, path) or (not pair.script.exact and _lacks_ground(pair, path)):
             return None
         return None if _asks_again(pair, ours) else path.plus(pair, pair.turns, pair if pair.news else None)
 
@@ -81,7 +89,7 @@ class Filler:
         twin = self._twin(path, pair) if pair.news else None
         if (pair.news and twin is None) or not (_needs_the_same_slots(pair, scene) and self._suits(template)):
             return None
-        if _lingers(pair, path):
+        if _lingers(pair, path) or _answers_what_was_not_said(pair, path):
             return None
         calls = twin.turns[0].calls if twin else ()
         facts = self._facts(pair, scene, twin)
@@ -90,6 +98,8 @@ class Filler:
             for key, values in self._wishes.items()
         }
         if facts is None or (turns := template.fill(scene.known, facts.get, wishes.get, rng)) is None:
+            return None
+        if _doubled_words(turns) > _doubled_words(pair.turns):
             return None
         done = []
         for was, turn in zip(pair.turns, turns, strict=True):
@@ -102,7 +112,7 @@ class Filler:
 
     def _suits(self, template: Template) -> bool:
         """Whether the words around its values would be true of the source: no "game" where that has a concert."""
-        return template.survey.spare & KIND_WORDS <= self._vocabulary and _says_only_what_is_labelled(template)
+        return template.survey.spare & _PARTICULAR <= self._vocabulary and _says_only_what_is_labelled(template)
 
     def _twin(self, path: Path, pair: Pair) -> Pair | None:
         """The source's pair that has the same kind of news for a user who wants the same."""
@@ -173,6 +183,27 @@ def _lacks_ground(pair: Pair, path: Path) -> bool:
         and not any(find_mentions(turn.text, value) for turn in path.turns)
         for value in values
     )
+
+
+def _words(turns: Iterable[Turn]) -> set[str]:
+    return {word for turn in turns for word in scan(turn.text).vocabulary}
+
+
+def _answers_what_was_not_said(pair: Pair, path: Path) -> bool:
+    """Whether a pair takes up a question or an aside that the path lacks: "yes, I can", "your friend is right"."""
+    if pair.system and _WILLING.match(pair.system.text):
+        asked_there, asked_here = (
+            _ASKING.search(t.text) for t in (pair.script.turns[pair.start - 1], path.turns[-1])
+        )
+        if asked_there and not asked_here:
+            return True
+    asides = _words(pair.turns) & ASIDES
+    return bool(asides) and not asides & _words(pair.script.turns[: pair.start]) <= _words(path.turns)
+
+
+def _doubled_words(turns: Iterable[Turn]) -> int:
+    """A value may bring a word that its new place has already: "after after 13:45"."""
+    return sum(a == b for turn in turns for a, b in pairwise(turn.text.lower().split()))
 
 
 def _lingers(pair: Pair, path: Path) -> bool:
