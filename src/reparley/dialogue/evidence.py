@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from reparley.dialogue.labels import PSEUDO_SLOTS, Label
-from reparley.dialogue.lexicon import ANSWERS, FILLERS, MEANINGFUL, NEGATIONS, PLAIN, word_set
+from reparley.dialogue.lexicon import ANSWERS, AUXILIARIES, FILLERS, MEANINGFUL, NEGATIONS, PLAIN, word_set
 from reparley.dialogue.mentions import scan
 from reparley.dialogue.model import DONTCARE, Dialogue, Turn
 from reparley.dialogue.names import find_names, find_periods
@@ -18,7 +18,6 @@ _LONE_WORD = re.compile(
     re.VERBOSE,
 )
 _SENTENCE = re.compile(r"[^\s.!?][^.!?]*+")
-_ASKING = word_set("is are was were do does did have has can could would will shall should")
 _ANSWERING = word_set("affirm affirm_intent negate negate_intent select thank_you thank goodbye bye")
 _OUTRIGHT = re.compile(rf"\b(?:{'|'.join(sorted(ANSWERS | NEGATIONS))})\b")
 _ASSENT_FILLERS = FILLERS - {"please"}
@@ -115,7 +114,7 @@ def _loose_words(text: str, allowed: frozenset[str] | None, taboo: set[str]) -> 
             if word in MEANINGFUL if allowed is None else word not in allowed:
                 continue
             start, end = match.span()
-            asks_or_names = word in _ASKING if start == first else written != word and word != "i"
+            asks_or_names = word in AUXILIARIES if start == first else written != word and word != "i"
             glued = end == last and text[end + 1 : end + 2].isalnum()  # "a.m."
             if not (asks_or_names or glued or word in taboo):
                 words.append(new_word((start, end, written)))

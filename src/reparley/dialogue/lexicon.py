@@ -38,6 +38,7 @@ ANSWERS = word_set("""
 """)
 TRUTH_VALUES = word_set("yes no true false")
 """What a slot holds that is only on or off."""
+AUXILIARIES = word_set("am is are was were do does did can could would will shall should may has have")
 QUESTIONS = word_set("what whats which where when who whom whose why how whether if")
 TASKS = word_set("""
     book booking booked reserve reservation reservations buy purchase order schedule rent play send pay transfer

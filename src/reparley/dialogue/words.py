@@ -7,8 +7,8 @@ from typing import Generic, NamedTuple, TypeVar
 
 T = TypeVar("T")
 
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese: each character is a piece
-_PIECE = re.compile(rf"[{_UNSPACED}&]|(?:[^\W_{_UNSPACED}]+|[\u0300-\u036f]|(?<=\d)[.,:](?=\d))+")
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese: each character is a piece
+_PIECE = re.compile(rf"[{UNSPACED}&]|(?:[^\W_{UNSPACED}]+|[\u0300-\u036f]|(?<=\d)[.,:](?=\d))+")
 _ASCII_PIECE = re.compile(r"[a-z0-9]++(?:(?<=[0-9])[.,:][0-9][a-z0-9]*+)*+")  # the same, several times quicker
 
 

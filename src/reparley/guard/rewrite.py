@@ -7,7 +7,11 @@ from reparley.dialogue.edit import Rewrite, spell
 from reparley.dialogue.lexicon import MEANINGFUL
 from reparley.dialogue.mentions import scan
 
-_NEGATION = re.compile(r"\b(?:no|nope|nah|not|never|nothing|none|neither|nor|without|cannot|dont)\b|n['’]t\b", re.I)
+_NEGATION = re.compile(
+    r"""\b(?:no|nope|nah|not|never|nothing|nobody|nowhere|none|neither|nor|without|cannot)\b | n['’]t\b
+      | \b(?:do|does|did|is|are|was|were|ca|wo|ai|has|have|would|could|should)nt\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _ONE = re.compile(r"\bone\b", re.I)
 """No anchor holds it, as it is mostly a pronoun; but it can be a count, so it neither comes nor goes."""
 _THERE = re.compile(r"\b(?:from|to) t?here\b", re.I)

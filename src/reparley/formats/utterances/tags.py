@@ -8,18 +8,18 @@ from itertools import accumulate, chain, pairwise
 from typing import Literal
 
 from reparley.dialogue.model import Span, Turn
+from reparley.dialogue.words import UNSPACED
 
 Scheme = Literal["IOB2", "IOB1", "BIOES", "BILOU"]
 Range = tuple[int, int]
 
 TAG = re.compile(r"O|[BIESLU]-\S+")
 
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_LETTERS = rf"(?:[^\W{_UNSPACED}]|[\u0300-\u036f\u0900-\u0dff])+"
+_LETTERS = rf"(?:[^\W{UNSPACED}]|[\u0300-\u036f\u0900-\u0dff])+"
 _TOKEN = re.compile(
     rf"{_LETTERS}(?:[-'’.:/&@]{_LETTERS}|(?<=\d),\d+)*|\S(?:[\ufe0f\U0001f3fb-\U0001f3ff]|\u200d\S)*"
 )
-_UNSPACED_WORD = re.compile(f"[{_UNSPACED}]{{2,4}}")
+UNSPACED_WORD = re.compile(f"[{UNSPACED}]{{2,4}}")
 _CHUNK = re.compile(r"\S+")
 _MAX_REMEMBERED = 50_000
 
@@ -124,7 +124,7 @@ class Tokeniser:
         """Note how a text was cut into these tokens."""
         if len(self._cuts) > _MAX_REMEMBERED:
             self._cuts.clear()
-        self._segmented = self._segmented or any(map(_UNSPACED_WORD.fullmatch, tokens))
+        self._segmented = self._segmented or any(map(UNSPACED_WORD.fullmatch, tokens))
         ranges = _locate(turn.text, tokens)
         for start, end in _pieces(turn):
             inside = [(a - start, b - start) for a, b in ranges if start <= a and b <= end]
@@ -138,7 +138,7 @@ class Tokeniser:
         ranges = []
         for start, end in _pieces(turn):
             piece = turn.text[start:end]
-            is_word = self._segmented and _UNSPACED_WORD.fullmatch(piece)
+            is_word = self._segmented and UNSPACED_WORD.fullmatch(piece)
             cuts = self._cuts.get(piece) or [
                 token.span() for token in ([is_word] if is_word else _TOKEN.finditer(piece))
             ]

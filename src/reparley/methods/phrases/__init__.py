@@ -5,7 +5,7 @@ from functools import partial
 from random import Random
 from typing import ClassVar
 
-from reparley.dialogue.edit import Rewrite
+from reparley.dialogue.edit import Rewrite, spell
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.source import Source
 from reparley.dialogue.words import parts
@@ -50,9 +50,8 @@ class Phrases(TurnMethod, frozen=True, kw_only=True):
             for _ in range(_TRIES):
                 if not (rewrite := speaker(source, utterance, rng).rewrite()):
                     break
-                said = "".join([piece if isinstance(piece, str) else text[slice(*piece)] for piece in rewrite])
                 refused = reject_rewrite(text, rewrite, utterance.anchors, context.inventory.value_words)
-                if not refused and parts(said) != parts(text):
+                if not refused and parts(spell(text, rewrite)) != parts(text):
                     return rewrite
             return []
 

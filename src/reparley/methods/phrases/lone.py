@@ -5,11 +5,11 @@ from random import Random
 
 from reparley.dialogue.edit import Rewrite
 from reparley.dialogue.kinds import slot_words
-from reparley.dialogue.lexicon import MEANINGFUL, PLAIN, word_set
+from reparley.dialogue.lexicon import AUXILIARIES, MEANINGFUL, PLAIN, word_set
 from reparley.methods.phrases.bank import Bank
 from reparley.methods.phrases.clauses import VALUE, Clause
 from reparley.methods.phrases.forms import Frame
-from reparley.methods.phrases.moods import AUXILIARIES, is_question, lone_frame
+from reparley.methods.phrases.moods import is_question, lone_frame
 from reparley.methods.phrases.speaker import Speaker
 from reparley.methods.phrases.style import Pieces, Splice, cased
 from reparley.methods.phrases.utterance import Utterance
@@ -91,6 +91,8 @@ class LoneSpeaker(Speaker):
         if reworded and clause.formula:
             return []
         if not self._request or clause.formula:
+            if not reworded:  # "um" and the source is no new example
+                return []
             section = "lone opener"
         else:
             inquires = is_question(clause) and not reworded and clause.words[0].text not in _REQUESTING

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 
-from reparley.dialogue.lexicon import QUESTIONS, word_set
+from reparley.dialogue.lexicon import AUXILIARIES, QUESTIONS, word_set
 from reparley.dialogue.model import Dialogue
 from reparley.methods.phrases.clauses import Clause, split_clauses
 from reparley.methods.phrases.forms import CAN_I, CAN_YOU, WANT, Frame, find_frame
@@ -42,7 +42,6 @@ _INVERTED = re.compile(
     r"(is(?= it| there)|are(?= you| there| they| we)|am(?= i)|do(?= i| you (?!know|mind)| we| they)"
     r"|(?:will|should|would)(?= it| there| i | we)|can(?= it)) (it|there|you|they|we|i) (?=.)"
 )
-AUXILIARIES = word_set("am is are was were do does did can could would will shall should may has have")
 _SUBJECTS = word_set("i you u we it he she they there this that the my your a an any {}")
 _SAMPLE = 40
 """Examples of each intent."""
