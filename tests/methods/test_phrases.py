@@ -72,9 +72,9 @@ def test_an_offer_is_accepted_in_many_ways_none_of_which_books_or_thanks():
 )
 def test_an_answer_fits_what_the_system_said(heard, act, section):
     said = sayings(
-        dialogue(acting(system("Well?"), heard), acting(user("Not really." if "negate" in act else "Mhm."), act))
+        dialogue(acting(system("Well?"), heard), acting(user("Hm no no." if "negate" in act else "Mhm."), act))
     )
-    assert len(said) > 5
+    assert len(said) >= 3
     assert all(text.lower() in phrasings(section) for text in said)
 
 

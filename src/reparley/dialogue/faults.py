@@ -31,6 +31,7 @@ def find_faults(dialogue: Dialogue, labels: list[Label], schema: Schema) -> list
     faults = [*_misplaced_spans(dialogue), *_unheeded_informs(dialogue), *_unspoken(dialogue, labels, schema)]
     if schema:
         faults += _outside_schema(labels, schema)
+        faults += _unknown_domains(dialogue, schema)
     return sorted(faults, key=lambda fault: fault.turn or 0)
 
 
@@ -108,11 +109,21 @@ def _gives(turn: Turn, value: str) -> bool:
     return bool(find_mentions(turn.text, value)) or any(value == c for row in rows for _, c in text_cells(row))
 
 
+def _unknown_domains(dialogue: Dialogue, schema: Schema) -> Iterator[Fault]:
+    """Those of states, which may have no value yet."""
+    first: dict[str, int] = {}
+    for at, turn in enumerate(dialogue.turns):
+        for state in turn.states:
+            if state.domain not in schema and not any(span.domain == state.domain for span in turn.spans):
+                first.setdefault(state.domain, at)
+    return (Fault(at, "unknown-domain", unknown("service", domain, schema)) for domain, at in first.items())
+
+
 def _outside_schema(labels: list[Label], schema: Schema) -> Iterator[Fault]:
     seen: set[tuple[str, ...]] = set()
     for label in labels:
         at, holder, domain, slot, value, _ = label
-        if holder not in ("span", "state"):
+        if holder not in ("span", "state") or (holder == "state" and domain not in schema):
             continue
         if domain not in schema:
             about, kind, message = [domain], "unknown-domain", unknown("service", domain, schema)

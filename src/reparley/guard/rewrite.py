@@ -8,10 +8,11 @@ from reparley.dialogue.lexicon import MEANINGFUL
 from reparley.dialogue.mentions import scan
 
 _NEGATION = re.compile(
-    r"""\b(?:no|nope|nah|not|never|nothing|nobody|nowhere|none|neither|nor|without|cannot)\b | n['’]t\b
+    r"""\b(?:not|never|nothing|nobody|nowhere|none|neither|nor|without|cannot)\b | n['’]t\b
       | \b(?:do|does|did|is|are|was|were|ca|wo|ai|has|have|would|could|should)nt\b""",
     re.IGNORECASE | re.VERBOSE,
 )
+_NO = re.compile(r"\b(?:no|nope|nah)\b", re.I)
 _ONE = re.compile(r"\bone\b", re.I)
 """No anchor holds it, as it is mostly a pronoun; but it can be a count, so it neither comes nor goes."""
 _THERE = re.compile(r"\b(?:from|to) t?here\b", re.I)
@@ -30,7 +31,7 @@ def reject_rewrite(text: str, rewrite: Rewrite, anchors: Anchors, value_words: f
     if (new.vocabulary - old.vocabulary - MEANINGFUL) & value_words:
         return "new value"
     said = spell(text, rewrite)
-    for words, noun in ((_NEGATION, "negation"), (_ONE, "number"), (_THERE, "value")):
+    for words, noun in ((_NEGATION, "negation"), (_NO, "negation"), (_ONE, "number"), (_THERE, "value")):
         if (had := bool(words.search(text))) != bool(words.search(said)):
             return f"{noun} lost" if had else f"new {noun}"
     return None
