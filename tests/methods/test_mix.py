@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from builders import spanned, system, texts, user
 from reparley import Corpus, augment, check, read, write
 from reparley.dialogue.inventory import Inventory
-from reparley.dialogue.model import Dialogue, Goal, State, Target
+from reparley.dialogue.model import Call, Dialogue, Goal, State, Target
 from reparley.dialogue.states import latest_states, state_changes
 from reparley.methods.base import Context
 from reparley.methods.borrowing import donors
@@ -195,3 +195,15 @@ def test_the_system_does_not_liken_to_what_the_head_lacks(reply, fits):
     donor = talk("donor", coach("Bergen"), exchange("taxi", "I also need a taxi at [6 pm](time).", reply))
     made = mixed([talk("head", coach("Oslo"), taxi("5 pm")), donor])
     assert any(copy.origin.source == "head" for copy in made) == fits
+
+
+def test_an_address_that_only_a_result_holds_is_carried_too():
+    def outing(id, name, address, said):
+        asked, offered = exchange("restaurant", "Find me [Thai](food) food.", f"Try [{name}](restaurant_name).")
+        call = Call("Find", "restaurant", {}, ({"restaurant_name": name, "address": address},))
+        ride = exchange("taxi", said.format(f"[{address}](destination_address)"), "It is on its way.")
+        return talk(id, (asked, replace(offered, calls=(call,))), ride)
+
+    first = outing("a", "Lime Leaf", "4 Quay Street", "A taxi to {}, please.")
+    second = outing("b", "Siam Garden", "19 Mill Road", "Take me there, to {}.")
+    assert texts(mixed([first, second])[0])[2] == "Take me there, to 4 Quay Street."

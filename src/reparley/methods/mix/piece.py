@@ -134,10 +134,11 @@ class Piece:
             if turn.speaker == "system" and self._compares(at, found):
                 return None
             alike = turn.speaker == "user" and _ALIKE.search(turn.text) is not None
+            likewise = at > self.start and not _LIKEWISE.isdisjoint(scan(turn.text).vocabulary)
             for key, value in self._newcomers(at):
                 told = turn.speaker == "user" and self._is_told(key, value, at)
                 named = self.knowledge.inventory.kind(*key) in _ENTITIES
-                if (named or alike or not told) and (origins := self._origins(key, value)):
+                if (named or alike or likewise or not told) and (origins := self._origins(key, value)):
                     if found.setdefault(key, Carry(value, origins)).value != value:
                         return None
                 elif turn.speaker == "user" and not told and self._points_outside(value, at):
@@ -227,10 +228,23 @@ class Piece:
                     yield word
 
 
+def _addresses(script: Script, at: int) -> dict[Key, str]:
+    """Those of the results that were last spoken of. A user may know one that the system has not told."""
+    return {
+        (domain, slot): cell
+        for scene in script.scenes[: at + 1]
+        for domain, rows in scene.offered.items()
+        for row in rows[-1:]
+        for slot, cell in text_cells(row)
+        if "address" in slot
+    }
+
+
 def known_before(script: Script, at: int, said: bool) -> dict[Key, str]:
     """The values that a turn can take over: states and bookings, and with `said` what the system has told."""
     scene = script.scenes[at]
-    known = {key: values[0] for key, values in scene.told.items() if said and len(values) == 1}
+    known = _addresses(script, at) if said else {}
+    known |= {key: values[0] for key, values in scene.told.items() if said and len(values) == 1}
     for domain, state in latest_states(script.turns[:at]).items():
         known |= {(domain, slot): cell for row in state.bookings[-1:] for slot, cell in text_cells(row)}
     return known | {key: value for key, value in scene.held.items() if value.lower() not in FLAGS}

@@ -19,6 +19,7 @@ from reparley.dialogue.words import fold
 from reparley.methods.borrowing.script import ASIDES, KIND_WORDS
 from reparley.methods.recombine.pairs import Pair
 from reparley.methods.recombine.template import Template
+from reparley.methods.values.cues import UNITS
 
 _PARTICULAR = KIND_WORDS | ASIDES | word_set("movie film dinner lunch haircut")
 """Words that are true of some dialogues of a domain and not of others."""
@@ -236,4 +237,6 @@ def _says_only_what_is_labelled(template: Template) -> bool:
         if value.kind not in PROPER
     )
     denies = not NEGATIONS.isdisjoint(scan(pair.system.text).vocabulary) and not pair.news
-    return bool(pair.system.acts) and not (vague or unsure or denies)
+    counted = any(value.kind is Kind.COUNT for value in survey.said_in(1))
+    miscounts = bool(pair.bookings) and not counted and not _words([pair.system]).isdisjoint({*UNITS, "ticket"})
+    return bool(pair.system.acts) and not (vague or unsure or denies or miscounts)

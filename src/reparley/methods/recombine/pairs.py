@@ -85,7 +85,8 @@ class Pair:
         intents = [state.intent for state in self.user.states if state.domain == self.domain]
         questions = not self.script.exact and not requested and _unlabelled_question(self.user)
         outcome = self.script.scenes[self.end].outcome
-        return frozenset([*acts, *requested, *intents]), frozenset(corrected), outcome, questions and self
+        goes_on = bool(changed) and any(act.name in ("thank", "bye") for act in self.user.acts)
+        return frozenset([*acts, *requested, *intents]), frozenset(corrected), outcome, goes_on, questions and self
 
     @cached_property
     def may_be_lent(self) -> bool:
