@@ -43,10 +43,17 @@ IN_OTHER_WORDS = [
         ),
         ("psychologist psychiatrist familycounselor", "family marriage counseling medication"),
         ("comedy horror romance thriller", "laugh laughs funny scary scared romantic"),
-        ("italian japanese mexican indian american", "pizza pasta sushi ramen taco tacos curry burger burgers"),
     ]
 ]
 """Values, folded, and words that would contradict the text if those values changed."""
+
+DISHES = word_set("""
+    pizza pasta spaghetti lasagna sushi ramen noodles dumplings taco tacos burrito burritos curry naan tandoori spicy
+    burger burgers steak chicken fish chips kebab tapas paella goulash schnitzel kimchi pho baguette croissant
+""")
+"""Words that tie a dialogue to its cuisine."""
+
+SOUND_ALIKES = {"2": ("to", "too"), "4": ("for", "fore"), "8": ("ate",)}
 
 COMPARATIVE = word_set("short shorter shortest quick quicker quickest fast faster fastest longer cheap cheapest")
 """Words that judge a figure, and might not fit another."""

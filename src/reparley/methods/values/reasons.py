@@ -13,6 +13,7 @@ from reparley.dialogue.spoken.times import read_time
 from reparley.dialogue.words import fold, parts, word_before
 from reparley.methods.values import cues
 from reparley.methods.values.chinese import is_chinese, is_spoken_in_part
+from reparley.methods.values.generators import CUISINE_SLOTS
 from reparley.methods.values.survey import Survey
 from reparley.methods.values.traces import leaves_traces
 from reparley.methods.values.value import BLANKS, Mention, Value
@@ -82,8 +83,13 @@ def _number(survey: Survey, value: Value) -> Iterator[str]:
 
 
 def _count(survey: Survey, value: Value) -> Iterator[str]:
-    if survey.spare & cues.PARTY and not any("stay" in slot or "days" in slot for _, slot in value.slots):
+    if survey.spare & cues.PARTY and not all("stay" in slot or "days" in slot for _, slot in value.slots):
         yield "it can be worked out from other words"
+    sounds = cues.SOUND_ALIKES.get(fold(value.name), ())
+    if any(
+        f" {word} {unit} " in survey.text for word in sounds for unit in ("tickets", "people", "nights", "seats")
+    ):
+        yield "a part or a misspelling of it is spoken"
     siblings = [other for other in survey.values.values() if other.slots.keys() & value.slots.keys()]
     for other, at in {(sibling, m.at) for sibling in siblings for m in sibling.mentions if m.at >= 0}:
         if survey.turns[at].speaker == "user" and (
@@ -174,6 +180,8 @@ def _text(survey: Survey, value: Value) -> Iterator[str]:
         yield from _chinese(survey, value)
     if value.kind is Kind.NAME and not survey.inventory.database and _has_unlabelled_remark(survey, value):
         yield "the system tells more of it than is labelled"
+    if survey.spare & cues.DISHES and any(slot in CUISINE_SLOTS for _, slot in value.slots):
+        yield "other words speak of it too"
     if value.identity in BLANKS:
         yield "it stands for no value"
     if value.kind is Kind.PLACE and " " in value.name:

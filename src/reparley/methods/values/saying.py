@@ -71,6 +71,7 @@ def _say(survey: Survey, value: Value, choice: Choice, like: str, rng: Random) -
         new = rng.choice([alias for alias in aliases if not choice.is_spoken(alias)] or [new])
     if value.kind is Kind.CATEGORY and fold(like) == f"{value.identity}ly":
         new += "ly"  # "moderately priced"
+    new += like[-2:] if like.endswith((" .", " ,")) else ""  # a span that took in the next token
     if value.kind is Kind.CODE:
         return new.upper() if like.isupper() else match_case(new, like)
     titled = like[:1].isupper() and (" " not in like or not like[1:].islower())

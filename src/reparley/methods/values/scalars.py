@@ -18,6 +18,7 @@ from reparley.methods.values.survey import Survey
 from reparley.methods.values.value import Choice, Value
 
 _TRIES = 12
+_LUNCH = 11 * 60
 _WAKING_HOURS = (7 * 60, 22 * 60)
 
 
@@ -55,7 +56,8 @@ class Scalars:
         """Whether times are in their old order, at a likely hour, and in the part of day that the text implies."""
         for value in filter(choice.moved, self.scales[Kind.TIME]):
             old, new = _position(value), _position(value, choice)
-            if not min(old - 30, _WAKING_HOURS[0]) <= new <= max(old + 30, _WAKING_HOURS[1]):
+            meal = any("restaurant" in domain.lower() for domain, _ in value.slots)
+            if not min(old - 30, _LUNCH if meal else _WAKING_HOURS[0]) <= new <= max(old + 30, _WAKING_HOURS[1]):
                 return False
             if self._part_of_day_matters and part_of_day(old) != part_of_day(new):
                 return False
