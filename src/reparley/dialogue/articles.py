@@ -7,7 +7,8 @@ from reparley.dialogue.edit import Edit
 from reparley.dialogue.words import match_case
 
 _VOWEL_SOUND = re.compile(
-    r"""(?! eu | ewe | uni(?![mnd]) | u[bkrst][aeiou] | ukr | one\b | once\b | (?-i:U[A-Z]) ) [aeiouàáâäéèêíîóôö]
+    r"""(?! eu | ewe | uni(?![mnd]) | u[bkrst][aeiou] | ukr | u(?:sc|cla|sa|k)\b
+          | one\b | once\b | (?-i:U[A-Z]) ) [aeiouàáâäéèêíîóôö]
       | h(?:our|onest|onou?r|eir) | [$£€]?(?:8|1[18](?!\d)) | (?-i:[FHLMNRSX][A-Z]{0,3}\b)""",
     re.IGNORECASE | re.VERBOSE,
 )

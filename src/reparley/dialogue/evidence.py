@@ -14,7 +14,7 @@ from reparley.dialogue.words import Word, new_word, parts
 _LONE_WORD = re.compile(
     r"""(?<!\S)(?<!-\ ) [A-Za-z]++ (?=[.,!?;]*+(?!\S))
     (?<!do\ so)(?<!think\ so)(?<!hope\ so)(?<!guess\ so)(?<!suppose\ so)(?<![Tt]hank\ you)(?<![Nn]ot\ really)
-    (?!\ (?:n['’]t|['’-]|(?:morning|afternoon|evening|hundred|thousand|million|few|couple)\b))""",
+    (?!\ (?:n['’]t|['’-]|(?:morning|afternoon|evening|hundred|thousand|million|few|couple|day|date|night)\b))""",
     re.VERBOSE,
 )
 _SENTENCE = re.compile(r"[^\s.!?][^.!?]*+")

@@ -17,6 +17,8 @@ _ONE = re.compile(r"\bone\b", re.I)
 """No anchor holds it, as it is mostly a pronoun; but it can be a count, so it neither comes nor goes."""
 _THERE = re.compile(r"\b(?:from|to) t?here\b", re.I)
 """A place that is given by pointing at it."""
+_NAMING = re.compile(r"\b(?:named?|call(?:ed)?|titled?)\b", re.I)
+"""What tells that a value is a name which the user gives: "name it Grocery run"."""
 
 
 def reject_rewrite(text: str, rewrite: Rewrite, anchors: Anchors, value_words: frozenset[str]) -> str | None:
@@ -34,4 +36,6 @@ def reject_rewrite(text: str, rewrite: Rewrite, anchors: Anchors, value_words: f
     for words, noun in ((_NEGATION, "negation"), (_NO, "negation"), (_ONE, "number"), (_THERE, "value")):
         if (had := bool(words.search(text))) != bool(words.search(said)):
             return f"{noun} lost" if had else f"new {noun}"
+    if anchors.spoken and _NAMING.search(text) and not _NAMING.search(said):
+        return "role lost"
     return None

@@ -48,10 +48,13 @@ IN_OTHER_WORDS = [
 """Values, folded, and words that would contradict the text if those values changed."""
 
 DISHES = word_set("""
-    pizza pasta spaghetti lasagna sushi ramen noodles dumplings taco tacos burrito burritos curry naan tandoori spicy
-    burger burgers steak chicken fish chips kebab tapas paella goulash schnitzel kimchi pho baguette croissant
+    pizza pasta spaghetti lasagna sushi ramen noodles dumplings taco tacos burrito burritos curry naan tandoori
+    spicy burger burgers steak chicken fish chips kebab tapas paella goulash schnitzel kimchi pho baguette croissant
 """)
 """Words that tie a dialogue to its cuisine."""
+
+EVENT_KINDS = word_set("game games match matches concert concerts gig")
+"""Nouns that fit some categories only: a baseball game, a jazz concert."""
 
 SOUND_ALIKES = {"2": ("to", "too"), "4": ("for", "fore"), "8": ("ate",)}
 

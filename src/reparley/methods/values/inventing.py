@@ -9,6 +9,8 @@ from reparley.methods.values.table import LOCATED, Cells, Entity, Table
 from reparley.methods.values.value import Choice, Value
 
 _TRIES = 8
+_ROUTES = 12
+"""A service with this many places keeps to them, so that no bus crosses an ocean."""
 _UNTYPED = "Some Name"
 """The model for a name whose kind of place has changed, so that no church is called a museum."""
 _WORKS = frozenset({Kind.TITLE, Kind.PERSON})
@@ -45,6 +47,12 @@ def invent(
             city = _city(table, column, cells)
             like = _UNTYPED if kind is Kind.NAME and retyped and not is_chinese(old) else old
             drawn = (generate(value.kind if value else kind, like, rng, column, city=city) for _ in range(_TRIES))
+            if (
+                kind is Kind.PLACE
+                and len(table.columns(kind)) > 1
+                and len(served := table.index(column)) >= _ROUTES
+            ):
+                drawn = (rows[0][column] for rows in rng.choices(list(served.values()), k=_TRIES))
             fitting = (new for new in drawn if not value or value in choice.new or choice.allows(value, new))
             if (new := next(fitting, None)) is None:
                 return None

@@ -182,6 +182,14 @@ def _text(survey: Survey, value: Value) -> Iterator[str]:
         yield "the system tells more of it than is labelled"
     if survey.spare & cues.DISHES and any(slot in CUISINE_SLOTS for _, slot in value.slots):
         yield "other words speak of it too"
+    told = (
+        w.text
+        for at, words in survey.spare_words.items()
+        if survey.turns[max(at, 0)].speaker == "system"
+        for w in words
+    )
+    if value.kind is Kind.PERSON and not {"he", "she", "his", "her"}.isdisjoint(told):
+        yield "a pronoun may agree with it"
     if value.identity in BLANKS:
         yield "it stands for no value"
     if value.kind is Kind.PLACE and " " in value.name:
@@ -204,7 +212,8 @@ def _text(survey: Survey, value: Value) -> Iterator[str]:
             before = parts(survey.texts[mention.at][max(0, mention.start - 14) : mention.start])
             if fold(mention.said) == f"{value.identity}s":
                 yield "it is spoken in the plural"
-            if survey.word_after(mention) == "priced" and not survey.inventory.database:
+            after = survey.word_after(mention)
+            if after in cues.EVENT_KINDS or (after == "priced" and not survey.inventory.database):
                 yield "the words around it would not fit another"
             if labelled and mention.at < min(labelled):
                 yield "it is spoken before it is a value"

@@ -42,12 +42,16 @@ class Results:
         unanswered = (table.cells(call.arguments) for call in calls if not call.results)
         rows += [asked for asked in unanswered if not any(asked.items() <= row.items() for row in rows)]
         self.entities = {key: Entity(cells) for key, cells in table.entities(rows).items() if any(key)}
+        self._disputed: list[tuple[Entity, Value]] = []
         for call in calls:
             self._link_call(call)
         labelled = {slot for value in survey.values.values() for d, slot in value.slots if d == table.domain}
         self.spoken = [entity for entity in self.entities.values() if entity.spoken]
         for entity in self.spoken:
             self._link_spoken(entity, labelled)
+        for entity, other in self._disputed:  # a film's second actor, of whom no other row is known to have one
+            for value in (other, *entity.links.values()):
+                value.keep("its entity has several in one column")
 
     def _value(self, column: str, cell: str) -> Value | None:
         value = self.survey.find(self.table.kinds[column], cell)
@@ -64,6 +68,8 @@ class Results:
                 value = self._value(column, cell)
                 if value and call.arguments.get(column) == cell == entity.cells[column]:
                     entity.links[column] = value
+                if value and value.kind is Kind.PERSON and cell != entity.cells[column]:
+                    self._disputed.append((entity, value))
                 if value and value.kind in _NAMING and value not in named:
                     named.add(value)
                     entity.spoken = True
@@ -82,8 +88,9 @@ class Results:
             closed = kind is Kind.CATEGORY and self.survey.inventory.declared(self.table.domain, column).categorical
             says_what_it_is = closed and bool({"type", "category"} & {*slot_words(column)})
             hinted = kind is Kind.CATEGORY and leaves_traces(self.survey.spare, cell)
-            if says_what_it_is or hinted or (kind is Kind.FLAG and column in labelled):
+            if says_what_it_is or hinted or (kind in (Kind.FLAG, Kind.CATEGORY) and column in labelled):
                 entity.fixed[column] = identify(kind, cell)
+                self.survey.add(kind, cell).keep("an entity has it, so no other value may become it")
 
     def tied(self) -> Iterator[tuple[Value, Value]]:
         """Pairs of values of which the second must stay if the first does: a name, and what is said of it."""

@@ -8,9 +8,10 @@ from typing import Any
 
 from reparley.dialogue.identity import identify
 from reparley.dialogue.kinds import Kind
+from reparley.dialogue.labels import text_cells
 from reparley.dialogue.spoken.dates import WEEKDAYS, date_forms, is_relative
 from reparley.dialogue.spoken.numbers import say_number
-from reparley.dialogue.spoken.times import DAY, clock, part_of_day
+from reparley.dialogue.spoken.times import DAY, clock, part_of_day, read_time
 from reparley.dialogue.words import match_case
 from reparley.methods.values import cues
 from reparley.methods.values.given import Given
@@ -39,6 +40,10 @@ class Scalars:
         }
         self.weekdays = [value for value in values if value.kind is Kind.WEEKDAY]
         self.clocks = self._clocks([value for value in values if value.kind is Kind.TIME])
+        rows = (row for turn in survey.turns for call in turn.calls for row in call.results or ())
+        dated = (row for row in rows if any("next_day" in column for column in row))
+        self._tied_to_a_day = {t for row in dated for _, cell in text_cells(row) for t in read_time(cell)[:1]}
+        """Times in results that say on which day they fall, and so may not cross midnight."""
         self._part_of_day_matters = not survey.spare.isdisjoint(cues.PARTS_OF_DAY)
 
     def _clocks(self, times: list[Value]) -> list[tuple[set[str], list[Value]]]:
@@ -94,6 +99,8 @@ class Scalars:
             def shift(group: list[Value] = group) -> Iterable[tuple[Value, str]]:
                 by = self._wanted_step(group, rng) or 15 * rng.choice((-1, 1)) * rng.randint(1, 10)
                 times = [_position(value) + by for value in group]
+                if not all(0 <= minutes + by < DAY for minutes in self._tied_to_a_day):
+                    return ()
                 return zip(group, map(clock, times), strict=True) if min(times) > 0 and max(times) < DAY else ()
 
             choice = _first_that_holds(choice, group, shift, self.times_hold)
@@ -120,6 +127,8 @@ class Scalars:
             same_year = all(_position(value, trial).year == _position(value).year for value in dates)
             misread = "today" in self.survey.spare and _position(dates[0], trial) == today
             sayable = all(any(map(is_relative, date_forms(_position(v, trial), today))) for v in bare)
+            months = [{_position(v, c).month for v in self.scales[Kind.DATE]} for c in (None, trial)]
+            same_year &= len(months[1]) <= len(months[0])  # or "the 2nd" would be read in another's month
             return same_year and sayable and not misread and self._in_order(Kind.DATE, trial)
 
         return _first_that_holds(choice, dates, shift, holds)
