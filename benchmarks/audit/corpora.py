@@ -216,12 +216,20 @@ def _dstc11(source: Path, output: Path) -> Report:
     if any(base[domain].get(id) != entity for domain in old_base for id, entity in old_base[domain].items()):
         report.faults.append(("knowledge.json", "original changed", ""))
     everyone = {word for domain in base.values() for entity in domain.values() for word in words(entity["name"])}
-    for log, label in written:
-        if origin := label.get("reparley_origin"):
-            report.add(origin, _instance(*sources[int(origin["source"]) - 1], log, label, base, everyone))
+    for (log, label), entry in zip(written, _entries(output / "origins.jsonl", len(written)), strict=True):
+        if origin := entry.get("origin"):
+            made = label | {"reparley_origin": origin}
+            report.add(origin, _instance(*sources[int(origin["source"]) - 1], log, made, base, everyone))
         elif json.dumps((log, label), sort_keys=True) not in known:
             report.faults.append((log[-1]["text"], "original changed", ""))
     return report
+
+
+def _entries(origins: Path, count: int) -> list[Json]:
+    """Those of an origin file, or for want of one the positions of `count` originals."""
+    if not origins.exists():
+        return [{"id": str(at + 1)} for at in range(count)]
+    return list(map(json.loads, origins.read_text("utf-8").splitlines()[1:]))
 
 
 def _snippet(base: Json, to: Json) -> tuple[str, str]:
@@ -263,13 +271,12 @@ def _instance(old_log: Json, old: Json, log: Json, label: Json, base: Json, ever
 def _uss(path: Path) -> list[Json]:
     """Dialogues as `_rated` wants them. The origin file lists them in the same order."""
     blocks = re.split(r"\n\s*\n", path.read_text("utf-8-sig").strip("\n"))
-    origins = path.with_name(f"{path.name}.origins.jsonl")
-    entries = list(map(json.loads, origins.read_text("utf-8").splitlines()[1:])) if origins.exists() else None
     dialogues = []
-    for at, block in enumerate(blocks):
+    for block, entry in zip(
+        blocks, _entries(path.with_name(f"{path.name}.origins.jsonl"), len(blocks)), strict=True
+    ):
         rows = [line.split("\t") for line in block.split("\n")]
         turns = [(row[0] == "USER", row[1]) for row in rows]
-        entry = entries[at] if entries else {"id": str(at + 1)}
         dialogues.append({**entry, "turns": turns, "labels": [row[2:] for row in rows]})
     return dialogues
 

@@ -1,6 +1,7 @@
 """The audit of ConvLab, DSTC11 and USS files finds faults that are planted in them."""
 
 import copy
+import json
 
 import pytest
 
@@ -47,7 +48,8 @@ def test_convlab(write, changed, kinds):
 def test_dstc11(tmp_path, question, changes, kinds):
     log, label = copy.deepcopy(INSTANCES[3])
     log[-1]["text"] = question or log[-1]["text"]
-    output = save(tmp_path / "b", [(log, label | changes | {"reparley_origin": ORIGIN})], KNOWLEDGE)
+    output = save(tmp_path / "b", [(log, label | changes)], KNOWLEDGE)
+    (output / "origins.jsonl").write_text("{}\n" + json.dumps({"origin": ORIGIN}))
     assert {kind for _, kind, _ in audit(save(tmp_path / "a", INSTANCES[3:]), output).faults} == kinds
 
 

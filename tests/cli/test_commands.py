@@ -98,7 +98,10 @@ def test_demo_is_repeatable_with_force_only():
 
 def test_methods_and_version():
     assert [method["name"] for method in json.loads(run("methods --json").stdout)["methods"]] == list(REGISTRY)
-    assert "drop (noise)" in run("methods").stdout
+    lines = {line.split()[0]: line for line in run("methods").stdout.splitlines()}
+    assert lines["drop"] == "drop (noise)"
+    assert all("reparley[spacy]" in lines[name] for name in ("crop", "rotate"))
+    assert "WordNet" in lines["synonyms"]
     assert run("--version").stdout == f"reparley {reparley.__version__}\n"
 
 

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from builders import trip
+from reparley import augment, check
 from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Act, Dialogue, Origin, Span, State, Turn
 from reparley.dialogue.words import fold
@@ -120,3 +121,66 @@ def test_every_format_recognises_what_it_writes(name, tmp_path):
         first, *_ = read(path)
         assert (read(path).format, fold(first.turns[0].text)) == (name, fold(source.turns[0].text))
     assert {entry.name for entry in tmp_path.iterdir()} == {"folder", "beside"}
+
+
+def hotel(text, held, *informed):
+    """A MultiWOZ dialogue that informs each (slot, value, the words for it)."""
+    spans = [Span(text.index(said), text.index(said) + len(said), s, "hotel", v) for s, v, said in informed]
+    acts = [Act("inform", "hotel", slot, (value,)) for slot, value, _ in informed]
+    turn = Turn("user", text, tuple(spans), tuple(acts), (State("hotel", held),))
+    return Dialogue(text, (turn, Turn("system", "Right.")), ("hotel",))
+
+
+@pytest.mark.parametrize("to", ["convlab", "sgd", "multiwoz"])
+def test_a_conversion_adds_no_fault(to, tmp_path):
+    source = [
+        hotel("East please", {"area": ("east",)}, ("area", "east", "East")),
+        hotel("The eastern side", {"area": ("east",)}, ("area", "east", "eastern")),
+        hotel("With wifi", {"internet": ("yes",)}),
+        hotel("Just any will do", {"name": ("dontcare",)}, ("name", "dontcare", "any")),
+        hotel("Try the gables", {"name": ("elm gables lodge", "the gables")}, ("name", "the gables", "the gables")),
+    ]
+    notes = " ".join(write(source, tmp_path / "out", to).notes)
+    assert check(source).faults == check(tmp_path / "out").faults == []
+    assert ("spans whose text" in notes, "several forms" in notes) == (to != "multiwoz", to != "sgd")
+
+
+def test_an_utterance_s_values_make_its_state_in_sgd(save, tmp_path):
+    table = save("in.csv", "text,intent\n[huge](size:XL) with [egg](topping) and [ham](topping),order\n")
+    convert(table, tmp_path / "out", "sgd")
+    ((turn,),) = (dialogue.turns for dialogue in read(tmp_path / "out"))
+    assert turn.states[0].values == {"size": ("huge",), "topping": ("ham",)}
+    assert check(tmp_path / "out").faults == []
+
+
+@pytest.mark.parametrize(
+    ("to", "name", "marked"),
+    [
+        ("chat", "out.jsonl", False),
+        ("sgd", "out", False),
+        ("multiwoz", "out.json", False),
+        ("multiwoz", "out", True),
+        ("convlab", "out", True),
+        ("table", "out.csv", True),
+    ],
+)
+def test_held_out_dialogues_never_pass_for_training_data(to, name, marked, tmp_path):
+    source = [trip("a"), trip("b", "Rome", held_out=True)]
+    written = write(augment(source, only="drop", copies=1), tmp_path / name, to)
+    assert [one.held_out for one in read(written.path) if "Rome" in one.turns[0].text] == [True] * marked
+    assert any("development and test dialogues left out" in note for note in written.notes) != marked
+    assert write(source, tmp_path / "converted" / name, to).dialogues == 2
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_no_dialogues_make_no_output(name, tmp_path):
+    with pytest.raises(InputError, match="nothing to write"):
+        write([], tmp_path / "out", name)
+    assert not any(tmp_path.iterdir())
+
+
+def test_dicts_are_written_and_a_misleading_suffix_is_noted(tmp_path):
+    rows = [{"text": "Hello", "intent": "greet"}]
+    assert write(rows, tmp_path / "a.csv", "table").notes == ()
+    assert [one.turns[0].intent for one in read(tmp_path / "a.csv")] == ["greet"]
+    assert "whatever its name suggests" in write(rows, tmp_path / "b.csv").notes[-1]

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import jsonschema
 import pytest
@@ -6,7 +7,7 @@ import pytest
 from benchmarks.audit.corpora import audit
 from builders import trip
 from knowledge_builders import INSTANCES, cite, instance, load, save
-from reparley import InputError, augment, convert, read, write
+from reparley import Corpus, InputError, augment, convert, read, write
 from reparley.dialogue.knowledge import Snippets
 from reparley.dialogue.source import Source
 from reparley.dialogue.subjects import Directory
@@ -106,3 +107,10 @@ def test_real_files_round_trip_and_augment_to_valid_labels(corpora, tmp_path):
     report = audit(sample, tmp_path / "out")
     assert report.faults == []
     assert report.copies - report.noise_only >= 0.9 * 240
+
+
+def test_instances_keep_their_numbers_when_others_are_set_aside(tmp_path):
+    write(augment(replace(corpus := read(save(tmp_path)), parts=Corpus.of([*corpus][2:]).parts)), tmp_path / "out")
+    found = [*read(tmp_path / "out")]
+    assert {one.id for one in found if not one.origin} == {"3", "4"}
+    assert set() < {one.origin.source for one in found if one.origin} <= {"3", "4"}

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
 from builders import dialogue, spanned
-from reparley import augment, convert, read, write
+from reparley import augment, check, convert, read, write
 from reparley.dialogue.corpus import Part
 from reparley.dialogue.model import Dialogue, Span, Turn
 from reparley.errors import InputError
@@ -204,3 +204,10 @@ def test_faults_name_their_place(tmp_path, text, message):
     (tmp_path / "in.yml").write_text(text)
     with pytest.raises(InputError, match=message):
         read(tmp_path / "in.yml")
+
+
+def test_an_example_without_its_dash_is_pointed_out(tmp_path):
+    (path := tmp_path / "nlu.yml").write_text(NLU.replace("# not an example", "take me home"))
+    (fault,) = check(path).faults
+    assert (fault.kind, fault.message[:22]) == ("skipped-line", "line 8: 'take me home'")
+    assert write(read(path), tmp_path / "out.yml").notes == (f"{path}: {fault.message}",)

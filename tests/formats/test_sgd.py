@@ -66,11 +66,12 @@ def test_nameless_dialogues_fill_numbered_files(sgd, save, load, tmp_path):
     assert [len(load(f"out/dialogues_00{n}.json")) for n in (1, 2)] == [128, 2]
 
 
-def test_a_single_file_gets_a_schema_only_if_none_is_found(sgd, save, load, tmp_path):
+def test_a_single_file_gets_a_schema_unless_it_shares_one_with_its_neighbours(sgd, save, load, tmp_path):
     corpus = read(save("in/dialogues_001.json", sgd))
     write(corpus, tmp_path / "out" / "a.json")
-    write(corpus, tmp_path / "in" / "below" / "a.json")
-    assert load("out/schema.json") == load("in/schema.json")
+    write(corpus, tmp_path / "in" / "alone" / "a.json")
+    write(corpus, save("in/below/b.json", sgd).with_name("a.json"))
+    assert load("out/schema.json") == load("in/alone/schema.json") == load("in/schema.json")
     assert not (tmp_path / "in" / "below" / "schema.json").exists()
 
 

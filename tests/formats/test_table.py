@@ -128,3 +128,7 @@ def test_a_workbook_must_be_readable_and_have_one_table(table, tmp_path):
     book.save(tmp_path / "two.xlsx")
     with pytest.raises(InputError, match=r"several sheets hold utterances \(train, test\)"):
         read(tmp_path / "two.xlsx")
+
+
+def test_a_markdown_fence_is_no_row(table):
+    assert labels(table(f"```csv\n{CLEAN}```\n")) == labels(table(CLEAN))

@@ -98,3 +98,9 @@ def test_a_pipeline_without_a_parser_is_refused(tmp_path):
     pytest.importorskip("spacy").blank("en").to_disk(tmp_path)
     with pytest.raises(ReparleyError, match="has no tagger"):
         said("Book it", Crop(judge="", pipeline=str(tmp_path)))
+
+
+@pytest.mark.parametrize("rest", ["", " on [Friday](day)", " for [two](people)"])
+def test_rotate_keeps_a_preposition_of_two_words_whole(rest):
+    text = f"I need a bus from [Austin](origin) up to [Dallas](destination){rest}."
+    assert all("up to Dallas" in rotation for rotation in said(text, Rotate(judge="")))

@@ -9,6 +9,7 @@ from reparley.demo.corpus import demo_corpus
 from reparley.dialogue.knowledge import Snippets
 from reparley.dialogue.model import Dialogue, Turn
 from reparley.methods.entities import Entities
+from reparley.methods.values.generators import gender_of
 
 
 def copies(corpus, method=None, **options):
@@ -122,3 +123,11 @@ def test_ner_finds_names_where_nothing_is_labelled():
 def test_a_missing_pipeline_fails_before_any_work():
     with pytest.raises(ReparleyError, match=r"spacy"):
         copies([dialogue("Hello")], Entities(pipeline="xx_no_such_pipeline"))
+
+
+@pytest.mark.parametrize(("names", "people"), [(("John", "Maria"), True), (("Copper Kettle", "Elm Lodge"), False)])
+def test_a_slot_called_name_holds_people_if_its_values_are_theirs(names, people):
+    found = copies([dialogue(f"It is for [{name}](name)", id=name) for name in names])
+    assert {
+        (" " not in name and gender_of(name) is not None) for copy in found for name in spanned(copy.turns[0])
+    } == {people}

@@ -102,3 +102,13 @@ def test_a_time_is_varied_in_its_own_words(value, shape):
     found = {another_time(value, Random(seed)) for seed in range(30)}
     assert len(found) > 5
     assert all(re.fullmatch(shape, new) for new in found)
+
+
+def test_a_count_that_the_sentence_explains_stays():
+    other = "book: get [5](count) tickets"
+    assert copies("book: I need [2](count) tickets", other)
+    assert copies("book: I need [2](count) tickets for my wife and me", other) == set()
+
+
+def test_a_given_sum_is_said_as_it_was_typed():
+    assert "send [$75](amount)" in copies("pay: send [$50](amount)", values={"amount": ["$75"]})

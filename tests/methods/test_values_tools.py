@@ -25,7 +25,9 @@ def copies(tmp_path):
     def run(record, *others, values=None, keep=()):
         source = save(tmp_path / "in.jsonl", record, *others)
         made = reparley.augment(source, copies=8, recipe=[Values(keep=keep)], values=values, originals=False)
-        reparley.write([d for d in made if d.origin.source == "1"], tmp_path / "out.jsonl", "chat", force=True)
+        if not (own := [d for d in made if d.origin.source == "1"]):
+            return []
+        reparley.write(own, tmp_path / "out.jsonl", "chat", force=True)
         found = load(tmp_path / "out.jsonl")
         assert [fault for copy in found for fault in audit.faults(record, copy)] == []
         return found
@@ -256,3 +258,31 @@ def test_real_files_augment_with_no_fault(corpora, tmp_path):
     for file in files:
         reparley.write(reparley.augment(file, copies=2, only="values"), tmp_path / file.name)
         assert audit.main([str(file), str(tmp_path / file.name)]) == 0
+
+
+@pytest.mark.parametrize(
+    ("count", "answer", "changes"),
+    [(4, "Added.", True), (4, "Added 4x.", False), (5, "Added (x5).", False), (12, "A dozen, done.", False)],
+)
+def test_a_count_stays_if_it_is_repeated_in_other_words(tmp_path, count, answer, changes):
+    record = chat(user(f"Add {count} forks"), call("add", {"quantity": count}, {"ok": True}), reply(answer))
+    made = reparley.augment(save(tmp_path / "in.jsonl", record), only="values", originals=False)
+    assert bool([*made]) == changes
+
+
+@pytest.mark.parametrize(("key", "changes"), [("id", True), ("ts", False)])
+def test_a_time_stays_if_a_unix_time_may_stand_for_it(tmp_path, key, changes):
+    record = chat(user("Wake me at 9:30 am"), call("alarm", {"time": "09:30"}, {key: 1741368600}))
+    made = reparley.augment(save(tmp_path / "in.jsonl", record), only="values", originals=False)
+    assert any("9:30" not in copy.turns[0].text for copy in made) == changes
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("p/trail-pack", "p/alpine-tent"), ("?q=Trail+Pack", "?q=Alpine+Tent"), ("p/trail_pack", "p/alpine_tent")],
+)
+def test_a_link_keeps_its_way_of_joining_words(copies, old, new):
+    result = {"url": f"https://shop.example/{old}"}
+    record = chat(user("Order a Trail Pack for me"), call("order", {"product": "Trail Pack"}, result))
+    (copy,) = copies(record, values={"product": ["Alpine Tent"]})
+    assert cells(copy)["url"] == f"https://shop.example/{new}"

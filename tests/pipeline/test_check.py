@@ -87,3 +87,11 @@ def test_repairs_to_multiwoz_survive_writing_and_change_no_text(corpora, tmp_pat
     assert 0 < len(fixed.repairs) <= len(check(corpus).faults) - len(fixed.remaining.faults)
     assert kinds(check(tmp_path / "out")) == kinds(fixed.remaining)
     assert list(map(texts, read(tmp_path / "out"))) == list(map(texts, corpus))
+
+
+def test_a_copy_of_a_copy_overlaps_with_its_first_source():
+    once = list(augment([trip("a")], only="drop", copies=1, originals=False))
+    twice = list(augment(once, only="typos", copies=1, originals=False))
+    assert [fault.message for fault in check(twice, against=[trip("a")]).faults] == [
+        "it is made from test dialogue a"
+    ]

@@ -141,3 +141,11 @@ def test_no_copy_happens_to_be_a_test_example():
     corpus = augment(rows, holdout=0.4, copies=20, only="values")
     assert corpus.summary.new > 0
     assert check(corpus, against=corpus.test).faults == []
+
+
+def test_dialogues_that_are_taken_apart_share_no_utterance_with_the_test_part(tmp_path):
+    corpus = [dialogue(f"To [{city}](city)", system("When?"), "At [noon](time).", id=city) for city in CITIES]
+    saved = save(augment(corpus, only="drop", holdout=0.3), tmp_path / "out.yml", "rasa")
+    train, test = ({texts(one) for one in read(side.path)} for side in saved[:2])
+    assert ("At noon.",) in test - train
+    assert any("the test set has them too" in note for note in saved.written.notes)

@@ -58,6 +58,8 @@ class Corpus:
     inputs: tuple[Path, ...] = ()
     """Every file that it is read from, which no output may replace."""
     extra: Extra = None
+    for_training: bool = False
+    """Its held-out dialogues are not to be written where they would pass for training data."""
 
     @staticmethod
     def of(

@@ -1,7 +1,8 @@
 """`read`, `write` and `convert`: what is the same for every format."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -10,10 +11,15 @@ from reparley.dialogue.corpus import Corpus, Part
 from reparley.dialogue.model import Dialogue
 from reparley.errors import InputError
 from reparley.formats import jsonfile, origins, registry, sources, unpacking
-from reparley.formats.losses import Tally, lacking
+from reparley.formats.in_memory import Example, as_dialogues
+from reparley.formats.losses import SKIPPED, Tally, lacking
 from reparley.formats.output import Output, staged
+from reparley.formats.wire import note
 
 StrPath = str | PathLike[str]
+
+_SUGGESTS = {".csv": "table", ".xlsx": "table", ".yml": "rasa", ".yaml": "rasa"}
+"""Suffixes that only one format has."""
 
 
 class Written(NamedTuple):
@@ -43,14 +49,16 @@ def read(path: StrPath, format: str | None = None, *, encoding: str | None = Non
 
 
 def write(
-    dialogues: Corpus | Iterable[Dialogue], path: StrPath, to: str | None = None, *, force: bool = False
+    dialogues: Corpus | Iterable[Example], path: StrPath, to: str | None = None, *, force: bool = False
 ) -> Written:
     """Write one file if `path` has a suffix and otherwise a folder, whole or not at all.
 
     The format is `to`, or else the corpus's own. Text is UTF-8, and a file named `.gz` is gzipped.
     A path that must not be written is refused before any dialogue is iterated.
     """
-    corpus = dialogues if isinstance(dialogues, Corpus) else Corpus(parts=lambda: [Part("", dialogues)])
+    corpus = (
+        dialogues if isinstance(dialogues, Corpus) else Corpus(parts=lambda: [Part("", as_dialogues(dialogues))])
+    )
     with reserve([Path(path)], corpus.inputs, force=force) as (output,):
         written = write_to(output, corpus, to)
     return written._replace(path=Path(path))
@@ -65,11 +73,16 @@ def write_to(output: Output, corpus: Corpus, to: str | None = None, *, keep_ids:
     """The second half of `write`. `keep_ids` spares a part of a corpus from being numbered afresh when read."""
     to = to or corpus.format
     target = registry.get(to)
+    if corpus.for_training and ("held-out marks" in target.LACKS or (to == "multiwoz" and not output.is_folder)):
+        corpus = _without_held_out(corpus, output)
     tally = Tally(to, lacking(to, target.LACKS) if to != corpus.format else ())
     wanted = origins.FEATURE in target.LACKS
     with origins.recorded(tally.watch(corpus), output, wanted=wanted, keep_ids=keep_ids) as watched:
         target.write(watched, output)
-    if tally.dialogues and not output.is_folder and not target.recognise(output.main("")):
+    if not tally.dialogues:
+        raise InputError(output.path, "there is nothing to write: no dialogue was kept, and no copy was made")
+    output.notes.extend(f"{file}: {why}" for file, why in note(corpus.extra, SKIPPED, ()))
+    if not output.is_folder and (_SUGGESTS.get(output.suffix, to) != to or not target.recognise(output.main(""))):
         output.notes.append(f"the file is in the {to} format, whatever its name suggests; --to names another")
     return Written(output.path, to, tally.dialogues, (*tally.notes(), *output.notes))
 
@@ -85,6 +98,26 @@ def convert(
 ) -> Written:
     """Write a corpus in another format."""
     return write(read(input, format, encoding=encoding), output, to, force=force)
+
+
+def _without_held_out(corpus: Corpus, output: Output) -> Corpus:
+    def parts() -> Iterator[Part]:
+        left_out = 0
+
+        def training(dialogues: Iterable[Dialogue]) -> Iterator[Dialogue]:
+            nonlocal left_out
+            for dialogue in dialogues:
+                left_out += dialogue.held_out
+                if not dialogue.held_out:
+                    yield dialogue
+
+        yield from (Part(part.file, training(part.dialogues)) for part in corpus.parts())
+        if left_out:
+            output.notes.append(
+                f"development and test dialogues left out, as this output cannot mark them: {left_out:,}"
+            )
+
+    return replace(corpus, parts=parts)
 
 
 def _written_files() -> list[str]:

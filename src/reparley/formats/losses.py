@@ -65,6 +65,9 @@ _HELD_ONLY_BY = {
 }
 """Features that all other formats lack, `reparley` aside, so that they need not say so."""
 
+SKIPPED = "skipped"
+"""The key of a corpus's `extra` that lists what its reader passed over: a file and a message for each."""
+
 TASK_LABELS = ("spans", "acts", "states", "goals", "service calls")
 """What formats of plain conversations lack."""
 

@@ -69,8 +69,8 @@ def _broken_relations(changes: list[_Change]) -> Iterator[str]:
 
 def _out_of_step(before: Dialogue, after: Dialogue, changes: list[_Change]) -> Iterator[str]:
     """Where the source says an argument, the copy says the new one, and no longer the old."""
-    moved = {(str(c.old), str(c.new)) for c in changes if c.is_argument and c.old != c.new}
-    moved = {(old, new) for old, new in moved if len(old) > 2 or old.isdecimal()}  # `T` is not said in "don't"
+    pairs = {(str(c.old), str(c.new)) for c in changes if c.is_argument and c.old != c.new}
+    moved = sorted(pair for pair in pairs if len(pair[0]) > 2 or pair[0].isdecimal())  # `T` is not said in "don't"
     for was, now in zip(before.turns, after.turns, strict=True):
         for old, new in moved if was.speaker != "instructions" else ():
             if (said := find_mentions(was.text, old)) and was.text == now.text:

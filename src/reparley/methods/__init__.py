@@ -39,6 +39,8 @@ class MethodInfo(NamedTuple):
     noise: bool
     extra: str
     """The package extra that it needs, if any."""
+    also_needs: str
+    """Whatever else must be installed for it, in words."""
     settings: dict[str, Any]
     """With their defaults."""
 
@@ -55,6 +57,6 @@ def find_method(name: str) -> type[Method]:
 def list_methods() -> list[MethodInfo]:
     """Every method, with what it does and its settings."""
     return [
-        MethodInfo(kind.name, (kind.__doc__ or "").partition("\n")[0], kind.noise, kind.extra, asdict(kind()))
-        for kind in map(find_method, REGISTRY)
+        MethodInfo(m.name, (m.__doc__ or "").partition("\n")[0], m.noise, m.extra, m.also_needs, asdict(m()))
+        for m in map(find_method, REGISTRY)
     ]

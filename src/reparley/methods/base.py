@@ -71,6 +71,8 @@ class Method(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Its edits are deliberate mistakes."""
     extra: ClassVar[str] = ""
     """The package extra that it needs."""
+    also_needs: ClassVar[str] = ""
+    """Whatever else must be installed for it, in words."""
 
     weight: Annotated[float, Meta(gt=0, le=1e6)] = 1.0
     """How often it takes part in a copy, relative to the recipe's heaviest method, which always does."""

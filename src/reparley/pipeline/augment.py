@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
+from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -78,16 +79,17 @@ def augment(
         only: Run just these methods, with their settings in `recipe` if that is given and has them.
         values: Your own values for the `values` method, as a JSON, YAML or CSV file or a mapping.
         seed: The same seed gives the same copies.
-        originals: Whether to keep the source dialogues. Held-out ones are always kept.
+        originals: Whether to keep the source dialogues. Held-out ones stay, if the output can mark them.
         holdout: The share of the dialogues to set aside first, as `test`. They give no copy, value or turn.
         progress: Called with the number of sources done and their total.
 
     Arguments are checked at once. The dialogues are not read until the result is written or iterated.
     """
-    if not isinstance(copies, int) or not 1 <= copies <= MAX_COPIES:
+    if not isinstance(copies, Integral) or not 1 <= copies <= MAX_COPIES:
         raise ReparleyError(f"--copies must be a whole number from 1 to {MAX_COPIES}, not {copies!r}")
-    if not isinstance(seed, int) or not -(2**63) <= seed < 2**63:
+    if not isinstance(seed, Integral) or not -(2**63) <= seed < 2**63:
         raise ReparleyError(f"--seed must be a whole number that fits in 64 bits, not {seed!r}")
+    copies, seed = int(copies), int(seed)  # They may be NumPy's.
     methods, recipe_file, combine = load_recipe(recipe, only)
     for method in methods:
         if method.extra:
@@ -107,6 +109,7 @@ def augment(
         format=corpus.format,
         inputs=(*corpus.inputs, *filter(None, (recipe_file, values_file))),
         extra=corpus.extra,
+        for_training=True,
         run=run,
         test=test,
     )

@@ -15,6 +15,8 @@ from reparley.dialogue.repairs import repair
 from reparley.dialogue.source import Source
 from reparley.dialogue.tools import call_faults
 from reparley.formats.api import StrPath, Written, write
+from reparley.formats.losses import SKIPPED
+from reparley.formats.wire import note
 from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.pipeline.likeness import text_key
 from reparley.pipeline.overlap import Overlap, with_nearby_origins
@@ -25,6 +27,7 @@ class Finding(Struct, frozen=True):
 
     file: str
     dialogue: str
+    """Empty for a line that was not read as one."""
     turn: int | None
     """Counted from 0; None when it is about the whole dialogue."""
     kind: str
@@ -33,6 +36,8 @@ class Finding(Struct, frozen=True):
     @property
     def place(self) -> str:
         """The dialogue and turn, in words."""
+        if not self.dialogue:
+            return ""
         return f"dialogue {self.dialogue}" + ("" if self.turn is None else f", turn {self.turn}")
 
 
@@ -69,7 +74,7 @@ def check(corpus: CorpusLike, *, against: CorpusLike | None = None) -> Findings:
     With `against`, a test set, also list each dialogue that has the text of one there or shares its origin.
     """
     corpus = as_corpus(corpus)
-    checker = _Checker()
+    checker = _Checker(corpus)
     for part in corpus.parts():
         for dialogue in part.dialogues:
             checker.add(part.file, Source(dialogue, corpus.schema))
@@ -81,7 +86,7 @@ def check(corpus: CorpusLike, *, against: CorpusLike | None = None) -> Findings:
 def fix(corpus: CorpusLike, output: StrPath, *, against: CorpusLike | None = None, force: bool = False) -> Fixed:
     """Write a copy with the safe repairs, and list them and the faults that remain. No text is changed."""
     corpus, test = as_corpus(corpus), None if against is None else as_corpus(against)
-    checker, repairs, taken = _Checker(), list[Finding](), set[str]()
+    checker, repairs, taken = _Checker(corpus), list[Finding](), set[str]()
 
     def mended(file: str, dialogues: Iterable[Dialogue]) -> Iterator[Dialogue]:
         for dialogue in dialogues:
@@ -108,8 +113,9 @@ def fix(corpus: CorpusLike, output: StrPath, *, against: CorpusLike | None = Non
 class _Checker:
     """What one pass has found, and what it must remember to find clashes."""
 
-    def __init__(self) -> None:
-        self.found = Findings()
+    def __init__(self, corpus: Corpus) -> None:
+        skipped = note(corpus.extra, SKIPPED, ())
+        self.found = Findings(faults=[Finding(file, "", None, "skipped-line", why) for file, why in skipped])
         self._files: dict[str, str] = {}
         self._intents: dict[bytes, tuple[str, str]] = {}
 

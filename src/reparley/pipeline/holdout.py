@@ -7,11 +7,13 @@ from functools import cache
 from random import Random
 from typing import NamedTuple
 
+from msgspec import structs
+
 from reparley.dialogue.corpus import Corpus, Part
-from reparley.dialogue.model import Dialogue
+from reparley.dialogue.model import Dialogue, Turn
 from reparley.errors import ReparleyError
 from reparley.pipeline.inputs import CorpusLike, as_corpus
-from reparley.pipeline.likeness import ancestors, prefixes
+from reparley.pipeline.likeness import ancestors, prefixes, text_key
 
 _OPENING = 30
 """Dialogues that agree on two turns or more, with this many characters of the user's, are cuts of one."""
@@ -145,3 +147,28 @@ def _interleaved(groups: list[_Group], rng: Random) -> list[_Group]:
         offset = rng.random()
         ranked += [((at + offset) / len(stratum), group) for at, group in enumerate(stratum)]
     return [group for _, group in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def without_utterances_of(test: Corpus, train: Corpus, notes: list[str]) -> Corpus:
+    """For an output of lone utterances: dialogues on both sides of a split may say "Thanks a lot"."""
+
+    def key(turn: Turn) -> bytes:
+        return text_key(Dialogue("", (turn,)))
+
+    def parts() -> Iterator[Part]:
+        barred, left_out = {key(turn) for dialogue in test for turn in dialogue.turns if turn.speaker == "user"}, 0
+
+        def thinned(dialogues: Iterable[Dialogue]) -> Iterator[Dialogue]:
+            nonlocal left_out
+            for dialogue in dialogues:
+                turns = tuple(
+                    [turn for turn in dialogue.turns if turn.speaker != "user" or key(turn) not in barred]
+                )
+                left_out += len(dialogue.turns) - len(turns)
+                yield structs.replace(dialogue, turns=turns)
+
+        yield from (Part(part.file, thinned(part.dialogues)) for part in train.parts())
+        if left_out:
+            notes.append(f"utterances left out because the test set has them too: {left_out:,}")
+
+    return replace(train, parts=parts)

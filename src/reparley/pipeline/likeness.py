@@ -7,6 +7,7 @@ from hashlib import blake2b
 from reparley.dialogue.model import Dialogue
 
 _IGNORED = re.compile(r"[\s.,!?;:'\"’\u3001\u3002\uff01\uff0c\uff1f]+")
+_COPY = re.compile(r"(.+)~\d+")
 
 
 def root(dialogue: Dialogue) -> str:
@@ -16,7 +17,13 @@ def root(dialogue: Dialogue) -> str:
 
 def ancestors(dialogue: Dialogue) -> tuple[str, ...]:
     """The ids of the dialogues that it has turns from, its own among them."""
-    return (dialogue.id, dialogue.origin.source, *dialogue.origin.donors) if dialogue.origin else (dialogue.id,)
+    given = (dialogue.origin.source, *dialogue.origin.donors) if dialogue.origin else ()
+    return (dialogue.id, *dict.fromkeys(each for id in given for each in lineage(id)))
+
+
+def lineage(id: str) -> list[str]:
+    """An id, and those that it shows it to be a copy of: `a~1~2`, `a~1` and `a`."""
+    return [id, *(lineage(copy[1]) if (copy := _COPY.fullmatch(id)) else ())]
 
 
 def prefixes(dialogue: Dialogue) -> Iterator[tuple[bytes, int]]:

@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue
 from reparley.formats import origins
-from reparley.pipeline.likeness import ancestors, prefixes, root, text_key
+from reparley.pipeline.likeness import ancestors, lineage, prefixes, root, text_key
 
 _SHARED_TURNS = 4
 """Dialogues that agree on this many opening turns are cuts of one."""
@@ -88,7 +88,7 @@ class Overlap:
         if self._one_output or kin.id in self._vouched:
             return True
         enough = _RESEMBLES if len(dialogue.turns) > 1 else _RESEMBLES_ALONE
-        return id == root(dialogue) and fuzz.ratio(_sketch(dialogue), kin.sketch) >= enough
+        return id in lineage(root(dialogue)) and fuzz.ratio(_sketch(dialogue), kin.sketch) >= enough
 
 
 def with_nearby_origins(corpus: Corpus) -> Corpus:

@@ -21,6 +21,7 @@ from reparley.errors import InputError, unknown
 MAX_LENGTH = 200
 """Characters in one value."""
 _MODEL = re.compile(r"[a-z]?[A-Z]\w*[ -]?\d")
+_FIGURE = re.compile(r"[\d.]+")
 
 Line = tuple[str, dict[str, object]]
 """Where a row stands in the file, and its cells by `slot` or `domain.slot`."""
@@ -168,6 +169,8 @@ class _Reader:
         if kind is Kind.TIME:
             return clock(read_time(value)[0]) if read_time(value) else None
         if isinstance(identity, tuple):
+            if not domain and not all(map(_FIGURE.fullmatch, self.inventory.values.get((domain, slot), ()))):
+                return value  # The labels of utterances are the words themselves: "$50", "20 dollars".
             return f"{identity[0]:.2f}".removesuffix(".00")
         return None if isinstance(identity, str) and (kind in NUMERIC or kind is Kind.DATE) else value
 

@@ -32,7 +32,7 @@ def summary_lines(summary: "Summary") -> Iterator[str]:
 def remarks(summary: "Summary") -> Iterator[str]:
     """What a run left alone, and what would give more copies."""
     if summary.held_out:
-        yield f"Held out for development or testing, so written but not copied: {summary.held_out:,}"
+        yield f"Held out for development or testing, so not copied: {summary.held_out:,}"
     if summary.not_english:
         yield f"Dialogues not in English, which the English-only methods left alone: {summary.not_english:,}"
     if summary.input_faults:
@@ -82,8 +82,8 @@ def verdict(findings: "Findings") -> str:
 def catalogue_lines(methods: Iterable["MethodInfo"]) -> Iterator[str]:
     """Each method with what it does, and its settings as a recipe would give them."""
     for method in methods:
-        needs = f" (needs reparley[{method.extra}])" if method.extra else ""
-        yield method.name + (" (noise)" if method.noise else "") + needs
+        needs = " and ".join(filter(None, (method.extra and f"reparley[{method.extra}]", method.also_needs)))
+        yield method.name + (" (noise)" if method.noise else "") + (f" (needs {needs})" if needs else "")
         yield f"  {method.summary}"
         yield "  " + ", ".join(f"{key}: {json.dumps(value)}" for key, value in method.settings.items())
 

@@ -4,11 +4,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reparley.errors import ReparleyError
-from reparley.formats import sources
+from reparley.formats import registry, sources
 from reparley.formats.api import StrPath, Written, reserve, write_to
 from reparley.pipeline.augment import Augmented
+from reparley.pipeline.holdout import without_utterances_of
 from reparley.report.page import page_path, write_page
 from reparley.report.sample import Sample
+
+_TAKEN_APART = "the order of a dialogue's turns"
+"""A format that lacks this makes an example of each utterance."""
 
 
 class Saved(NamedTuple):
@@ -47,7 +51,10 @@ def save(
         if corpus.test is not None and test_file:
             test = write_to(outputs[1], corpus.test, to, keep_ids=True)._replace(path=test_file)
         sample = Sample()
-        written = write_to(outputs[0], sample.watch(corpus) if page else corpus, to)._replace(path=main)
+        training = sample.watch(corpus) if page else corpus
+        if corpus.test is not None and _TAKEN_APART in registry.get(to or corpus.format).LACKS:
+            training = without_utterances_of(corpus.test, training, outputs[0].notes)
+        written = write_to(outputs[0], training, to)._replace(path=main)
         if page:
             sample.complete(corpus.sources)
             write_page(outputs[-1], main.name, sample, corpus.summary)

@@ -4,6 +4,7 @@ One file holds all splits. The earliest split in it is the one to augment, and l
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,11 +13,11 @@ from msgspec import Raw
 from reparley.dialogue.corpus import Corpus, Part
 from reparley.dialogue.model import Dialogue, Row
 from reparley.errors import InputError
-from reparley.formats import jsonfile, sources, wire
+from reparley.formats import jsonfile, losses, sources, wire
 from reparley.formats.convlab import bundle
 from reparley.formats.convlab.bundle import ARCHIVE, DIALOGUES, ONTOLOGY, Member
 from reparley.formats.convlab.decode import read_dialogue
-from reparley.formats.convlab.encode import write_dialogue
+from reparley.formats.convlab.encode import left_out, write_dialogue
 from reparley.formats.convlab.ontology import Deriver, Ontology, domain_of_table, read_table
 from reparley.formats.convlab.records import NAME, DialogueEntry
 from reparley.formats.output import Output
@@ -72,11 +73,14 @@ def write(corpus: Corpus, output: Output) -> None:
     files = {name: text.encode("latin-1") for name, text in kept.items() if _PLAIN_NAME.fullmatch(name)}
     deriver = None if ONTOLOGY in files else Deriver(corpus.schema)
     main = output.companion(DIALOGUES) if zipped else output.main(DIALOGUES)
+    lost = Counter[str]()
     with jsonfile.stream(main, b"[]") as stream:
         for dialogue in corpus:
             stream.append(entry := write_dialogue(dialogue, corpus.schema))
+            lost.update(left_out(dialogue, entry))
             if deriver:
                 deriver.add(entry)
+    output.notes.extend(losses.counted(NAME, lost))
     if not (zipped or output.is_folder):
         if corpus.schema or corpus.database:
             output.notes.append("one JSON file cannot hold the ontology or a database: write a .zip or a folder")

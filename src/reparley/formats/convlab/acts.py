@@ -4,9 +4,11 @@ from functools import lru_cache
 from typing import Any
 
 from reparley.dialogue.corpus import Schema, declared_slot
+from reparley.dialogue.faults import same_value
 from reparley.dialogue.model import Act, Span, Turn
 from reparley.formats.convlab.names import key_of, slot_of
 from reparley.formats.convlab.records import NAME, ActEntry, Acts
+from reparley.formats.multiwoz.names import is_closed
 from reparley.formats.wire import note
 
 _CATEGORICAL, _OPEN, _BINARY = "categorical", "non-categorical", "binary"
@@ -50,7 +52,7 @@ def write_acts(turn: Turn, schema: Schema) -> Acts:
             entry, group = _entry(act, value), note(act.extra, "list") or _group(act, value, schema)
             if span := _span_of(act, value, spans, turn.text):
                 spans.remove(span)
-                if group != _CATEGORICAL or note(act.extra, "spanned"):
+                if note(act.extra, "spanned") or _is_said(value or "", turn.text[span.start : span.end], group):
                     _place(entry, span, turn.text)
             lists[group].append(entry)
     for span in spans:
@@ -77,7 +79,7 @@ def _group(act: Act, value: str | None, schema: Schema) -> str:
     if value is None or _names_intent(act):
         return _BINARY
     declared = declared_slot(schema, act.domain, act.slot)
-    return _CATEGORICAL if declared and declared.categorical else _OPEN
+    return _CATEGORICAL if (declared.categorical if declared else is_closed(act.domain, act.slot)) else _OPEN
 
 
 def _span_of(act: Act, value: str | None, spans: list[Span], text: str) -> Span | None:
@@ -86,6 +88,11 @@ def _span_of(act: Act, value: str | None, spans: list[Span], text: str) -> Span 
     fitting = [span for span in spans if (span.domain, span.slot) == (act.domain, act.slot)]
     same = (span for span in fitting if value.lower() == (span.value or text[span.start : span.end]).lower())
     return next(same, fitting[0] if fitting and note(act.extra, "spanned") else None)
+
+
+def _is_said(value: str, said: str, group: str) -> bool:
+    """Whether the words could stand as the act's value: "two" for 2, but not "the same area" for `south`."""
+    return said == value or (group != _CATEGORICAL and same_value(said, value))
 
 
 def _place(entry: ActEntry, span: Span, text: str) -> None:

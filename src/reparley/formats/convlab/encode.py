@@ -1,6 +1,6 @@
 """From the model to ConvLab's records. A dialogue from elsewhere gets the keys that ConvLab's loaders expect."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from reparley.dialogue.corpus import Schema
@@ -8,8 +8,9 @@ from reparley.dialogue.model import Dialogue, Goal, State, Target, Turn
 from reparley.formats.convlab.acts import write_acts
 from reparley.formats.convlab.decode import NO_INTENT
 from reparley.formats.convlab.echoes import Echoes
-from reparley.formats.convlab.names import key_of, slot_of, write_rows
+from reparley.formats.convlab.names import is_multiwoz, key_of, slot_of, write_rows
 from reparley.formats.convlab.records import NAME, DialogueEntry, Form, GoalEntry, ServiceCall, TurnEntry
+from reparley.formats.spellings import spoken_first
 from reparley.formats.wire import note
 
 _DATASET = "reparley"
@@ -19,6 +20,8 @@ def write_dialogue(dialogue: Dialogue, schema: Schema) -> DialogueEntry:
     extra = dialogue.extra or {}
     native = "data_split" in extra and NAME in extra
     echoes, latest, entries = Echoes(dialogue), dict[str, State](), list[TurnEntry]()
+    if any(map(is_multiwoz, dialogue.domains)):
+        dialogue = spoken_first(dialogue)
     turns = [turn for turn in dialogue.turns if turn.speaker != "instructions"]
     usual = {"user": {"state": _blank_state(turns, schema)}, "system": {}}
     for at, turn in enumerate(turns):
@@ -50,6 +53,19 @@ def write_dialogue(dialogue: Dialogue, schema: Schema) -> DialogueEntry:
     )
 
 
+def left_out(dialogue: Dialogue, entry: DialogueEntry) -> Iterator[str]:
+    """What the entry for a dialogue from elsewhere lacks."""
+    if note(dialogue.extra, "data_split"):
+        return
+    acts = (turn.dialogue_acts for turn in entry.turns if turn.dialogue_acts)
+    placed = sum(act.start is not None for each in acts for act in (*each.categorical, *each.non_categorical))
+    if placed < sum(len(turn.spans) for turn in dialogue.turns):
+        yield "spans whose text is not their value"
+    states = (state for turn in dialogue.turns for state in turn.states if is_multiwoz(state.domain))
+    if any(len(forms) > 1 for state in states for forms in state.values.values()):
+        yield "several forms of a MultiWOZ state value"
+
+
 def _blank_state(turns: Sequence[Turn], schema: Schema) -> dict[str, tuple[str, ...]]:
     """Every slot that the schema declares, or that is ever set, in the domains that have a state."""
     slots: dict[str, dict[str, object]] = {}
@@ -75,8 +91,9 @@ def _put_states(entry: TurnEntry, turn: Turn, latest: Mapping[str, State], blank
 
 def _fill(domain: str, keys: Sequence[str], state: State | None) -> dict[str, str]:
     values = dict(state.values) if state else {}
-    cells = {key: "|".join(values.pop(slot_of(domain, key), ())) for key in keys}
-    return cells | {key_of(domain, slot): "|".join(forms) for slot, forms in values.items()}
+    room = 1 if is_multiwoz(domain) else None  # There, `|` would mean a choice of values.
+    cells = {key: "|".join(values.pop(slot_of(domain, key), ())[:room]) for key in keys}
+    return cells | {key_of(domain, slot): "|".join(forms[:room]) for slot, forms in values.items()}
 
 
 def _put_calls(entry: TurnEntry, turn: Turn, blank: Mapping[str, Any]) -> None:

@@ -10,6 +10,7 @@ from reparley.dialogue.corpus import Schema, Service, Slot
 from reparley.dialogue.model import DONTCARE, Row
 from reparley.formats.convlab.names import key_of, read_rows, slot_of
 from reparley.formats.convlab.records import DialogueEntry
+from reparley.formats.multiwoz.names import is_closed
 
 _MOST_CATEGORIES = 200
 _NO_ENTITIES = ("taxi", "bus")
@@ -109,7 +110,8 @@ class Deriver:
         }
         for key in (*self._slots.get(domain, ()), *self._state.get(domain, ())):
             seen = tuple(self._values.get((domain, key), ()))
-            closed = (domain, key) in self._closed and len(seen) <= _MOST_CATEGORIES
+            chosen = (domain, key) in self._closed or is_closed(domain, slot_of(domain, key))
+            closed = chosen and 0 < len(seen) <= _MOST_CATEGORIES
             slots.setdefault(key, _Slot("", closed, seen if closed else ()))
         return _Domain(service.description, slots)
 

@@ -1,7 +1,7 @@
 """The `dstc11` format: `logs.json`, `labels.json` and `knowledge.json` of DSTC11 Track 5.
 
 An instance is a dialogue. If it seeks knowledge, its response is a last turn of the system's, with citations.
-Instances are numbered from 1, and new ones among them are named after their source.
+Instances are numbered from 1.
 """
 
 import re
@@ -23,7 +23,14 @@ from reparley.formats.output import Output
 from reparley.formats.wire import note
 
 FILES = (_LOGS := "logs.json", _LABELS := "labels.json", _KNOWLEDGE := "knowledge.json")
-LACKS = (*losses.TASK_LABELS, "intents of whole utterances", "system prompts", "ratings", "held-out marks")
+LACKS = (
+    *losses.TASK_LABELS,
+    "intents of whole utterances",
+    "system prompts",
+    "ratings",
+    "held-out marks",
+    "origin",
+)
 
 
 def recognise(path: Path) -> bool:
@@ -68,8 +75,6 @@ def write(corpus: Corpus, output: Output) -> None:
                 logs.append(log)
                 if labels:
                     labels.append(label)
-                elif dialogue.origin:
-                    lost[f"where a copy came from, without {_LABELS}"] += 1
     if knowledge.subjects or labelled:
         write_knowledge(knowledge.subjects, output.companion(_KNOWLEDGE))
     output.notes.extend((*losses.counted(NAME, lost), *losses.companions(NAME, corpus)))
@@ -92,16 +97,13 @@ def _read_instances(logs: Path, labels: Path | None, snippets: Snippets) -> Iter
     if len(answers) != len(histories):
         problem = f"it has {len(answers):,} labels for the {len(histories):,} instances of {logs.name}"
         raise InputError(labels or logs, f"{problem}; the two are matched by position")
-    counts: Counter[str] = Counter()
     for number, (history, answer) in enumerate(zip(histories, answers, strict=True), 1):
         place = f"instance {number}"
         log = jsonfile.entry(logs, place, history, list[Said])
         if not log or log[-1].speaker != "U":
             raise InputError(logs, "a log must end with a turn of the user's", place)
         label = jsonfile.entry(labels, place, answer, Label) if labels else None
-        prefix = f"{label.reparley_origin.source}~" if label and label.reparley_origin else ""
-        counts[prefix] += 1
         try:
-            yield read_instance(f"{prefix}{counts[prefix]}", log, label, snippets)
+            yield read_instance(str(number), log, label, snippets)
         except ValueError as error:
             raise InputError(labels or logs, str(error), place) from None

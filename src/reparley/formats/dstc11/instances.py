@@ -6,7 +6,7 @@ from typing import Literal, cast
 from msgspec import UNSET, UnsetType
 
 from reparley.dialogue.knowledge import Snippets
-from reparley.dialogue.model import Citation, Dialogue, Origin, Turn
+from reparley.dialogue.model import Citation, Dialogue, Turn
 from reparley.formats.wire import Wire, note
 
 NAME = "dstc11"
@@ -33,7 +33,6 @@ class Label(Wire):
     target: bool
     knowledge: list[Reference] = _ABSENT
     response: str | UnsetType = UNSET
-    reparley_origin: Origin | None = None
 
 
 def read_instance(id: str, log: list[Said], label: Label | None, snippets: Snippets) -> Dialogue:
@@ -53,7 +52,7 @@ def read_instance(id: str, log: list[Said], label: Label | None, snippets: Snipp
     elif label.knowledge is not _ABSENT or label.response is not UNSET:
         idle = {"knowledge": label.knowledge, "response": label.response}
         unknown = {key: value for key, value in idle.items() if value is not UNSET} | (unknown or {})
-    return Dialogue(id, tuple(turns), domains, origin=label.reparley_origin, extra=unknown and {NAME: unknown})
+    return Dialogue(id, tuple(turns), domains, extra=unknown and {NAME: unknown})
 
 
 def _read_response(label: Label, snippets: Snippets) -> Turn:
@@ -78,12 +77,12 @@ def write_instances(dialogue: Dialogue, lost: Counter[str]) -> list[tuple[list[S
     answered = [at for at in asked if at < len(turns) and _is_response(turns[at])]
     if len(answered) < sum(map(_is_response, turns)):
         raise ValueError("a response with citations must come right after a turn of the user's")
-    origin, unknown = dialogue.origin, note(dialogue.extra, NAME)
+    unknown = note(dialogue.extra, NAME)
     instances = [
-        (log[:at], Label(True, _references(turns[at]), turns[at].text, origin, unknown=unknown)) for at in answered
+        (log[:at], Label(True, _references(turns[at]), turns[at].text, unknown=unknown)) for at in answered
     ]
     if asked and asked[-1] not in answered:
-        instances.append((log[: asked[-1]], Label(False, reparley_origin=origin, unknown=unknown)))
+        instances.append((log[: asked[-1]], Label(False, unknown=unknown)))
     if len(turns) > (asked[-1] + (asked[-1] in answered) if asked else 0):
         lost["the system's closing turns, unless they cite knowledge"] += 1
     return instances

@@ -13,6 +13,7 @@ from reparley.formats.multiwoz.booking import resolve_bookings
 from reparley.formats.multiwoz.goal import read_goal, write_goal
 from reparley.formats.multiwoz.metadata import Section
 from reparley.formats.multiwoz.tokens import read_spans, write_spans
+from reparley.formats.spellings import spoken_first
 from reparley.formats.wire import Wire, note
 
 _NAME = "multiwoz"
@@ -69,7 +70,8 @@ def write_dialogue(dialogue: Dialogue) -> Log:
     entries = []
     latest: dict[str, State] = {}
     fresh: dict[str, State] = {}
-    for turn in _alternating(dialogue.turns):
+    native = any(note(turn.extra, "blank") is not None for turn in dialogue.turns)
+    for turn in _alternating((dialogue if native else spoken_first(dialogue)).turns):
         fresh |= {state.domain.lower(): state for state in turn.states}
         filled = {}
         if turn.speaker == "system":

@@ -12,6 +12,7 @@ FILLERS = frozenset({"", "none", "?"})
 """What an act has in place of a value."""
 INDIFFERENT = frozenset({DONTCARE, "dont care", "don't care", "do n't care", "do nt care", "do not care"})
 
+_CLOSED = frozenset("area bookday bookpeople bookstay day internet parking pricerange stars type".split())
 _COLUMNS = {"leaveat": "leaveAt", "arriveby": "arriveBy", "trainid": "trainID", "entrancefee": "entrance fee"}
 _RENAMED = {"reference": "ref", "cartype": "type"}
 
@@ -42,6 +43,11 @@ def slot_of_key(key: str) -> str:
     """The slot that a key of a state, goal, booking or database row stands for."""
     slot = key.lower().replace(" ", "")
     return _RENAMED.get(slot, slot)
+
+
+def is_closed(domain: str, slot: str) -> bool:
+    """Whether a slot is one of MultiWOZ's choices, which speakers put in their own words: "wifi" for `yes`."""
+    return domain in DOMAINS and slot in _CLOSED and (domain, slot) != ("taxi", "type")
 
 
 def key_of_slot(slot: str) -> str:

@@ -56,6 +56,8 @@ class Document(NamedTuple):
     version: str = ""
     others: tuple[str, ...] = ()
     """The top-level keys but `nlu` and `version`."""
+    undashed: tuple[tuple[int, str], ...] = ()
+    """The number and text of each line among examples that is neither one nor a comment."""
 
 
 class _IrregularError(Exception):
@@ -83,6 +85,7 @@ class _Parser:
     def __init__(self, path: str, text: str) -> None:
         self.path, self.text = path, text
         self._reached = 0
+        self._undashed: list[tuple[int, str]] = []
 
     def document(self) -> Document:
         root = YAML(typ="safe", pure=True).compose(self.text)
@@ -95,7 +98,8 @@ class _Parser:
             raise self._fault(fields["nlu"], "`nlu:` must be a list, with items such as `- intent: greet`")
         key = next(key for key, _ in root.value if key.value == "nlu")
         blocks = [self._block(item) for item in self._items(fields["nlu"])]
-        return Document(self.text, blocks, self.text.index(":", key.end_mark.index) + 1, version, others)
+        key_end = self.text.index(":", key.end_mark.index) + 1
+        return Document(self.text, blocks, key_end, version, others, tuple(self._undashed))
 
     def _block(self, item: Node) -> Block:
         fields = self._fields(item, "an item such as `- intent: greet`")
@@ -123,6 +127,8 @@ class _Parser:
         for number, (line, content) in enumerate(lines, examples.start_mark.line + 2):
             if content.startswith("-") and (marked := content[1:].strip(" ")):
                 yield Entry(marked, number, start, start + len(line), line[: line.index("-")] + "- ", "\n")
+            elif content.strip()[:1] not in ("", "#") and content.strip() != "-":
+                self._undashed.append((number, content.strip()))
             start += len(line)
 
     def _item(self, item: Node) -> Entry:

@@ -7,6 +7,7 @@ from reparley.dialogue.corpus import Corpus, Part, Schema, Service, Slot
 from reparley.dialogue.model import Dialogue
 from reparley.errors import InputError
 from reparley.formats import sources
+from reparley.formats.losses import SKIPPED
 from reparley.formats.rasa.document import Block, Document, parse
 from reparley.formats.utterances import marks
 
@@ -25,12 +26,17 @@ def read_files(path: Path, files: Mapping[str, Path], with_nlu: Collection[str])
     if not dialogues:
         raise InputError(path, "there is no example of an intent under `nlu:`")
     texts = {name: documents[name].text if name in documents else sources.text(f) for name, f in files.items()}
+    skipped = [
+        [str(files[name]), f"line {number}: {text!r} is no example, since the line does not start with `- `"]
+        for name, document in documents.items()
+        for number, text in document.undashed
+    ]
     return Corpus(
         parts=lambda: parts,
         schema=_schema(dialogues, [block for document in documents.values() for block in document.blocks]),
         format=NAME,
         inputs=tuple(dict.fromkeys([path, *files.values()])),
-        extra={NAME: {"files": texts, "nlu": list(with_nlu)}},
+        extra={NAME: {"files": texts, "nlu": list(with_nlu)}} | ({SKIPPED: skipped} if skipped else {}),
     )
 
 

@@ -1,8 +1,11 @@
 """Giving a dialogue from another format, or from memory, what SGD's tools expect of it."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
-from reparley.dialogue.model import Dialogue, Span, State, Turn
+from reparley.dialogue.labels import PSEUDO_SLOTS
+from reparley.dialogue.model import Act, Dialogue, Span, State, Turn
 from reparley.formats.multiwoz.names import DOMAINS
 from reparley.formats.sgd.records import NAME
 from reparley.formats.wire import noted
@@ -22,18 +25,21 @@ def adopt(dialogue: Dialogue) -> Dialogue:
     turns = []
     services = dict.fromkeys(dialogue.domains)
     latest: dict[str, State] = {}
+    stateless = not any(turn.states for turn in dialogue.turns)
     for turn in dialogue.turns:
         if turn.speaker == "instructions":
             continue
         spans = tuple(_exact(span, turn) for span in turn.spans if _covers(span, turn))
         used = {label.domain: None for labels in (turn.states, turn.acts, spans, turn.calls) for label in labels}
         services |= used
-        states = turn.states
+        acts, states = turn.acts, turn.states
         if turn.speaker == "user":
-            given = {state.domain: state for state in turn.states}
+            acts += tuple(_unsaid(turn, spans)) if stateless else ()
+            told = [_informed(_carried(latest, domain), acts) for domain in used] if stateless else ()
+            given = {state.domain: state for state in turn.states or told}
             states = tuple(given.get(domain) or _carried(latest, domain) for domain in used)
             latest |= given
-        turns.append(replace(turn, spans=spans, states=states))
+        turns.append(replace(turn, spans=spans, acts=acts, states=states))
     adopted = replace(dialogue, turns=tuple(turns), domains=tuple(services))
     return adopted if services.keys().isdisjoint(DOMAINS) else noted(adopted, turn_id="str")
 
@@ -50,3 +56,18 @@ def _exact(span: Span, turn: Turn) -> Span:
 
 def _carried(latest: dict[str, State], domain: str) -> State:
     return replace(latest[domain], requested=()) if domain in latest else State(domain)
+
+
+def _unsaid(turn: Turn, spans: tuple[Span, ...]) -> Iterator[Act]:
+    """An act for each span that has none."""
+    told = {(act.domain, act.slot, value) for act in turn.acts for value in act.values}
+    for span in spans:
+        if (span.domain, span.slot, said := turn.text[span.start : span.end]) not in told:
+            yield Act("inform", span.domain, span.slot, (said,))
+
+
+def _informed(state: State, acts: tuple[Act, ...]) -> State:
+    """A state with the values that a turn gives, for a dialogue that came without states."""
+    informs = (act for act in acts if act.name == "inform" and act.domain == state.domain and act.values)
+    values = {act.slot: act.values[:1] for act in informs if act.slot not in PSEUDO_SLOTS}
+    return replace(state, values=state.values | values)

@@ -28,7 +28,7 @@ def recognise(path: Path) -> bool:
 def read(path: Path) -> Corpus:
     files = sources.require(path, PATTERN, _fits)
     if (schema_file := sources.companion(files[0], schema.FILE)) is None:
-        raise InputError(path, f"SGD needs its {schema.FILE}: put it beside the dialogues, or one folder up")
+        raise InputError(path, f"SGD needs its {schema.FILE}: put it beside the dialogues, or a folder or two up")
     services = schema.read_schema(schema_file)
     tables = read_database(files[0], services.keys() & DOMAINS)
     acts_file = _find_acts(files[0], schema_file, services)

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from reparley.dialogue.corpus import Schema, Service, Slot
 from reparley.dialogue.model import DONTCARE, Dialogue
 from reparley.formats import jsonfile
-from reparley.formats.multiwoz.names import DOMAINS
+from reparley.formats.multiwoz.names import DOMAINS, is_closed
 from reparley.formats.sgd.records import NAME
 from reparley.formats.wire import Wire, note, noted
 
@@ -125,10 +125,11 @@ class Survey:
             seen.update(value for value in values if value != DONTCARE)
 
     def _service(self, domain: str) -> Service:
-        """A slot is categorical if it has few values, and never a span."""
+        """A slot is categorical if it has few values, and either never has a span or is a known choice."""
         slots = {}
         for slot, values in self._values[domain].items():
-            categorical = 0 < len(values) <= _MOST_CATEGORIES and (domain, slot) not in self._spanned
+            is_open = (domain, slot) in self._spanned and not is_closed(domain, slot)
+            categorical = 0 < len(values) <= _MOST_CATEGORIES and not is_open
             slots[slot] = Slot(categorical, tuple(sorted(values)) if categorical else (), slot)
         return Service(slots, domain)
 

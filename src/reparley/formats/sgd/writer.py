@@ -73,15 +73,20 @@ def _own_name(part: Part) -> str:
 
 
 def _needs_schema(services: Schema, output: Output) -> bool:
-    """Whether to write a schema. A single file makes do with the one that it will be read with, if that fits."""
+    """Whether to write a schema. A single file makes do with one beside it, or one that its neighbours use."""
     if output.is_folder or (found := sources.companion(output.path, schema.FILE)) is None:
+        return True
+    if found.parent != output.path.parent and not _has_neighbours(output.path):
         return True
     if not (missing := _missing(services, schema.read_schema(found))):
         return False
-    if found.parent != output.path.parent and not any(output.path.parent.glob(reader.PATTERN)):
-        return True
     problem = f"it would be read with {found}, which lacks {', '.join(missing)}"
     raise InputError(output.path, f"{problem}; write to another folder")
+
+
+def _has_neighbours(path: Path) -> bool:
+    """Whether other dialogues are in a file's folder, which would be read with any companion put there."""
+    return any(file != path and reader.recognise(file) for file in sources.glob(path.parent, "*.json"))
 
 
 def _missing(wanted: Schema, found: Schema) -> list[str]:
@@ -128,7 +133,7 @@ class _Acts:
         """Neither replace nor hide the acts of other dialogues than those in the file being replaced."""
         path = self._output.path
         found = sources.companion(path, dialog_acts.FILE)
-        if found is None or (found.parent != path.parent and not any(path.parent.glob(reader.PATTERN))):
+        if found is None or (found.parent != path.parent and not _has_neighbours(path)):
             return
         if (
             found.parent != path.parent

@@ -23,6 +23,8 @@ DELIMITERS = ",;\t|"
 
 _FORMULA = re.compile(r"'*(?:[=@]|[-+](?![\d.,]*$)|[\t\r])")
 """With any apostrophes before it, so that putting one more there can be undone."""
+_FENCE = re.compile(r"```+\w*\s*")
+"""A table that was pasted from Markdown has such a line above and below it."""
 _BROKEN = (BadZipFile, KeyError, ValueError, TypeError, IndexError, ParseError)
 
 
@@ -32,7 +34,8 @@ def text_rows(path: Path, delimiter: str) -> Iterator[Row]:
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=delimiter != "\t")
         try:
             for cells in reader if delimiter != "\t" else _tab_separated(lines):
-                if (joined := "".join(cells)) and not joined.isspace():
+                fence = len(cells) == 1 and _FENCE.fullmatch(cells[0])
+                if (joined := "".join(cells)) and not joined.isspace() and not fence:
                     yield number, [_unescaped(cell) for cell in cells] if "'" in joined else cells
                 number = reader.line_num + 1 if reader.line_num else number + 1
         except UnicodeDecodeError:

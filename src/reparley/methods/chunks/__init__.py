@@ -22,6 +22,7 @@ _CLITICS = ("'m", "'d", "'ll", "'re", "'ve", "n't")
 
 class _ChunkMethod(RewriteMethod, frozen=True, kw_only=True):
     by_sentence: ClassVar[bool] = True
+    also_needs: ClassVar[str] = f"reparley[spacy] with {ENGLISH}"
 
     pipeline: str = ENGLISH
     """The spaCy pipeline: an installed package or a folder."""

@@ -10,6 +10,7 @@ from reparley.dialogue.mentions import scan
 from reparley.methods.chunks.sentence import Order, Sentence, children, positions
 
 _PREPOSITIONS = word_set("on at in for from to by after before near until")
+_DIRECTIONS = word_set("up down over out back away across through off on close next prior way")
 _OF_A_JOURNEY = word_set("leave leaves leaving depart departs departing arrive arrives arriving")
 _OPENERS = word_set("i we can could please find book get is are do")
 _PLACES = word_set("city town area location where destination")
@@ -65,6 +66,8 @@ def _chunk(sentence: Sentence, at: int) -> Chunk | None:
     nouns = children(doc[at], "pobj")
     if sentence.words[at] not in _PREPOSITIONS or at in values or not nouns or nouns[0].i < at:
         return None
+    if at and sentence.words[at - 1] in _DIRECTIONS and at - 1 not in values:
+        return None  # "up to" is one preposition
     stop = nouns[0].i + 1
     while stop in values and values[stop] == values.get(stop - 1):
         stop += 1

@@ -28,6 +28,7 @@ class Entities(Method, frozen=True, kw_only=True):
     name: ClassVar[str] = "entities"
     stage: ClassVar[Stage] = Stage.VALUES
     english: ClassVar[bool] = False
+    also_needs: ClassVar[str] = f"reparley[spacy] with {ENGLISH}, for text without labels"
 
     find: Annotated[tuple[Finder, ...], Meta(min_length=1)] | None = None
     """How names are found. Left out: by knowledge base and labels, and by NER in a corpus that has neither."""

@@ -1,9 +1,11 @@
 """Renames what labels mark as names. This is `values` with all else held, and with made-up names first."""
 
-from functools import partial
+from functools import cache, partial
 from random import Random
 
-from reparley.dialogue.kinds import Kind
+from reparley.dialogue.inventory import Inventory
+from reparley.dialogue.kinds import Kind, slot_words
+from reparley.dialogue.lexicon import word_set
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.source import Source
 from reparley.dialogue.tools import is_transcript
@@ -12,7 +14,7 @@ from reparley.methods.base import Context, Draw
 from reparley.methods.entities.recognised import UNLABELLED
 from reparley.methods.values import cues
 from reparley.methods.values.database.gazetteer import gazetteer
-from reparley.methods.values.generators import generate
+from reparley.methods.values.generators import gender_of, generate
 from reparley.methods.values.given import Given
 from reparley.methods.values.keeping import keep_what_must_stay
 from reparley.methods.values.plan import Plan
@@ -22,6 +24,7 @@ from reparley.methods.values.table import LOCATED, Table
 from reparley.methods.values.value import Choice, Value
 
 _NAMES = frozenset({Kind.NAME, Kind.TITLE, Kind.PERSON})
+_PERSONAL = word_set("name first given full user my your client guest patient passenger friend payee")
 _TRIES = 12
 
 
@@ -35,6 +38,7 @@ class Renamer:
         self._tables = {domain: Table(domain, inventory) for domain in domains}
         self._gazetteer = gazetteer(self._tables.values()) if inventory.database else None
         self._given = Given(context.given)
+        self._holds_people = cache(partial(_holds_people, inventory))
 
     def plan(self, source: Source, labelled: bool) -> Draw:
         """Without `labelled`, only the names that NER marked are renamed."""
@@ -61,10 +65,12 @@ class Renamer:
         choice = Choice(survey.values.values(), survey.text)
         female, male = survey.spare & cues.FEMALE, survey.spare & cues.MALE
         for value in names:
-            if value.kind is Kind.PERSON and female and male:
+            domain, slot = next(iter(value.slots))
+            kind = Kind.PERSON if value.kind is Kind.NAME and self._holds_people(domain, slot) else value.kind
+            if kind is Kind.PERSON and female and male:
                 continue
-            gender, slot = "female" if female else "male" if male else "", next(iter(value.slots))[1]
-            made_up = (generate(value.kind, value.name, rng, slot, gender=gender) for _ in range(_TRIES))
+            gender = "female" if female else "male" if male else ""
+            made_up = (generate(kind, value.name, rng, slot, gender=gender) for _ in range(_TRIES))
             for new in (*self._given.draw(value, rng), *made_up):
                 if parts(new) != parts(value.name) and self._is_outside(new) and choice.bind(value, new):
                     break
@@ -84,6 +90,13 @@ class Renamer:
 
     def _is_outside(self, name: str) -> bool:
         return not (self._gazetteer and self._gazetteer.get(name))
+
+
+def _holds_people(inventory: Inventory, domain: str, slot: str) -> bool:
+    """Whether a slot that does not say what it names, such as `name`, mostly has names like "Ann" or "Ann Lee"."""
+    names = [parts(value) for value in inventory.values.get((domain, slot), ())]
+    people = [n for n in names if 0 < len(n) < 3 and cues.HEADS.isdisjoint(n) and gender_of(n[0]) is not None]
+    return _PERSONAL.issuperset(slot_words(slot)) and domain not in cues.HEADS and 2 * len(people) > len(names)
 
 
 def _is_echoed(name: Value, survey: Survey) -> bool:

@@ -17,6 +17,7 @@ class Synonyms(TurnMethod, frozen=True, kw_only=True):
     """Swap words for WordNet synonyms of the same part of speech, sense and inflection."""
 
     name: ClassVar[str] = "synonyms"
+    also_needs: ClassVar[str] = "WordNet"
 
     rate: Share = 0.6
     """The share of a turn's words with a synonym to swap. At least one is."""

@@ -184,6 +184,9 @@ class _Plan:
             return True
         if not value.is_name and CHINESE_PART_OF_DAY.match(text, span.end):
             return True  # "[这个]下午"
+        is_figure = scan(said).numbers and not value.is_name and not timing(said) - {"length"}
+        if is_figure and self.spare & (cues.COMPANY | cues.PARTY):
+            return True  # "[2] tickets for my wife and me"
         if value.is_name or not (when := timing(said)):
             return False
         # "from [Monday] to [Friday]", "[6] in the morning": no other time is sure to fit.

@@ -5,8 +5,10 @@ values that it understands and offers `Swap`s for them. A swap is made only if n
 values and every swap that it needs is made too; whatever no finder claims stays as it is.
 """
 
+import re
 from collections.abc import Collection
 from random import Random
+from urllib.parse import quote
 
 from reparley.dialogue.articles import with_articles
 from reparley.dialogue.edit import Edit
@@ -26,11 +28,14 @@ from reparley.methods.values.tools.people import people
 from reparley.methods.values.tools.rows import given_rows
 from reparley.methods.values.tools.swaps import Claims, Swap
 from reparley.methods.values.tools.transcript import Transcript
-from reparley.methods.values.value import Choice, Mention
+from reparley.methods.values.value import Choice, Mention, Value
 
 __all__ = ["Lore", "TranscriptPlan"]
 
 _TRIES = 12
+_LINK = re.compile(r"(?:://|\bwww\.|^/)\S*\Z")
+_FIT_FOR_A_LINK = re.compile(r"[\w.:@/+-]*", re.ASCII)
+_JOINT = re.compile(r"[-_+]|%20")
 
 
 class TranscriptPlan:
@@ -53,7 +58,8 @@ class TranscriptPlan:
         for swap in _supported(list(drawn)):
             for value, chosen in zip(swap.values, drawn[swap], strict=True):
                 for mention in value.mentions:
-                    edits.setdefault(mention.at, []).append(self._edit(mention, swap.say(value, chosen, mention)))
+                    said = self._joined(value, mention, swap.say(value, chosen, mention))
+                    edits.setdefault(mention.at, []).append(self._edit(mention, said))
         if not any(cells[at].spoken for at in edits):
             return Revision()
         edits = {
@@ -62,6 +68,16 @@ class TranscriptPlan:
         }
         spoken = {cells[at].turn: made for at, made in edits.items() if cells[at].spoken}
         return Revision(spoken, dialogue=self._transcript.edited(edits))
+
+    def _joined(self, value: Value, mention: Mention, new: str) -> str:
+        """In a link or a key such as `trail_pack`, the new words are joined as the old ones were."""
+        before, _ = self._transcript.around(mention)
+        link, joint = _LINK.search(before), _JOINT.search(mention.said) if " " in value.name else None
+        if link and not _FIT_FOR_A_LINK.fullmatch(new):
+            words = re.findall(r"[^\W_]+", re.sub("['’]", "", new))
+            return (joint[0] if joint else "+" if "?" in link[0] else "-").join(map(quote, words))
+        is_key = joint and " " not in mention.said and not self._transcript.cells[mention.at].spoken
+        return new.replace(" ", joint[0]) if joint and is_key else new
 
     def _edit(self, mention: Mention, new: str) -> Edit:
         """A name that owned with a bare apostrophe, as in "Starbucks' stock", may give way to one that cannot."""

@@ -19,6 +19,10 @@ from reparley.methods.values.value import Mention
 _INDEPENDENT = word_set("rating stars star id zip year per transfers stops")
 """Slots whose figures follow from no count."""
 _UNITS = word_set("x dollars bucks euros pounds")
+_QUANTITIES = word_set("""
+    twice thrice dozen dozens half duo trio triple quartet quad twin pairs threesome foursome sixpack grand
+""")
+"""Words that say an amount and are not read as numbers."""
 _PLACING = word_set("at on in and")
 _BOUNDS = {"minimum": ge, "exclusiveMinimum": gt, "maximum": le, "exclusiveMaximum": lt}
 _NO_LIMIT = re.compile(r"\d{4}-\d\d-\d\d|^\s*\d+[.)]", re.MULTILINE)
@@ -62,6 +66,8 @@ def _swap(claims: Claims, lore: Lore, cell: Cell, kind: Kind, amount: float, men
         explained = {read_number(figure.text) for figure in figures} | tallies
         stray = any(n not in explained and m.said.lower() != "one" for m, n in claims.stray_numbers)
         told = kind is Kind.COUNT and (amount in tallies or not claims.spare_prose.isdisjoint(cues.COMPANY))
+        glued = transcript.search(rf"(?i)(?<![\w.-])(?:x{amount:g}|{amount:g}[a-z]+)\b")  # "x5", "4pcs", "5k"
+        told |= any(claims.is_free(*m[:3]) for m in glued) or not claims.spare_prose.isdisjoint(_QUANTITIES)
         listed = len(cell.path) == 1 and any(
             len(c.path) > 1 and isinstance(c.path[1], int) for c in transcript.arguments
         )

@@ -1,14 +1,20 @@
 """Dates, weekdays and times of day. All of one kind move by the same step, so their order and gaps hold."""
 
+import re
 from collections.abc import Iterator
 
 from reparley.dialogue.kinds import Kind
+from reparley.dialogue.lexicon import word_set
 from reparley.methods.values.tools.clocks import times
 from reparley.methods.values.tools.days import dates, weekdays
 from reparley.methods.values.tools.lore import Lore
 from reparley.methods.values.tools.swaps import Claims, Swap
 from reparley.methods.values.tools.transcript import Transcript
 from reparley.methods.values.value import Value
+
+_UNIX_TIME = re.compile(r"[12]\d{9}(?:\d{3})?(?:\.\d+)?")
+"""In seconds or milliseconds."""
+_NO_TIMES = word_set("id number phone mobile tel account code")
 
 
 def moments(claims: Claims, lore: Lore) -> Iterator[Swap]:
@@ -18,6 +24,8 @@ def moments(claims: Claims, lore: Lore) -> Iterator[Swap]:
         if swap and any(_is_asked(transcript, value) for value in swap.values):
             if not all(_is_founded(transcript, value) for value in swap.values):
                 swap.values[0].keep("an argument is said in other words")
+            if any(_UNIX_TIME.fullmatch(cell.text) and not cell.words & _NO_TIMES for cell in transcript.cells):
+                swap.values[0].keep("a Unix time may stand for it")
             yield swap
 
 
