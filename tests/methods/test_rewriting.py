@@ -77,6 +77,11 @@ def test_text_without_stops_gains_none():
     assert passage.spell(shield.restore("Ok, thank you!")) == "ok thank you"
 
 
+def test_a_rewrite_does_not_trail_off():
+    passage, shield = shielded("Subtitles, please.")
+    assert passage.spell(shield.restore("Subtitles :")) == "Subtitles."
+
+
 def test_a_model_sees_straight_apostrophes():
     assert shielded("Isn’t it open?")[1].text == "Isn't it open?"
 

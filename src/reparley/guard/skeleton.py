@@ -15,7 +15,7 @@ from reparley.guard.vocabulary import SYNONYMS, UNITS
 _OPENING = r"(?:(?<=[.,!?] )|(?<=and )|(?<=but )|(?<=yes )|(?<=no ))"
 _CLOSING = r"(?= [.,!?]| and | but | please )"
 _OBJECT = r"(?= (?:an?|the|some|#\d+|information) )"
-_GOOD = "good|great|fine|perfect|excellent|wonderful|awesome|amazing|nice|fantastic|lovely|ok|okay|alright"
+_GOOD = "good|great|fine|perfect|excellent|wonderful|awesome|amazing|nice|fantastic|lovely|okay|alright"
 _PHRASES = [
     (re.compile(rf"(?<!\S)(?:{phrases})(?!\S)"), reading)
     for phrases, reading in {

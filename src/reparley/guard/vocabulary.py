@@ -11,7 +11,7 @@ def _groups(table: str) -> dict[str, str]:
 
 
 CONTRACTED = {"can't": "can not", "cannot": "can not", "won't": "will not", "let's": "let us", "lets": "let us"}
-CONTRACTED |= {"thats": "that is", "whats": "what is", "im": "i am"}
+CONTRACTED |= {"thats": "that is", "whats": "what is", "im": "i am", "ok": "okay"}
 CLITICS = {"m": "am", "re": "are", "s": "is", "ll": "will", "d": "would", "ve": "have"}
 
 IDIOMS = [
@@ -56,7 +56,7 @@ _CUES = {
     "answer": """
         yes yeah yea ya yep yup sure absolutely definitely certainly indeed
         | good great fine perfect excellent wonderful awesome amazing nice fantastic super lovely works work suits
-        right correct exactly true ok okay alright | agree | confirm confirmed
+        right correct exactly true okay alright | agree | confirm confirmed
         | thanks thank thx cheers grateful thankful appreciate appreciated | bye goodbye""",
     "question": "where | when | who whom whose | why | how | how-much | how-many | what-about | what which",
     "request": """

@@ -21,7 +21,9 @@ def as_written(passage: Passage, rewrite: Rewrite) -> Rewrite:
     said = " ".join(turn.text for turn in passage.source.dialogue.turns[max(passage.at - 4, 0) : passage.at + 5])
     tokenised, bare = len(_APART.findall(said)) > len(_JOINED.findall(said)), not _STOP.search(said)
     pieces = list(rewrite)
-    if passage.spell(rewrite)[-1:].isalnum() and passage.text[-1:] in (".", "?", "!"):
+    if pieces and isinstance(pieces[-1], str) and not passage.text.endswith((":", ";", ",")):
+        pieces[-1] = pieces[-1].rstrip(" :;,")
+    if passage.spell(pieces)[-1:].isalnum() and passage.text[-1:] in (".", "?", "!"):
         pieces.append(passage.text[-1])
     elif pieces and isinstance(pieces[-1], str) and passage.text[-1:].isalnum():
         pieces[-1] = pieces[-1].rstrip(" .!?")
