@@ -56,9 +56,10 @@ def write(
     The format is `to`, or else the corpus's own. Text is UTF-8, and a file named `.gz` is gzipped.
     A path that must not be written is refused before any dialogue is iterated.
     """
-    corpus = (
-        dialogues if isinstance(dialogues, Corpus) else Corpus(parts=lambda: [Part("", as_dialogues(dialogues))])
-    )
+    if isinstance(dialogues, Corpus):
+        corpus = dialogues
+    else:  # a list may be what `augment` made, so its held-out dialogues must not lose their mark
+        corpus = Corpus(parts=lambda: [Part("", as_dialogues(dialogues))], for_training=True)
     with reserve([Path(path)], corpus.inputs, force=force) as (output,):
         written = write_to(output, corpus, to)
     return written._replace(path=Path(path))
