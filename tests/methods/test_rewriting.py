@@ -77,9 +77,17 @@ def test_text_without_stops_gains_none():
     assert passage.spell(shield.restore("Ok, thank you!")) == "ok thank you"
 
 
-def test_a_rewrite_does_not_trail_off():
-    passage, shield = shielded("Subtitles, please.")
-    assert passage.spell(shield.restore("Subtitles :")) == "Subtitles."
+@pytest.mark.parametrize(
+    ("text", "output", "written"),
+    [
+        ("Subtitles, please.", "Subtitles :", "Subtitles."),
+        ("Can you book it?", "Can you reserve it.", "Can you reserve it?"),
+        ("Can you book it?", "I want you to book it.", "I want you to book it."),
+    ],
+)
+def test_a_rewrite_ends_with_a_fitting_stop(text, output, written):
+    passage, shield = shielded(text)
+    assert passage.spell(shield.restore(output)) == written
 
 
 def test_a_model_sees_straight_apostrophes():

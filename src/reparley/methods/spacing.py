@@ -22,7 +22,8 @@ def as_written(passage: Passage, rewrite: Rewrite) -> Rewrite:
     tokenised, bare = len(_APART.findall(said)) > len(_JOINED.findall(said)), not _STOP.search(said)
     pieces = list(rewrite)
     if pieces and isinstance(pieces[-1], str) and not passage.text.endswith((":", ";", ",")):
-        pieces[-1] = pieces[-1].rstrip(" :;,")
+        still_asks = passage.text.endswith("?") and passage.spell(pieces).split()[:1] == passage.text.split()[:1]
+        pieces[-1] = pieces[-1].rstrip(" :;,." if still_asks else " :;,")
     if passage.spell(pieces)[-1:].isalnum() and passage.text[-1:] in (".", "?", "!"):
         pieces.append(passage.text[-1])
     elif pieces and isinstance(pieces[-1], str) and passage.text[-1:].isalnum():
