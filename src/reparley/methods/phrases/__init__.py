@@ -1,5 +1,6 @@
 """The `phrases` method: a user's acts performed in other words, from a bank of phrasings."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from random import Random
@@ -22,6 +23,7 @@ from reparley.methods.values.lone import is_lone
 
 _TRIES = 4
 """Draws for one turn. One fails if it repeats the source, adds or loses a negation, or speaks a new value."""
+_STUTTER = re.compile(r"\b(\w+)\W+\1\b|[.?] ?!", re.IGNORECASE)
 
 
 class Phrases(TurnMethod, frozen=True, kw_only=True):
@@ -51,7 +53,7 @@ class Phrases(TurnMethod, frozen=True, kw_only=True):
                 if not (rewrite := speaker(source, utterance, rng).rewrite()):
                     break
                 refused = reject_rewrite(text, rewrite, utterance.anchors, context.inventory.value_words)
-                if not refused and parts(spell(text, rewrite)) != parts(text):
+                if not refused and parts(said := spell(text, rewrite)) != parts(text) and not _stutters(said, text):
                     return rewrite
             return []
 
@@ -62,3 +64,8 @@ class Phrases(TurnMethod, frozen=True, kw_only=True):
             return [partial(draw, source, utterances(source, roles)) for source in sources]
 
         return prepare
+
+
+def _stutters(said: str, source: str) -> bool:
+    """Whether new words repeat the old ones beside them: "how about a club then, then?"."""
+    return len(_STUTTER.findall(said)) > len(_STUTTER.findall(source))

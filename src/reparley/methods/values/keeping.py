@@ -114,7 +114,7 @@ def _constrain_name(survey: Survey, name: Value) -> None:
     if any(word_before(survey.texts[m.at], m.start) in ("a", "an") for m in name.mentions) and name.kind in PROPER:
         name.shuns.add("the")
     for word in cues.LANDMARKS if name.kind is Kind.NAME else ():
-        plural = not survey.spare.isdisjoint((f"{word}s", f"{word}es"))
+        plural = f" {word}s " in survey.text or f" {word}es " in survey.text
         if word in parts(name.name) and (plural or word in survey.spare):
             name.needs.add(word)
         elif plural and survey.inventory.database:

@@ -135,7 +135,7 @@ def _time(survey: Survey, value: Value) -> Iterator[str]:
         for start, end, amount in numbers if at >= 0 else ():
             pronoun = amount == 1 and word_before(text, start) not in ("at", "by", "after", "before", "around")
             measure = not cues.MEASURES.isdisjoint(parts(text[end : end + 12])[:1])
-            if amount in (hour, hour - 12, hour * 100 + minute) and not (pronoun or measure):
+            if amount in (hour, hour - 12, hour * 100 + minute, hour + minute / 100) and not (pronoun or measure):
                 yield "a bare number may be this time"
 
 
@@ -190,6 +190,8 @@ def _text(survey: Survey, value: Value) -> Iterator[str]:
     )
     if value.kind is Kind.PERSON and not {"he", "she", "his", "her"}.isdisjoint(told):
         yield "a pronoun may agree with it"
+    if value.kind is Kind.PLACE and survey.spare & cues.HUBS & {*parts(value.name)}:
+        yield "a part of it is spoken"  # "at the airport"
     if value.identity in BLANKS:
         yield "it stands for no value"
     if value.kind is Kind.PLACE and " " in value.name:

@@ -74,6 +74,7 @@ class Scalars:
     def choose_weekdays(self, choice: Choice, rng: Random) -> Choice:
         """Turn the week, so that "the day after" stays the day after."""
         if not self.weekdays or any(value in choice.new for value in self.weekdays):
+            choice.hold(self.weekdays)
             return choice
         days = [WEEKDAYS.index(str(value.identity)) for value in self.weekdays]
         wanted = [

@@ -97,7 +97,9 @@ def _other_constraint(table: Table, column: str, value: Value, shift: int, rng: 
     else:
         new = rng.choice(CUISINES).lower() if column in CUISINE_SLOTS else value.name  # one that nobody serves
     # The table would find no "american" where a person would offer "north american".
-    wider = value.kind is Kind.CATEGORY and any(fold(new) in str(cell) != fold(new) for cell in cells)
+    wider = value.kind is Kind.CATEGORY and any(
+        fold(new) in str(cell) and (cell != fold(new) or value.identity not in cells) for cell in cells
+    )
     return value.name if wider else new
 
 
