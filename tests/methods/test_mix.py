@@ -207,3 +207,11 @@ def test_an_address_that_only_a_result_holds_is_carried_too():
     first = outing("a", "Lime Leaf", "4 Quay Street", "A taxi to {}, please.")
     second = outing("b", "Siam Garden", "19 Mill Road", "Take me there, to {}.")
     assert texts(mixed([first, second])[0])[2] == "Take me there, to 4 Quay Street."
+
+
+def test_a_topic_of_one_donors_own_does_not_outlive_its_start():
+    ride = exchange("taxi", "A cab at [6 pm](time) for us.", "The driver likes parrots.")
+    odd = talk("odd", exchange("coach", "A coach to [Bergen](city), with my parrots.", "Done."), ride)
+    others = [talk(f"plain{n}", dinner("Thai", "Oslo", "[{}](food) food."), sights()) for n in range(100)]
+    made = mixed([talk("head", coach("Oslo"), taxi("5 pm")), odd, *others])
+    assert [copy.origin.source for copy in made] == ["odd"]

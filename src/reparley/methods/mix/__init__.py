@@ -4,6 +4,7 @@ A `Piece` is a run of one dialogue's segments with all that it needs of the turn
 other turns: `pinning` retells it with their values where it carries values over, and `goals` rebuilds the goal.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import islice, pairwise
@@ -12,6 +13,7 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
+from reparley.dialogue.mentions import scan
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.source import Source
 from reparley.guard.structure import reject_structure
@@ -28,6 +30,8 @@ Change = tuple[str, str, bool]
 MAX_SPLICES = 40
 """Tried in one round, among those that fit on the face of it."""
 _REMEMBERED_PIECES = 8192
+_ENOUGH_DONORS = 100
+"""Among fewer, everyday words are rare too."""
 
 
 class Mix(Method, frozen=True, kw_only=True):
@@ -55,10 +59,20 @@ def _changes(script: Script) -> list[Change]:
     return [(a.domain, b.domain, script.source.english) for a, b in pairwise(script.segments)]
 
 
+def _rare_words(donors: dict[Change, list[Script]]) -> frozenset[str]:
+    """Those that only one donor has. Said on both sides of a cut, such a word is a topic of that dialogue's own."""
+    scripts = {script for some in donors.values() for script in some}
+    counts = Counter(
+        word for s in scripts for word in {w for t in s.dialogue.turns for w in scan(t.text).vocabulary}
+    )
+    return frozenset(word for word, count in counts.items() if count == 1 and len(scripts) >= _ENOUGH_DONORS)
+
+
 class _Mixer:
     def __init__(self, method: Mix, donors: dict[Change, list[Script]], knowledge: Knowledge) -> None:
         self.method, self.donors, self.knowledge = method, donors, knowledge
-        self._piece = lru_cache(_REMEMBERED_PIECES)(partial(Piece, knowledge=knowledge))
+        self._cut = partial(Piece, knowledge=knowledge, rare=_rare_words(donors))
+        self._piece = lru_cache(_REMEMBERED_PIECES)(self._cut)
 
     def draw(self, source: Script, rng: Random) -> Revision:
         script, used = source, [source.dialogue.id]
@@ -75,7 +89,7 @@ class _Mixer:
         for number, piece, resumes in islice(self._offers(script, used, rng), MAX_SPLICES):
             mixed = splice(script, script.segments[number].start, piece, rng)
             if mixed and resumes:
-                rest = Piece(script, number + 1, len(script.segments), self.knowledge)
+                rest = self._cut(script, number + 1, len(script.segments))
                 mixed = splice(Script(Source(mixed, inventory.schema)), len(mixed.turns), rest, rng, piece.end_of)
             if mixed and not reject_structure(source.source, made := Source(mixed, inventory.schema), inventory):
                 return made, piece.script.dialogue.id

@@ -1,7 +1,7 @@
 """A run of a dialogue's segments, and all that it needs of the turns before it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from functools import cached_property
 from typing import NamedTuple
 
@@ -81,8 +81,8 @@ def handover(script: Script, at: int, old: str) -> Handover:
 class Piece:
     """The segments of a script from `first` up to `last`."""
 
-    def __init__(self, script: Script, first: int, last: int, knowledge: Knowledge) -> None:
-        self.script, self.knowledge = script, knowledge
+    def __init__(self, script: Script, first: int, last: int, knowledge: Knowledge, rare: Set[str]) -> None:
+        self.script, self.knowledge, self.rare = script, knowledge, rare
         segments = script.segments[first:last]
         self.start, self.end, self.old = segments[0].start, segments[-1].end, script.segments[first - 1].domain
         self.turns = script.turns[self.start : self.end]
@@ -204,7 +204,7 @@ class Piece:
             for word in parts(label.value)
         }
         said = {word for turn in self.script.turns[: self.start] for word in scan(turn.text).vocabulary}
-        words |= said & (KIND_WORDS | ASIDES)
+        words |= said & (KIND_WORDS | ASIDES) | {word for word in said if word in self.rare}
         words |= {
             word.removesuffix("s") for s in self.script.segments if s.end <= self.start for word in parts(s.domain)
         }
