@@ -23,7 +23,7 @@ from reparley.methods.values.lone import is_lone
 
 _TRIES = 4
 """Draws for one turn. One fails if it repeats the source, adds or loses a negation, or speaks a new value."""
-_STUTTER = re.compile(r"\b(\w+)\W+\1\b|[.?] ?!", re.IGNORECASE)
+_STUTTER = re.compile(r"\b(\w+)\W+\1\b|[.?] ?!|\bmy \w+ and I(?: ?'m| am| was)", re.IGNORECASE)
 
 
 class Phrases(TurnMethod, frozen=True, kw_only=True):
@@ -67,5 +67,5 @@ class Phrases(TurnMethod, frozen=True, kw_only=True):
 
 
 def _stutters(said: str, source: str) -> bool:
-    """Whether new words repeat the old ones beside them: "how about a club then, then?"."""
+    """Whether new words clash with the old ones beside them: "a club then, then?", "my friend and I'm"."""
     return len(_STUTTER.findall(said)) > len(_STUTTER.findall(source))

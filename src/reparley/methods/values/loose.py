@@ -24,7 +24,11 @@ class Loose:
         for value in textual:
             if value not in self.values:
                 value.keep("it is no value of the user's")
-        self._facts = {v: self._said_of(v, textual) for v in textual if v.kind in (Kind.NAME, Kind.TITLE)}
+        self._facts = {
+            v: self._said_of(v, textual + survey.of_kind(Kind.PLACE))
+            for v in textual
+            if v.kind in (Kind.NAME, Kind.TITLE)
+        }
         female, male = survey.spare & cues.FEMALE, survey.spare & cues.MALE
         self._gender = "female" if female else "male" if male else ""
         for value in survey.of_kind(Kind.PERSON) if female and male else ():

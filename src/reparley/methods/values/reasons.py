@@ -1,5 +1,6 @@
 """The reasons, kind by kind, why the text around one value forbids replacing it."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
 from itertools import combinations
@@ -17,6 +18,8 @@ from reparley.methods.values.generators import CUISINE_SLOTS
 from reparley.methods.values.survey import Survey
 from reparley.methods.values.traces import leaves_traces
 from reparley.methods.values.value import BLANKS, Mention, Value
+
+_TOGETHER = re.compile(r" (?:my|a) \w+ and (?:i|me|myself) | (?:me|myself) and (?:my|a) ")
 
 
 def reasons_to_keep(survey: Survey, value: Value) -> Iterator[str]:
@@ -83,7 +86,8 @@ def _number(survey: Survey, value: Value) -> Iterator[str]:
 
 
 def _count(survey: Survey, value: Value) -> Iterator[str]:
-    if survey.spare & cues.PARTY and not all("stay" in slot or "days" in slot for _, slot in value.slots):
+    together = survey.spare & cues.PARTY or _TOGETHER.search(survey.text)
+    if together and not all("stay" in slot or "days" in slot for _, slot in value.slots):
         yield "it can be worked out from other words"
     sounds = cues.SOUND_ALIKES.get(fold(value.name), ())
     if any(

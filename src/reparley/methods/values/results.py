@@ -109,7 +109,7 @@ class Results:
             if cells is None and not (licence is Licence.EAGER and self._may_be_invented(entity, choice)):
                 cells = self._known(entity, choice, used, licence, rng)
             if cells is None and licence >= Licence.ALL:
-                cells = self._invent(entity, choice, rng)
+                cells = self._invent(entity, choice, used, rng)
             if cells is None or not entity.becomes(cells, choice):
                 return None
             chosen[entity] = cells | {c: choice.new[v] for c, v in entity.links.items() if choice.moved(v)}
@@ -184,9 +184,9 @@ class Results:
             fresh = not table.named or table.key(row) not in used
             if fresh and self._describes_as_much(row, entity) and not self._outdated(Entity(row), choice):
                 return entity.cells | row
-        return self._invent(entity, choice, rng) if licence else None
+        return self._invent(entity, choice, used, rng) if licence else None
 
-    def _invent(self, entity: Entity, choice: Choice, rng: Random) -> Cells | None:
+    def _invent(self, entity: Entity, choice: Choice, used: set[Key], rng: Random) -> Cells | None:
         """A new entity, with the traits of a real one that fits in all but its place if there is one."""
         table, template = self.table, None
         traits = [column for column in entity.cells if table.kinds[column] not in (*LOCATED, Kind.PLACE)]
@@ -195,11 +195,19 @@ class Results:
         for row in table.having(wanted, shuffled(table.narrowest(wanted), rng, limit=60)) if traits else ():
             if all(column in row for column in traits) and self._renews(row, links, choice, strictly=False):
                 borrowed = {column: row[column] for column in traits}
-                if not self._outdated(Entity(borrowed), choice):
+                if not self._outdated(Entity(borrowed), choice) and not self._repeats(
+                    entity, borrowed, choice, used
+                ):
                     template = borrowed
                     break
         values = {c: value for c, cell in entity.cells.items() if (value := self._value(c, cell))}
-        return invent(table, entity, values, template, choice, rng)
+        cells = invent(table, entity, values, template, choice, rng)
+        return None if cells and table.named and table.key(cells) in used - {table.key(entity.cells)} else cells
+
+    def _repeats(self, entity: Entity, traits: Cells, choice: Choice, used: set[Key]) -> bool:
+        """Whether these traits would give a row that is there already: the same car at the same station."""
+        placed = {column: choice.cells.get(cell, "") for column, cell in entity.cells.items()}
+        return self.table.named and self.table.key(placed | traits) in used
 
     def rewrite(self, row: Row, chosen: Replacements) -> Cells:
         """The cells of a result that its new entity changes."""
