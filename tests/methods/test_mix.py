@@ -215,3 +215,8 @@ def test_a_topic_of_one_donors_own_does_not_outlive_its_start():
     others = [talk(f"plain{n}", dinner("Thai", "Oslo", "[{}](food) food."), sights()) for n in range(100)]
     made = mixed([talk("head", coach("Oslo"), taxi("5 pm")), odd, *others])
     assert [copy.origin.source for copy in made] == ["odd"]
+
+
+def test_a_place_that_is_both_named_and_pointed_at_is_carried():
+    donor = talk("b", coach("Bergen"), exchange("restaurant", "Find food there in [Bergen](city).", "I have one."))
+    assert texts(mixed([PAIR[0], donor])[0])[2] == "Find food there in Oslo."

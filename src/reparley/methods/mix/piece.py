@@ -31,10 +31,11 @@ _SUMMING_UP = re.compile(
     r"\b(?:(?:two|both|three) (?:places|locations|bookings|reservations)|between the two)\b", re.IGNORECASE
 )
 _RECALLING = re.compile(
-    r"\b(?:earlier|previous|first) (?:question|request)|\b(?:mentioned|said) (?:earlier|before)"
+    r"\b(?:earlier|previous|first) (?:question|request)|\b(?:mentioned|said) (?:earlier|before)|\b[Yy]ou said"
 )
 _LIKEWISE = word_set("also too well same")
 _BESIDE = re.compile(r"\b(?:near|close to|next to|distance (?:of|from|to)|same area as) your\b", re.IGNORECASE)
+_THERE = re.compile(r"(?<!\bis )(?<!\bare )(?<!\bhi )\bthere\b(?! ?(?:is|are|'s)\b)", re.IGNORECASE)
 _OPENING = 4
 """Words. A reaction to the system's last turn comes at the start of the user's."""
 _NO_ECHO = PLAIN | MEANINGFUL | word_set("town city centre center area place with food street road")
@@ -135,6 +136,7 @@ class Piece:
                 return None
             alike = turn.speaker == "user" and _ALIKE.search(turn.text) is not None
             likewise = at > self.start and not _LIKEWISE.isdisjoint(scan(turn.text).vocabulary)
+            likewise |= _THERE.search(turn.text) is not None
             for key, value in self._newcomers(at):
                 told = turn.speaker == "user" and self._is_told(key, value, at)
                 named = self.knowledge.inventory.kind(*key) in _ENTITIES

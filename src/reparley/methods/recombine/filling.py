@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from random import Random
 
 from msgspec.structs import replace
@@ -23,6 +23,7 @@ from reparley.methods.values.cues import UNITS
 
 _PARTICULAR = KIND_WORDS | ASIDES | word_set("movie film dinner lunch haircut")
 """Words that are true of some dialogues of a domain and not of others."""
+_GREETING = re.compile(r"(?:hi|hello|greetings|welcome|good (?:morning|afternoon|evening))\b", re.IGNORECASE)
 _ASKING = re.compile(r"\b(?:can|could|would|will|do) you\b|\?", re.IGNORECASE)
 _WILLING = re.compile(r"yes\b|(?:i|we) (?:sure |certainly )?(?:can|do)\s*[.,!]", re.IGNORECASE)
 
@@ -68,7 +69,7 @@ class Filler:
         ours, theirs = path.scene, pair.before
         if (ours.held, ours.calls, ours.offered) != (theirs.held, theirs.calls, theirs.offered):
             return None
-        if pair.news and pair.number < path.reported:
+        if (pair.news and pair.number < path.reported) or _lingers(pair, path):
             return None
         later = {
             forms[0]
@@ -191,7 +192,9 @@ def _words(turns: Iterable[Turn]) -> set[str]:
 
 
 def _answers_what_was_not_said(pair: Pair, path: Path) -> bool:
-    """Whether a pair takes up a question or an aside that the path lacks: "yes, I can", "your friend is right"."""
+    """Whether a pair takes up a greeting, question or aside that the path lacks: "yes, I can"."""
+    if pair.system and pair.number == 1 and len(path.pairs) > 1 and _GREETING.match(pair.system.text):
+        return True
     if pair.system and _WILLING.match(pair.system.text):
         asked_there, asked_here = (
             _ASKING.search(t.text) for t in (pair.script.turns[pair.start - 1], path.turns[-1])
@@ -209,9 +212,14 @@ def _doubled_words(turns: Iterable[Turn]) -> int:
 
 def _lingers(pair: Pair, path: Path) -> bool:
     """Whether the system would ask "anything else?" of a user who has just said that there is not."""
-    if len(path.turns) < 2 or not {act.name for act in path.turns[-1].acts} <= {"thank", "bye"}:
+    if not path.pairs or path.pairs[-1] is pair.previous or not _asks_for_more(pair):
         return False
-    return all(any(act.name == "reqmore" for act in turn.acts) for turn in (path.turns[-2], pair.turns[0]))
+    closing = takewhile(lambda p: {act.name for act in p.turns[-1].acts} <= {"thank", "bye"}, reversed(path.pairs))
+    return any(map(_asks_for_more, closing))
+
+
+def _asks_for_more(pair: Pair) -> bool:
+    return any(act.name == "reqmore" for act in pair.turns[0].acts)
 
 
 def _asks_again(pair: Pair, scene: Scene, answered: bool = False) -> bool:
