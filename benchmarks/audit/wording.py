@@ -12,7 +12,7 @@ _SINGULAR = {"people": "person", "are": "is", "have": "has", "were": "was"}
 
 _ARTICLE = re.compile(r"\b(an?|(?<!\w )An?) +\$?(?![Aa]nd\b)(\w+)")  # not the initial in "Gary A is"
 _VOWEL_SOUND = re.compile(
-    r"(?!eu|uni|u[bcfkrstv][aeiou]|ukr|one\b|once)[aeiou]|hour|honest|honor|heir|8|1[18](?!\d)"
+    r"(?!eu|uni|u[bcfkrstv][aeiou]|ukr|usc\b|ucla\b|one\b|once)[aeiou]|hour|honest|honor|heir|8|1[18](?!\d)"
 )
 _THINGS = "night|day|ticket|seat|room|passenger|adult|guest|bag|bed|bath|bedroom|bathroom|stop"
 _MISCOUNT = re.compile(

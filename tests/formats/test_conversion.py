@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from builders import trip
-from reparley import augment, check
+from reparley import Corpus, augment, check
 from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Act, Dialogue, Origin, Span, State, Turn
 from reparley.dialogue.words import fold
@@ -169,7 +169,8 @@ def test_held_out_dialogues_never_pass_for_training_data(to, name, marked, tmp_p
     written = write(augment(source, only="drop", copies=1), tmp_path / name, to)
     assert [one.held_out for one in read(written.path) if "Rome" in one.turns[0].text] == [True] * marked
     assert any("development and test dialogues left out" in note for note in written.notes) != marked
-    assert write(source, tmp_path / "converted" / name, to).dialogues == 2
+    assert write(source, tmp_path / "listed" / name, to).dialogues == 1 + marked
+    assert write(Corpus.of(source), tmp_path / "converted" / name, to).dialogues == 2
 
 
 @pytest.mark.parametrize("name", FORMATS)

@@ -25,9 +25,11 @@ def variants(tiny_masked_lm):
 
     def make(kind, text, *values, **settings):
         method = kind(model=str(tiny_masked_lm), **settings)
-        copies = reparley.augment([said(text, *values)], recipe=[method], copies=60, originals=False)
-        texts = {copy.turns[0].text for copy in copies}
-        assert set(copies.summary.rejected) <= {"unchanged", "duplicate"}
+        texts = set()
+        for seed in range(3):  # a run gives up on the last variants after a few duplicates
+            copies = reparley.augment([said(text, *values)], recipe=[method], copies=60, originals=False, seed=seed)
+            texts.update(copy.turns[0].text for copy in copies)
+            assert set(copies.summary.rejected) <= {"unchanged", "duplicate"}
         return texts
 
     return make

@@ -44,9 +44,8 @@ def test_an_order_gets_many_frames_around_its_value(marked):
         ("can you sign me up", r"^(so|well|oh) can you", r"tell me"),
         ("forgot my password again", r"i forgot", r"you"),
         ("I need to go", r"I've got to go|have to go", r"love|hoping"),
-        ("order status for today", r"order status", r"(you|to|please) order"),
         ("need help with that?", r"need help", r"i need"),
-        ("Weather in the hills", r", weather in", r", Weather"),
+        ("Is it cold in the hills?", r", is it cold", r", Is it"),
     ],
 )
 def test_a_frame_suits_what_it_goes_around(text, some, never):
@@ -69,10 +68,9 @@ def test_only_a_noun_phrase_is_framed_as_an_answer():
     assert not any(re.search("'s|be|say", text) for text in said)
 
 
-def test_a_rhetorical_question_stays_direct():
-    said = sayings("are you kidding me", "insult", "you are useless", "this is bad", "awful bot")
-    assert said
-    assert all(text.endswith("are you kidding me") for text in said)
+def test_what_no_frame_suits_is_not_padded_with_a_filler():
+    assert sayings("are you kidding me", "insult", "you are useless", "this is bad", "awful bot") == set()
+    assert sayings("order status for today") == set()
 
 
 @pytest.mark.parametrize(

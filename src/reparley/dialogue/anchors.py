@@ -60,8 +60,9 @@ def anchors(
         spoken += [Anchor(start, end) for start, end, _ in (*values.find(said.words), *said.times)]
         spoken += [Anchor(*day[:2]) for day in said.dates]
         spoken += [Anchor(*one[:2]) for one in said.numbers if turn.text[one.start : one.end].lower() != "one"]
+        spoken += [Anchor(*name[:2]) for name in find_names(turn.text)]  # even full labels miss a few
         if not turn.acts:
-            spoken += [Anchor(*word[:2]) for word in (*find_names(turn.text), *find_periods(turn.text))]
+            spoken += [Anchor(*period[:2]) for period in find_periods(turn.text)]
         for quoted in _QUOTED.findall(dialogue.turns[at - 1].text) if at and not turn.acts else ():
             spoken += [Anchor(*mention) for mention in said.find(quoted)]
         spoken += [Anchor(*stretch) for stretch in grounds.get(at, ())] if grounds else []

@@ -61,6 +61,8 @@ SOUND_ALIKES = {"2": ("to", "too"), "4": ("for", "fore"), "8": ("ate",)}
 COMPARATIVE = word_set("short shorter shortest quick quicker quickest fast faster fastest longer cheap cheapest")
 """Words that judge a figure, and might not fit another."""
 
+COMPARING = word_set("less cheaper cheapest pricier costlier higher lower than")
+
 AMBIGUOUS = word_set("""
     regular standard pool park business economy country pop rock family action adventure music sports drama play
     house hotel restaurant place world english international general traditional light modern soul metal war

@@ -53,6 +53,7 @@ def invent(
                 and len(served := table.index(column)) >= _ROUTES
             ):
                 drawn = (rows[0][column] for rows in rng.choices(list(served.values()), k=_TRIES))
+            drawn = (new for new in drawn if kind is Kind.PLACE or new not in choice.made_up)
             fitting = (new for new in drawn if not value or value in choice.new or choice.allows(value, new))
             if (new := next(fitting, None)) is None:
                 return None

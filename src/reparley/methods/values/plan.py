@@ -43,6 +43,9 @@ class Plan:
 
         self._entities = [entity for results in self.results.values() for entity in results.spoken]
         in_rows = {value for entity in self._entities for value in entity.links.values()}
+        for value in set(survey.of_kind(Kind.CATEGORY)) - in_rows:
+            if any(d in self.results and slot in self.results[d].table.kinds for d, slot in value.slots):
+                value.keep("no row shows what goes with it")  # jazz is no sport
         in_rows.update(*(lookups.values for lookups in self.lookups))
         self.loose, self.scalars = Loose(survey, in_rows), Scalars(survey, given, in_rows)
 

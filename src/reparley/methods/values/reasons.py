@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from reparley.dialogue.kinds import NUMERIC, PROPER, Kind, slot_words
 from reparley.dialogue.lexicon import NEGATIONS
@@ -72,6 +72,8 @@ def _number(survey: Survey, value: Value) -> Iterator[str]:
         yield "its wording depends on the number"
     if value.kind is not Kind.COUNT and is_chinese(value.name):
         yield "it may be a bound that other figures meet"  # 4分以上
+    if value.kind is Kind.PRICE and len(survey.of_kind(Kind.PRICE)) > 1 and survey.spare & cues.COMPARING:
+        yield "it is compared with another"
     if value.kind is not Kind.COUNT and len({slot for _, slot in value.slots}) > 1:
         yield "it fills unrelated slots"
     for mention in value.mentions:
@@ -139,7 +141,7 @@ def _time(survey: Survey, value: Value) -> Iterator[str]:
         for start, end, amount in numbers if at >= 0 else ():
             pronoun = amount == 1 and word_before(text, start) not in ("at", "by", "after", "before", "around")
             measure = not cues.MEASURES.isdisjoint(parts(text[end : end + 12])[:1])
-            if amount in (hour, hour - 12, hour * 100 + minute, hour + minute / 100) and not (pronoun or measure):
+            if int(amount) in (hour, hour - 12, hour * 100 + minute) and not (pronoun or measure):
                 yield "a bare number may be this time"
 
 
@@ -148,6 +150,8 @@ def _date(survey: Survey, value: Value) -> Iterator[str]:
         yield "a day is named outside any label"
     for at, words in survey.spare_words.items():
         starts = {word.start for word in words}
+        if any(a.text in ("this", "next") and b.text in ("week", "month") for a, b in pairwise(words)):
+            yield "the words around it place it too"
         if any(found.start in starts for found in scan(survey.texts[at]).dates):
             yield "a date is named outside any label"
         user_turn = at >= 0 and survey.turns[at].speaker == "user" and value.spoken_in(at)
@@ -192,10 +196,13 @@ def _text(survey: Survey, value: Value) -> Iterator[str]:
         if survey.turns[max(at, 0)].speaker == "system"
         for w in words
     )
-    if value.kind is Kind.PERSON and not {"he", "she", "his", "her"}.isdisjoint(told):
+    returned = value.kind is Kind.PERSON and any(turn.calls for turn in survey.turns)  # a row has no gender
+    if returned and not {"he", "she", "his", "her"}.isdisjoint(told):
         yield "a pronoun may agree with it"
     if value.kind is Kind.PLACE and survey.spare & cues.HUBS & {*parts(value.name)}:
         yield "a part of it is spoken"  # "at the airport"
+    if value.kind is Kind.NAME and any(f" same {way} " in survey.text for way in ("road", "street", "building")):
+        yield "it is placed beside another"
     if value.identity in BLANKS:
         yield "it stands for no value"
     if value.kind is Kind.PLACE and " " in value.name:

@@ -82,6 +82,8 @@ def _keep_for_stray(lookups: Lookups, value: Value) -> None:
         lookups.frozen |= value.kind is Kind.NAME or bool(table.time_columns)
         _keep_kinds(lookups, LOCATED, "a name, address or number is spoken that is not in its row")
     elif value.kind is Kind.TIME and table.time_columns:
+        if isinstance(value.identity, str) and any(map(str.isdigit, value.name)):
+            _keep_kinds(lookups, [Kind.TIME], "a time that cannot be read may echo it")
         value.keep("it is not in the timetable")
         lookups.frozen = True
     elif value.kind in (Kind.CATEGORY, Kind.PLACE, Kind.PRICE, Kind.NUMBER):

@@ -114,7 +114,8 @@ def _answers_hold(lookups: Lookups, rows: list[Cells], choice: Choice) -> bool:
         elif lookups.frozen and all(value.kind is not Kind.NAME for value in values):
             alike = new == old
         else:
-            alike = about_as_many(len(old), len(new))
+            all_named = len(old) <= len(spoken) and all(row in spoken for row in old)
+            alike = len(new) == len(old) if all_named else about_as_many(len(old), len(new))
         ordered = bool(table.time_columns) and answer.spoken and len(old) < ONE_ROUTE
         if not alike or standing(spoken, old, ordered) != standing(rows, new, ordered):
             return False
