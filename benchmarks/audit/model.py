@@ -16,7 +16,7 @@ PLACE_SLOTS = frozenset({"name", "departure", "destination"})  # in MultiWOZ
 ARTICLES = frozenset({"a", "an", "the"})
 PLACE_NOUNS = ("hotel", "guesthouse", "restaurant")
 # Values that are also everyday words: "book the hotel", "free wifi", "a place to stay".
-EVERYDAY = frozenset({"ask", "diner", "free", "hotel", "j", "place", "restaurant", "to go"})
+EVERYDAY = frozenset({"ask", "diner", "free", "hotel", "j", "place", "restaurant", "to go", "pick up", "fit"})
 
 _INDIFFERENT = re.compile(r"do ?not care")
 _PLACE_NOUN = re.compile(rf" (?:{'|'.join(PLACE_NOUNS)})$")

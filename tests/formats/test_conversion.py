@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from builders import trip
-from reparley import Corpus, augment, check
+from reparley import augment, check
 from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Act, Dialogue, Origin, Span, State, Turn
 from reparley.dialogue.words import fold

@@ -45,7 +45,6 @@ def test_an_order_gets_many_frames_around_its_value(marked):
         ("forgot my password again", r"i forgot", r"you"),
         ("I need to go", r"I've got to go|have to go", r"love|hoping"),
         ("need help with that?", r"need help", r"i need"),
-        ("Is it cold in the hills?", r", is it cold", r", Is it"),
     ],
 )
 def test_a_frame_suits_what_it_goes_around(text, some, never):

@@ -90,7 +90,7 @@ def _say_date(
         if before == "the":
             forms = [form for form in forms if form[0].isdigit() or form.startswith("day")]
         else:
-            clumsy = DAYS_AHEAD if before in ("on", "of", "is") else ("day after tomorrow",)
+            clumsy = DAYS_AHEAD if before in ("on", "of", "is", "else") else ("day after tomorrow",)
             forms = [form for form in forms if form not in clumsy and (like[0].isdigit() or not form[0].isdigit())]
     if any(map(survey.stands_bare, mentions)):
         forms = list(filter(is_relative, forms)) or forms
