@@ -220,3 +220,10 @@ def test_it_changes_most_real_turns_and_adds_no_fault(corpora, path):
     made = augment(sources, only="phrases", copies=1, originals=False)
     assert len(check(made).faults) <= len(check(sources).faults)
     assert made.summary.changed_turns > 0.7 * made.summary.user_turns
+
+
+def test_a_domain_that_only_the_user_names_is_still_named():
+    asked = f"I need a {DOMAIN.lower()} from [Oslo](departure) to [Rome](destination)."
+    said = sayings(dialogue("To [Bergen](destination)", system("Anything else?"), asked))
+    assert said
+    assert all(DOMAIN.lower() in text for text in said)

@@ -1,5 +1,7 @@
 """The command line: thin commands over the public functions."""
 
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -11,4 +13,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
     """Run one command, and exit with its status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a corpus may hold what the terminal cannot encode
+    gc.set_threshold(100_000)  # a run makes many objects and few cycles
+    atexit.register(gc.freeze)  # spares the interpreter a last walk over every cache
     app(arguments, prog_name="reparley")

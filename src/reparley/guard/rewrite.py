@@ -1,6 +1,7 @@
 """The guard on the values of a turn that was said anew. What its other words mean is for `meaning` to judge."""
 
 import re
+from functools import lru_cache
 
 from reparley.dialogue.anchors import Anchors
 from reparley.dialogue.edit import Rewrite, spell
@@ -19,6 +20,12 @@ _THERE = re.compile(r"\b(?:from|to) t?here\b", re.I)
 """A place that is given by pointing at it."""
 _NAMING = re.compile(r"\b(?:named?|call(?:ed)?|titled?)\b", re.I)
 """What tells that a value is a name which the user gives: "name it Grocery run"."""
+_KEPT = ((_NEGATION, "negation"), (_NO, "negation"), (_ONE, "number"), (_THERE, "value"))
+
+
+@lru_cache(maxsize=1 << 10)
+def _kept_in(text: str) -> tuple[bool, ...]:
+    return tuple(bool(words.search(text)) for words, _ in _KEPT)
 
 
 def reject_rewrite(text: str, rewrite: Rewrite, anchors: Anchors, value_words: frozenset[str]) -> str | None:
@@ -33,8 +40,8 @@ def reject_rewrite(text: str, rewrite: Rewrite, anchors: Anchors, value_words: f
     if (new.vocabulary - old.vocabulary - MEANINGFUL) & value_words:
         return "new value"
     said = spell(text, rewrite)
-    for words, noun in ((_NEGATION, "negation"), (_NO, "negation"), (_ONE, "number"), (_THERE, "value")):
-        if (had := bool(words.search(text))) != bool(words.search(said)):
+    for (_, noun), had, has in zip(_KEPT, _kept_in(text), _kept_in(said), strict=True):
+        if had != has:
             return f"{noun} lost" if had else f"new {noun}"
     if anchors.spoken and _NAMING.search(text) and not _NAMING.search(said):
         return "role lost"

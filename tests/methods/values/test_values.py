@@ -100,6 +100,10 @@ def test_a_person_keeps_their_gender():
         ["At [5 pm](time)", system("Booked for 5.")],
         ["Play [Up](movie_name)", system("Turning it up")],
         [spoken(user("On [March 4th](date)"), date="2019-03-04"), system("A Monday, then")],
+        ["Send it to my [Mom](recipient_name)"],
+        ["How about a [quarter past 7 in the evening](time)?"],
+        ["Play The [Aftermath](movie_name)"],
+        ["[Sunnyvale](city), as I like the Santa Clara area"],
     ],
 )
 def test_a_value_stays_if_the_text_speaks_of_it_in_another_way(turns):

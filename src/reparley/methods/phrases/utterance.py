@@ -111,7 +111,8 @@ class Utterance:
             return {}
         domains = {detail.anchor.domain for detail in self.details}
         settled = domains <= situation.topic and not situation.does("inform_intent")
-        allowed = _CARRIERS.union(*map(parts, domains))
+        named = {word for domain in domains for word in parts(domain)}
+        allowed = _CARRIERS | (named if situation.exact else named.intersection(parts(situation.system.text)))
         found, opened = {}, False
         for at, clause in enumerate(self.clauses):
             details = self.details_in(clause)

@@ -32,7 +32,10 @@ IN_OTHER_WORDS = [
         ),
         ("centre", "downtown central centrally middle heart"),
         ("centre north south east west", "outskirts northern southern eastern western"),
-        ("music sports theater", "concert concerts gig band game games match matches team play sport sporting"),
+        (
+            "music sports theater",
+            "concert concerts gig band show theater game games match matches team play sport sporting",
+        ),
         ("pool regular luxury", "shared share sharing cheap cheapest fancy style"),
         ("compact standard fullsize hatchback sedan suv", "small smaller medium intermediate large larger big"),
         ("economy premiumeconomy business firstclass economyextra flexible", "cheap cheapest budget upgrade"),

@@ -1,17 +1,21 @@
 """Decides which values must stay, because the text speaks of them in ways that cannot be rewritten."""
 
+import re
 from collections.abc import Collection
 
 from reparley.dialogue.grounding import grounded_turns
-from reparley.dialogue.kinds import PROPER, Kind
+from reparley.dialogue.kinds import PROPER, Kind, slot_words
 from reparley.dialogue.labels import text_cells
 from reparley.dialogue.mentions import scan
-from reparley.dialogue.words import fold, parts, word_before
+from reparley.dialogue.words import fold, parts
 from reparley.methods.values import cues
 from reparley.methods.values.chinese import is_chinese
 from reparley.methods.values.reasons import reasons_to_keep
 from reparley.methods.values.survey import Survey
 from reparley.methods.values.value import Value
+
+_HAS_ARTICLE = re.compile(r"\b(?:an?|the \w+) $", re.IGNORECASE)
+"""One that cannot give way to a name's own: "a X", "the free X"."""
 
 
 def keep_what_must_stay(survey: Survey, slots: Collection[str]) -> None:
@@ -111,8 +115,10 @@ def _constrain_name(survey: Survey, name: Value) -> None:
         name.shuns.add("centre")  # "on the north side"
     if name.shuns & (lodgings := {"hotel", "guesthouse", "guest", "breakfast"}):
         name.shuns |= lodgings
-    if any(word_before(survey.texts[m.at], m.start) in ("a", "an") for m in name.mentions) and name.kind in PROPER:
+    if name.kind in PROPER and any(_HAS_ARTICLE.search(survey.texts[m.at], 0, m.start) for m in name.mentions):
         name.shuns.add("the")
+    if name.kind is Kind.NAME:  # an airport's name stays an airport's
+        name.needs.update(cues.HUBS & {*parts(name.name)} & {w for _, slot in name.slots for w in slot_words(slot)})
     for word in cues.LANDMARKS if name.kind is Kind.NAME else ():
         plural = f" {word}s " in survey.text or f" {word}es " in survey.text
         if word in parts(name.name) and (plural or word in survey.spare):

@@ -22,6 +22,9 @@ from reparley.methods.values.value import BLANKS, Mention, Value
 _TOGETHER = re.compile(r" (?:my|a) \w+ and (?:i|me|myself) | (?:me|myself) and (?:my|a) ")
 
 
+_REGION = re.compile(r"\bthe (?:[A-Z]\w+ )+(?:area|region|county)\b")
+
+
 def reasons_to_keep(survey: Survey, value: Value) -> Iterator[str]:
     """Lazily, as the first is enough."""
     if value.kind is Kind.FLAG:
@@ -34,6 +37,8 @@ def reasons_to_keep(survey: Survey, value: Value) -> Iterator[str]:
         yield "it is the user's question"  # "Is it expensive?"
     if any(label.turn >= 0 for label in value.labels):
         yield from _unsaid(survey, value)
+    if any(_leans_on_word_before(survey.texts[m.at], m.start, value) for m in value.mentions):
+        yield "the word before it would not fit another"
     if value.kind in NUMERIC:
         yield from _number(survey, value)
     elif value.kind is Kind.TIME:
@@ -42,6 +47,19 @@ def reasons_to_keep(survey: Survey, value: Value) -> Iterator[str]:
         yield from _date(survey, value)
     else:
         yield from _text(survey, value)
+
+
+def _leans_on_word_before(text: str, start: int, value: Value) -> bool:
+    match value.kind:
+        case Kind.TITLE:
+            return text.endswith(" The ", 0, start)
+        case Kind.PLACE:
+            return word_before(text, start) == "the" and not cues.HUBS.isdisjoint(parts(value.name))
+        case Kind.TIME:
+            return word_before(text, start) == "a" and not text[start].isdigit()  # "a quarter past"
+        case Kind.PERSON:
+            return word_before(text, start) in ("my", "your", "our")  # "my Mom"
+    return False
 
 
 def _unsaid(survey: Survey, value: Value) -> Iterator[str]:
@@ -201,6 +219,8 @@ def _text(survey: Survey, value: Value) -> Iterator[str]:
         yield "a pronoun may agree with it"
     if value.kind is Kind.PLACE and survey.spare & cues.HUBS & {*parts(value.name)}:
         yield "a part of it is spoken"  # "at the airport"
+    if value.kind is Kind.PLACE and any(_names_other_region(survey, mention) for mention in value.mentions):
+        yield "it is placed beside another"
     if value.kind is Kind.NAME and any(f" same {way} " in survey.text for way in ("road", "street", "building")):
         yield "it is placed beside another"
     if value.identity in BLANKS:
@@ -236,6 +256,11 @@ def _text(survey: Survey, value: Value) -> Iterator[str]:
                 yield "it is negated"
             if before[-1:] and before[-1] in ("something", "city", "town", "too", "very", "more", "less", "most"):
                 yield "the words around it would not fit another"
+
+
+def _names_other_region(survey: Survey, mention: Mention) -> bool:
+    """As in "Sunnyvale, as I like the Santa Clara area"."""
+    return any(mention.said not in region for region in _REGION.findall(survey.texts[mention.at]))
 
 
 def _has_unlabelled_remark(survey: Survey, name: Value) -> bool:

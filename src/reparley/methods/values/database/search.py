@@ -25,7 +25,7 @@ def choose_rows(lookups: Lookups, choice: Choice, holds: Callable[[Choice], bool
     asked = [value for _, value in lookups.constraints if value in traits]
     linked = [v for entity in lookups.entities for v in entity.links.values() if v.kind is not Kind.WEEKDAY]
     rounds: tuple[tuple[list[Value], int], ...] = (  # the values to hold, and how often to try
-        ([], 24 if asked else 4 * bool(traits)),  # other constraints
+        ([], 16 if asked else 4 * bool(traits)),  # other constraints
         (asked, 4 * bool(asked)),  # other rows for the same constraints
         (traits, 6 * bool(undecided)),  # other rows with the same traits
         (traits + linked, 6 * bool(undecided)),  # other bounds around the same rows
