@@ -18,7 +18,7 @@ _ASSENT = re.compile(
     r"of course|by all means|correct|right|accurate|confirm(?:ed)?|agreed?|fine|good|nice|great|perfect(?:ly)?|"
     r"super|ideal|excellent|wonderful|lovely|fantastic|awesome|brilliant|terrific|spot on|works?|suits?|happy|"
     r"pleased|go ahead|go for it|proceed|please do|do (?:it|that|so)|(?:will|ll|would) do|got it|"
-    r"thats? (?:is )?it|(?:like|love) (?:that|it|to|the sound)|what i (?:want|need)(?:ed)?)\b"
+    r"thats? (?:is )?it|(?:like|love) (?:that|it|to|the sound)|hoping to|what i (?:want|need)(?:ed)?)\b"
 )
 _INDIFFERENCE = re.compile(
     r"\b(?:any\w*|either|wh(?:at|ich|er|en)ever|care|matters?|mind|preferences?|difference|important|"

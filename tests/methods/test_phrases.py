@@ -223,7 +223,13 @@ def test_it_changes_most_real_turns_and_adds_no_fault(corpora, path):
 
 
 def test_a_domain_that_only_the_user_names_is_still_named():
-    asked = f"I need a {DOMAIN.lower()} from [Oslo](departure) to [Rome](destination)."
-    said = sayings(dialogue("To [Bergen](destination)", system("Anything else?"), asked))
+    def to(place, text):
+        start, acts = text.index(place), (Act("inform", "train", "destination", (place,)),)
+        span = Span(start, start + len(place), "destination", "train")
+        return Turn("user", text, (span,), acts, states=(State("train", {"destination": (place,)}),))
+
+    said = sayings(
+        Dialogue("d", (to("Ely", "A taxi to Ely"), system("When?"), to("York", "I need a train to York.")))
+    )
     assert said
-    assert all(DOMAIN.lower() in text for text in said)
+    assert all("train" in text for text in said)

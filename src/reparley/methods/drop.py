@@ -10,7 +10,7 @@ from reparley.dialogue.lexicon import FILLERS, word_set
 from reparley.methods.base import Share, WordMethod
 
 _LEFT_OUT = FILLERS | word_set(
-    "a an i me my we us our you your it their some that this just then and is are am be does will would can"
+    "a an i me my we us our you your it their some that this just then and is are am does will would can"
 )
 
 

@@ -54,6 +54,11 @@ def test_the_forms_of_a_time_move_together():
         assert all(find_mentions(turn.text, new) for turn in copy.turns)
 
 
+def test_a_shorter_stay_stays_shorter_when_its_number_fills_another_slot_too():
+    turns = user("With 4 stars", stars="4"), user("For 4 nights", stay="4"), user("Then 2 nights", stay="2")
+    assert {state(copy, "stay") for copy in copies(dialogue(*turns))} == {"3"}
+
+
 def test_a_dinner_stays_in_the_evening():
     made = copies(dialogue("Dinner at [18:00](time)"))
     assert made
@@ -104,6 +109,8 @@ def test_a_person_keeps_their_gender():
         ["How about a [quarter past 7 in the evening](time)?"],
         ["Play The [Aftermath](movie_name)"],
         ["[Sunnyvale](city), as I like the Santa Clara area"],
+        ["Events around the [District of Columbia](city) please"],
+        [system("[Mcdonalds](restaurant_name)' burgers are good"), "I like [Mcdonalds](restaurant_name)"],
     ],
 )
 def test_a_value_stays_if_the_text_speaks_of_it_in_another_way(turns):

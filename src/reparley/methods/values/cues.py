@@ -83,6 +83,8 @@ HEADS = word_set("""
 LANDMARKS = word_set("church gallery park pool stadium airport station college museum cafe club")
 """Those by which a speaker may refer back to a name: "the gallery"."""
 HUBS = word_set("airport station terminal")
+AFTER_A_PLACE = HUBS | word_set("area region city town vicinity train bus flight")
+"""Nouns that own the article before a place: "the Fresno area", but "the District of Columbia"."""
 
 COMMON = (
     PLAIN

@@ -12,6 +12,7 @@ from reparley.methods.values import cues
 from reparley.methods.values.chinese import is_chinese
 from reparley.methods.values.reasons import reasons_to_keep
 from reparley.methods.values.survey import Survey
+from reparley.methods.values.traces import leaves_traces
 from reparley.methods.values.value import Value
 
 _HAS_ARTICLE = re.compile(r"\b(?:an?|the \w+) $", re.IGNORECASE)
@@ -66,14 +67,16 @@ def _keep_evidence_in_names(survey: Survey) -> None:
 
 
 def _keep_misspelt_names(survey: Survey) -> None:
-    """A name that a state has and nobody says may be a garbled form of one that is spoken."""
+    """A name that a state or the goal has, and nobody says, may be another spelling of one that is spoken."""
     names = survey.of_kind(Kind.NAME)
     for unspoken in names:
-        if not unspoken.mentions and any(label.holder == "state" for label in unspoken.labels):
-            words = {*parts(unspoken.name)} - cues.COMMON
+        held = any(label.holder in ("state", "goal") for label in unspoken.labels)
+        if held and all(mention.at < 0 for mention in unspoken.mentions):
             for name in names:
-                if name.name.isascii() and not words.isdisjoint(parts(name.name)):
-                    name.keep("a state may have it misspelt")
+                alike = name is not unspoken and leaves_traces({*parts(name.name)} - cues.COMMON, unspoken.name)
+                if alike and name.name.isascii():
+                    name.keep("a label may have it misspelt")
+                    unspoken.keep("a label may have it misspelt")
 
 
 def _keep_unlinked(survey: Survey) -> None:

@@ -37,8 +37,8 @@ def reasons_to_keep(survey: Survey, value: Value) -> Iterator[str]:
         yield "it is the user's question"  # "Is it expensive?"
     if any(label.turn >= 0 for label in value.labels):
         yield from _unsaid(survey, value)
-    if any(_leans_on_word_before(survey.texts[m.at], m.start, value) for m in value.mentions):
-        yield "the word before it would not fit another"
+    if any(_leans_on_neighbours(survey, mention, value.kind) for mention in value.mentions):
+        yield "the words around it would not fit another"
     if value.kind in NUMERIC:
         yield from _number(survey, value)
     elif value.kind is Kind.TIME:
@@ -49,12 +49,15 @@ def reasons_to_keep(survey: Survey, value: Value) -> Iterator[str]:
         yield from _text(survey, value)
 
 
-def _leans_on_word_before(text: str, start: int, value: Value) -> bool:
-    match value.kind:
+def _leans_on_neighbours(survey: Survey, mention: Mention, kind: Kind) -> bool:
+    text, start = survey.texts[mention.at], mention.start
+    match kind:
+        case Kind.NAME:
+            return mention.said.endswith("s") and text.startswith("' ", mention.end)  # a possessive
         case Kind.TITLE:
             return text.endswith(" The ", 0, start)
         case Kind.PLACE:
-            return word_before(text, start) == "the" and not cues.HUBS.isdisjoint(parts(value.name))
+            return word_before(text, start) == "the" and survey.word_after(mention) not in cues.AFTER_A_PLACE
         case Kind.TIME:
             return word_before(text, start) == "a" and not text[start].isdigit()  # "a quarter past"
         case Kind.PERSON:

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from reparley.dialogue.identity import identify
-from reparley.dialogue.kinds import Kind
+from reparley.dialogue.kinds import NUMERIC, Kind
 from reparley.dialogue.labels import text_cells
 from reparley.dialogue.spoken.dates import WEEKDAYS, date_forms, is_relative
 from reparley.dialogue.spoken.numbers import say_number
@@ -35,7 +35,7 @@ class Scalars:
         values = [v for v in survey.values.values() if v.labels or any(mention.at >= 0 for mention in v.mentions)]
         readable = [value for value in values if not isinstance(value.identity, str)]
         self.scales = {
-            kind: sorted((value for value in readable if value.kind is kind), key=_position)
+            kind: sorted((value for value in readable if self._lies_on(kind, value)), key=_position)
             for kind in (Kind.TIME, Kind.DATE, Kind.COUNT, Kind.PRICE)
         }
         self.weekdays = [value for value in values if value.kind is Kind.WEEKDAY]
@@ -45,6 +45,13 @@ class Scalars:
         self._tied_to_a_day = {t for row in dated for _, cell in text_cells(row) for t in read_time(cell)[:1]}
         """Times in results that say on which day they fall, and so may not cross midnight."""
         self._part_of_day_matters = not survey.spare.isdisjoint(cues.PARTS_OF_DAY)
+
+    def _lies_on(self, kind: Kind, value: Value) -> bool:
+        """One 4 may be a hotel's stars and the length of a stay, which a shorter stay must remain below."""
+        shared = kind is Kind.COUNT and value.kind in NUMERIC
+        return value.kind is kind or (
+            shared and any(self.survey.inventory.kind(*slot) is kind for slot in value.slots)
+        )
 
     def _clocks(self, times: list[Value]) -> list[tuple[set[str], list[Value]]]:
         """Times that move by the same amount: all of them, but with a timetable those of domains that share one."""
