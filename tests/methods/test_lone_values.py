@@ -42,6 +42,10 @@ def test_a_value_that_tells_the_intent_stays():
     assert not copies("order_pizza: get a [pizza](food)", "order_pizza: [ham](food) on a [bun](food)")
 
 
+def test_a_value_stays_beside_the_one_that_the_intent_is_named_after():
+    assert not copies("versus_beta: compare [Alpha](city) and [Beta](city)", "book: go to [Gamma](city)")
+
+
 def test_an_intent_gets_no_value_that_belongs_to_another():
     examples = [
         f"{intent}: {words} [{name}](app_name)"

@@ -70,9 +70,10 @@ class _Value:
         self.pool: Pool = pools.of(spans[0].domain, spans[0].slot)
         self.old = spoken(turn, spans[0])
         self.is_name = self.pool.is_name(self.old.text)
-        named = turn.intent in pools.intents_named(self.old.text)
+        alike = (turn.text[span.start : span.end] for span in turn.spans if span.slot == spans[0].slot)
+        named = any(turn.intent in pools.intents_named(value) for value in alike)
         self.is_topic = named and (self.pool.divides or not self.pool.varies(turn.intent))
-        """The intent is named after it, and is about little else."""
+        """The intent is named after it, or after the value that it is compared with, and is about little else."""
         self.is_evidence = pools.rests_on_values(turn)
         """The intent rests on it, so only a synonym will do."""
         self.is_free = self.is_name and not (self.is_evidence or self.pool.tells(turn))
