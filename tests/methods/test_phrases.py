@@ -233,3 +233,10 @@ def test_a_domain_that_only_the_user_names_is_still_named():
     )
     assert said
     assert all("train" in text for text in said)
+
+
+def test_an_answer_keeps_its_direction():
+    source = dialogue("A trip", system_act("request", "What city, then?", "origin"), "From [Oslo](origin)")
+    said = sayings(source)
+    assert said
+    assert not [text for text in said if not re.search(r"from|out of|start|depart|leav|origin|begin", text, re.I)]

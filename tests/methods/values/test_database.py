@@ -54,6 +54,11 @@ def offer(**options):
     return list(copies(exchange("restaurant", "Chinese food", {"food": "chinese"}, answer, told, goal), **options))
 
 
+def test_a_request_stays_if_a_detail_is_told_of_a_row_that_is_never_named():
+    told = {"phone": "01223000001"}
+    assert not list(copies(exchange("restaurant", "In the north", {"area": "north"}, "Call 01223000001.", told)))
+
+
 def test_a_row_moves_whole_and_a_small_count_stays_true():
     made = offer()
     assert {wishes["food"] for wishes, _, _ in made} == {"indian"}

@@ -13,6 +13,8 @@ _JOURNEY = (*_ENDS, "date", "leave date", "leave time", "arrive time", "return d
 _SETTING = ("people", "person", "place", "stay", "start date", "date", "time")
 _LATER = ("return date", "check out", "end date", "dropoff date")
 """Roles that people give after their counterparts."""
+_PLAIN = ("people", "person", "place", "stay", "date", "time", "count", "food", "name")
+"""Roles with no counterpart. The others keep their words even in an answer, as "What city?" names neither end."""
 _ON = re.compile(r"\bon \{\}")
 _SUBJECTS = ("I ", "I'", "It ", "It'", "The ", "My ", "We ", "We'", "There ", "Our ")
 
@@ -27,7 +29,7 @@ class Informer:
         """Whole sentences, given the slots that the system asked for and whether the values replace others."""
         rng, first = self._rng, details[0]
         answering = len(details) == 1 and list(asked) == [first.anchor.slot] and not _bound(first)
-        if answering and (first.role in ("", "choice") or rng.random() < 0.45):
+        if answering and (first.role in ("", "choice") or (first.role in _PLAIN and rng.random() < 0.45)):
             answer = self._phrase("answer", first, whole=False)
             return cased(answer, True) if answer else None
         waiting = sorted(details, key=lambda detail: (detail.role in _LATER, rng.random()))

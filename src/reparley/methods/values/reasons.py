@@ -53,7 +53,7 @@ def _leans_on_neighbours(survey: Survey, mention: Mention, kind: Kind) -> bool:
     text, start = survey.texts[mention.at], mention.start
     match kind:
         case Kind.NAME:
-            return mention.said.endswith("s") and text.startswith("' ", mention.end)  # a possessive
+            return mention.said.endswith("s") and text.startswith(("' ", " are "), mention.end)
         case Kind.TITLE:
             return text.endswith(" The ", 0, start)
         case Kind.PLACE:

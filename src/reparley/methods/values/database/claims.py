@@ -79,7 +79,8 @@ def _keep_for_stray(lookups: Lookups, value: Value) -> None:
     columns = [slot for domain, slot in value.slots if domain == table.domain and slot in table.kinds]
     if value.kind in LOCATED and (columns or not value.slots):
         value.keep("it belongs to no row that is named")
-        lookups.frozen |= value.kind is Kind.NAME or bool(table.time_columns)
+        unnamed = bool(columns) and not lookups.entities  # its row is known only as the answer to the query
+        lookups.frozen |= value.kind is Kind.NAME or unnamed or bool(table.time_columns)
         _keep_kinds(lookups, LOCATED, "a name, address or number is spoken that is not in its row")
     elif value.kind is Kind.TIME and table.time_columns:
         if isinstance(value.identity, str) and any(map(str.isdigit, value.name)):
