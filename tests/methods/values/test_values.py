@@ -109,6 +109,7 @@ def test_a_person_keeps_their_gender():
         ["How about a [quarter past 7 in the evening](time)?"],
         ["Play The [Aftermath](movie_name)"],
         ["[Sunnyvale](city), as I like the Santa Clara area"],
+        [user("For five nights", stay="5"), system("So 6 days and five nights?", stay="5")],
         ["Events around the [District of Columbia](city) please"],
         [system("[Mcdonalds](restaurant_name)' burgers are good"), "I like [Mcdonalds](restaurant_name)"],
     ],

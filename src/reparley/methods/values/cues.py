@@ -45,6 +45,7 @@ IN_OTHER_WORDS = [
             "skin rash eye eyes vision ear ears nose throat pregnant pregnancy women",
         ),
         ("psychologist psychiatrist familycounselor", "family marriage counseling medication"),
+        ("rock", "roll"),
         ("christmas", "festive holiday holidays"),
         ("comedy horror romance thriller", "laugh laughs funny scary scared romantic"),
     ]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import permutations
 
 from reparley.dialogue.grounding import grounded_turns
 from reparley.dialogue.kinds import PROPER, Kind, slot_words
@@ -30,6 +31,7 @@ def keep_what_must_stay(survey: Survey, slots: Collection[str]) -> None:
             value.keep(next(reasons_to_keep(survey, value), ""))
     _keep_evidence_in_names(survey)
     _keep_misspelt_names(survey)
+    _keep_shortened_names(survey)
     if not any(label.canonical for label in survey.source.labels):
         _keep_unlinked(survey)
     for at in grounded_turns(survey.dialogue):
@@ -77,6 +79,14 @@ def _keep_misspelt_names(survey: Survey) -> None:
                 if alike and name.name.isascii():
                     name.keep("a label may have it misspelt")
                     unspoken.keep("a label may have it misspelt")
+
+
+def _keep_shortened_names(survey: Survey) -> None:
+    """With no canonical values, "home" and "home from home" in one slot may be one place."""
+    names = [name for name in survey.of_kind(Kind.NAME) if not any(label.canonical for label in name.labels)]
+    for short, full in permutations(names, 2):
+        if short.slots.keys() & full.slots.keys() and {*parts(short.name)} < {*parts(full.name)}:
+            full.keep("another label may be the same value")
 
 
 def _keep_unlinked(survey: Survey) -> None:

@@ -22,6 +22,7 @@ from reparley.methods.values.value import BLANKS, Mention, Value
 _TOGETHER = re.compile(r" (?:my|a) \w+ and (?:i|me|myself) | (?:me|myself) and (?:my|a) ")
 
 
+_DAYS_AND_NIGHTS = re.compile(r" days (?:and )?\w+ nights | nights (?:and )?\w+ days ")
 _REGION = re.compile(r"\bthe (?:[A-Z]\w+ )+(?:area|region|county)\b")
 
 
@@ -112,6 +113,8 @@ def _count(survey: Survey, value: Value) -> Iterator[str]:
     together = survey.spare & cues.PARTY or _TOGETHER.search(survey.text)
     if together and not all("stay" in slot or "days" in slot for _, slot in value.slots):
         yield "it can be worked out from other words"
+    if _DAYS_AND_NIGHTS.search(survey.text):
+        yield "it can be worked out from other words"
     sounds = cues.SOUND_ALIKES.get(fold(value.name), ())
     if any(
         f" {word} {unit} " in survey.text for word in sounds for unit in ("tickets", "people", "nights", "seats")
@@ -151,6 +154,8 @@ def _time(survey: Survey, value: Value) -> Iterator[str]:
     if not isinstance(value.identity, int):
         yield "it cannot be read as a time"
         return
+    if any(_is_bare_hour(other) and other.slots.keys() & value.slots.keys() for other in survey.of_kind(Kind.TIME)):
+        yield "a bare number may be this time"
     hour, minute = divmod(value.identity, 60)
     forms = [*(mention.said for mention in value.mentions), *(label.value for label in value.labels)]
     if all(len(read_time(form)) > 1 and ":" not in form for form in forms):
@@ -164,6 +169,10 @@ def _time(survey: Survey, value: Value) -> Iterator[str]:
             measure = not cues.MEASURES.isdisjoint(parts(text[end : end + 12])[:1])
             if int(amount) in (hour, hour - 12, hour * 100 + minute) and not (pronoun or measure):
                 yield "a bare number may be this time"
+
+
+def _is_bare_hour(value: Value) -> bool:
+    return isinstance(value.identity, str) and value.name.isdigit()
 
 
 def _date(survey: Survey, value: Value) -> Iterator[str]:

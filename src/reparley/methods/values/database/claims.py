@@ -98,6 +98,8 @@ def _keep_for_spare_words(lookups: Lookups) -> None:
     figures = any(number.amount != 1 for at in lookups.turns for number in survey.spare_numbers.get(at, ()))
     if figures or words & cues.COMPARATIVE:
         _keep_kinds(lookups, NUMERIC, "another figure or a judgement may depend on it")
+    if words & {"provided", "listed", "unlisted"}:
+        _keep_kinds(lookups, LOCATED, "its row is said to have or lack a cell")
     if words & _STREETS or (words & {"postcode", "postal", "post"} and not lookups.in_column("postcode")):
         _keep_kinds(lookups, LOCATED, "an address is spoken in a form that is not in its row")
 
