@@ -42,3 +42,9 @@ def test_the_rate_is_the_share_of_free_words():
     for rate, expected in ((0.01, 1), (1.0, 5)):
         (copy,) = augment(dialogue(text), recipe=[Typos(rate=rate)], copies=1, originals=False)
         assert sum(a != b for a, b in zip(text.split(), texts(copy)[0].split(), strict=True)) == expected
+
+
+def test_the_words_that_make_a_time_an_arrival_stay():
+    made = list(augment(dialogue("I want to get there by [15:30](time)"), only="typos", copies=20, originals=False))
+    assert made
+    assert all("get there by" in texts(copy)[0] for copy in made)
