@@ -240,3 +240,15 @@ def test_an_answer_keeps_its_direction():
     said = sayings(source)
     assert said
     assert not [text for text in said if not re.search(r"from|out of|start|depart|leav|origin|begin", text, re.I)]
+
+
+def test_the_words_that_end_a_dialogue_are_not_lost_among_thanks():
+    leaving = acting(
+        user("That is everything I need. Thanks for your help, you were a star."), "thank_you", "goodbye"
+    )
+    said = sayings(dialogue("A trip", system("It is $120."), leaving))
+    endings = [text.rstrip(".!") for text in phrasings("done") | phrasings("goodbye")] + [
+        "that is everything i need"
+    ]
+    assert said
+    assert [text for text in said if not any(ending in text.lower() for ending in endings)] == []

@@ -104,6 +104,8 @@ class Speaker:
             return 0, (self._say("accept") or []) if silent and self._rng.random() < _SPELT_OUT else []
         if clauses[count].words[0].text == VALUE and not clauses[count].opens:
             return 0, []
+        if "goodbye" in sections and any(clause.formula in ("done", "goodbye") for clause in clauses[:count]):
+            return 0, []  # they say goodbye, which the new sentences would not
         thanked = any("thank" in clause.formula for clause in clauses[:count])
         later = {"alternatives", "goodbye", *(() if thanked else ("thank", "thanks"))}
         pieces = _paragraph([self._say(section) for section in sections if section not in later])

@@ -233,6 +233,8 @@ def _text(survey: Survey, value: Value) -> Iterator[str]:
         yield "a part of it is spoken"  # "at the airport"
     if value.kind is Kind.PLACE and any(_names_other_region(survey, mention) for mention in value.mentions):
         yield "it is placed beside another"
+    if value.kind in PROPER and survey.spare & {"alphabetical", "alphabetically"}:
+        yield "its place in the alphabet is spoken of"
     if value.kind is Kind.NAME and any(f" same {way} " in survey.text for way in ("road", "street", "building")):
         yield "it is placed beside another"
     if value.identity in BLANKS:
