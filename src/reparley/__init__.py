@@ -45,6 +45,11 @@ if TYPE_CHECKING:
     from reparley.report.saving import Saved as Saved
     from reparley.report.saving import save as save
     from reparley.report.show import show as show
+    from reparley.tasks.predicting import predict as predict
+    from reparley.tasks.scoring import score as score
+    from reparley.tasks.trained import Trained as Trained
+    from reparley.tasks.trained import load as load
+    from reparley.tasks.training import train as train
 else:
     _EXPORTS = {
         "demo.run": "run_demo",
@@ -61,6 +66,10 @@ else:
         "pipeline.summary": "Summary",
         "report.saving": "Saved save",
         "report.show": "show",
+        "tasks.predicting": "predict",
+        "tasks.scoring": "score",
+        "tasks.trained": "Trained load",
+        "tasks.training": "train",
     }
     _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
     __all__ = sorted(_HOMES)

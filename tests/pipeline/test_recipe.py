@@ -20,7 +20,7 @@ def recipe(tmp_path):
 def test_a_file_gives_methods_and_settings(recipe, encoding, newline):
     text = "version: 1\nmethods:\n  drop: {weight: 2, rate: 0.5}\n  typos:\n"
     path = recipe(text.replace("\n", newline), encoding)
-    assert load_recipe(path) == ((Drop(weight=2, rate=0.5), Typos()), path, True)
+    assert load_recipe(path) == ((Drop(weight=2, rate=0.5), Typos()), path, True, None)
 
 
 @pytest.mark.parametrize("name", BUILT_IN)

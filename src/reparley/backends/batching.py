@@ -1,10 +1,18 @@
 """Feeds a model inputs of like length together, so that little of its work goes on padding."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import TypeVar
 
 In = TypeVar("In")
 Out = TypeVar("Out")
+
+
+def chunks(items: Iterable[In], size: int = 256) -> Iterator[list[In]]:
+    """Lists of `size` items, and then the rest."""
+    remaining = iter(items)
+    while chunk := list(islice(remaining, size)):
+        yield chunk
 
 
 def map_batched(

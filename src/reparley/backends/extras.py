@@ -9,6 +9,7 @@ _MODULES = {
         ctranslate2 huggingface_hub numpy sacremoses safetensors sentencepiece tokenizers torch transformers
     """.split(),
     "spacy": ["spacy"],
+    "train": "huggingface_hub joblib matplotlib numpy optuna safetensors tokenizers torch transformers".split(),
 }
 _MODULES["llm"] = ["openai", *_MODULES["neural"]]  # the guard on meaning needs its model
 

@@ -61,7 +61,9 @@ def demo(
 def augment(
     source: Input,
     output: Output,
-    copies: Annotated[int, Option(metavar="N", help="New dialogues for each source.")] = 4,
+    copies: Annotated[
+        int | None, Option(metavar="N", help="New dialogues for each source.  [default: the recipe's, or 4]")
+    ] = None,
     recipe: Annotated[
         str | None, Option(metavar="NAME|FILE", help="The methods and their settings.  [default: default]")
     ] = None,

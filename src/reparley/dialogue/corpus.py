@@ -1,7 +1,7 @@
 """A corpus: dialogues that are read on demand, with the schema and database that go with them."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 
 from reparley.dialogue.model import Dialogue, Extra, Record, Row, Subject
@@ -71,6 +71,15 @@ class Corpus:
         """A corpus of dialogues that are already in memory."""
         held = [Part("", tuple(dialogues))]
         return Corpus(parts=lambda: held, schema=schema or {}, database=database or {}, knowledge=knowledge)
+
+    def through(self, change: Callable[[Iterable[Dialogue]], Iterable[Dialogue]]) -> "Corpus":
+        """The same corpus, with each file's dialogues passed through `change` whenever they are read."""
+        shared = {field.name: getattr(self, field.name) for field in fields(Corpus) if field.name != "parts"}
+        return Corpus(parts=lambda: (Part(part.file, change(part.dialogues)) for part in self.parts()), **shared)
+
+    def where(self, keep: Callable[[Dialogue], object]) -> "Corpus":
+        """Just some of its dialogues."""
+        return self.through(lambda dialogues: filter(keep, dialogues))
 
     def __iter__(self) -> Iterator[Dialogue]:
         for part in self.parts():

@@ -13,6 +13,25 @@ Key = tuple[str, str]
 Changes = dict[Key, tuple[str, ...]]
 """The forms of each slot's new value; none for a slot that is cleared."""
 
+Belief = dict[Key, tuple[str, ...]]
+"""The forms of every value that holds after a turn, in all domains. The one that changed last comes last."""
+
+
+def beliefs(turns: Sequence[Turn]) -> Iterator[tuple[int, Belief]]:
+    """The position of each user turn, and the whole state after it."""
+    belief: Belief = {}
+    for at, (turn, changes) in enumerate(zip(turns, state_changes(turns), strict=True)):
+        belief = changed(belief, changes)
+        belief |= {(s.domain, slot): forms for s in turn.states for slot, forms in s.values.items() if forms}
+        if turn.speaker == "user":
+            yield at, belief
+
+
+def changed(belief: Belief, changes: Changes) -> Belief:
+    """A new state, with these changes."""
+    kept = {key: forms for key, forms in belief.items() if key not in changes}
+    return kept | {key: forms for key, forms in changes.items() if forms}
+
 
 def state_changes(turns: Sequence[Turn]) -> list[Changes]:
     """By turn, the slots whose value it changes. A further way to say the same value is no change."""

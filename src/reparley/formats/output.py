@@ -51,26 +51,43 @@ class Output:
 
 @contextmanager
 def staged(
-    paths: Sequence[Path], inputs: Sequence[Path], *, force: bool, replaceable: Callable[[], Iterable[str]]
+    paths: Sequence[Path],
+    inputs: Sequence[Path],
+    *,
+    force: bool,
+    replaceable: Callable[[], Iterable[str]],
+    folders: bool = False,
 ) -> Iterator[list[Output]]:
     """Refuse paths that must not be written; else lend a stage for each, and move all into place on success.
 
     `replaceable` gives the patterns of the files that `force` may remove from a folder.
+    With `folders`, a path is a folder even if it has a suffix.
     """
     _spare_each_other(paths)
     with ExitStack() as stages:
         outputs = []
         for path in paths:
+            is_folder = folders or not path.suffix
+            refuse_unsafe(path, inputs, force=force, replaceable=replaceable, is_folder=is_folder)
             with _writing(path):
-                _spare_inputs(path, inputs)
-                _spare_existing(path, force, replaceable)
-                outputs.append(_stage(path, inputs, stages))
+                outputs.append(_stage(path, is_folder, inputs, stages))
         with _writing(paths[0]):
             yield outputs
             for path, output in zip(paths, outputs, strict=True):
                 _compress(output)
-                _spare_existing(path, force, replaceable)  # The work may have taken hours.
+                _spare_existing(path, output.is_folder, force, replaceable)  # The work may have taken hours.
             _place(outputs)
+
+
+def refuse_unsafe(
+    path: Path, inputs: Sequence[Path], *, force: bool, replaceable: Callable[[], Iterable[str]], is_folder: bool
+) -> None:
+    """The refusals of `staged`, for a caller that has long work to do before it has anything to write."""
+    with _writing(path):
+        _spare_inputs(path, inputs)
+        _spare_existing(path, is_folder, force, replaceable)
+        with ExitStack() as trial:
+            _stage(path, is_folder, inputs, trial)
 
 
 @contextmanager
@@ -81,11 +98,11 @@ def _writing(path: Path) -> Iterator[None]:
         raise InputError(path, f"cannot be written: {error.strerror or error}") from error
 
 
-def _stage(path: Path, inputs: Sequence[Path], stages: ExitStack) -> Output:
+def _stage(path: Path, is_folder: bool, inputs: Sequence[Path], stages: ExitStack) -> Output:
     final = _real(path)
     nearest = next(folder for folder in final.parents if folder.exists())
     temporary = stages.enter_context(TemporaryDirectory(prefix=".reparley-", suffix=".tmp", dir=nearest))
-    output = Output(final, not path.suffix, frozenset(map(_real, inputs)), Path(temporary, "new"))
+    output = Output(final, is_folder, frozenset(map(_real, inputs)), Path(temporary, "new"))
     output.stage.mkdir()
     return output
 
@@ -117,12 +134,12 @@ def _spare_inputs(path: Path, inputs: Sequence[Path]) -> None:
             raise InputError(path, f"the output is inside the input folder {source}; choose a path outside it")
 
 
-def _spare_existing(path: Path, force: bool, replaceable: Callable[[], Iterable[str]]) -> None:
+def _spare_existing(path: Path, is_folder: bool, force: bool, replaceable: Callable[[], Iterable[str]]) -> None:
     if not os.path.lexists(path):
         return
-    if path.exists() and path.suffix and not path.is_file():
+    if path.exists() and not is_folder and not path.is_file():
         raise InputError(path, "an output with a suffix is one file, but this is not a file")
-    if path.exists() and not path.suffix and not path.is_dir():
+    if path.exists() and is_folder and not path.is_dir():
         raise InputError(path, "an output without a suffix is a folder, but this is not a folder")
     if not force:
         raise InputError(path, "the output already exists; use --force to replace it")

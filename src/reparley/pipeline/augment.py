@@ -20,12 +20,12 @@ from reparley.pipeline.candidate import Step
 from reparley.pipeline.copier import Copier
 from reparley.pipeline.holdout import split
 from reparley.pipeline.inputs import CorpusLike, as_corpus
-from reparley.pipeline.recipe import RecipeLike, load_recipe
+from reparley.pipeline.recipe import RecipeLike, check_copies, load_recipe
 from reparley.pipeline.summary import Summary
 from reparley.pipeline.survey import Survey, survey
 from reparley.pipeline.values_file import read_values
 
-MAX_COPIES = 10_000
+COPIES = 4
 BATCH = 256
 """Dialogues that a method prepares at once, so that a model can fill its batches across them."""
 SMALL_BATCH = 4
@@ -61,7 +61,7 @@ class Augmented(Corpus):
 def augment(
     corpus: CorpusLike,
     *,
-    copies: int = 4,
+    copies: int | None = None,
     recipe: RecipeLike | None = None,
     only: str | Iterable[str] | None = None,
     values: Given | None = None,
@@ -74,7 +74,7 @@ def augment(
 
     Args:
         corpus: A corpus, a file or folder, or dialogues: objects, dicts or a data frame.
-        copies: How many new dialogues to ask for, for each source.
+        copies: How many new dialogues to ask for, for each source. Left out, it is the recipe's, or 4.
         recipe: A built-in recipe's name, a YAML file, or a list of methods. Left out, it is `default`.
         only: Run just these methods, with their settings in `recipe` if that is given and has them.
         values: Your own values for the `values` method, as a JSON, YAML or CSV file or a mapping.
@@ -85,12 +85,8 @@ def augment(
 
     Arguments are checked at once. The dialogues are not read until the result is written or iterated.
     """
-    if not isinstance(copies, Integral) or not 1 <= copies <= MAX_COPIES:
-        raise ReparleyError(f"--copies must be a whole number from 1 to {MAX_COPIES}, not {copies!r}")
-    if not isinstance(seed, Integral) or not -(2**63) <= seed < 2**63:
-        raise ReparleyError(f"--seed must be a whole number that fits in 64 bits, not {seed!r}")
-    copies, seed = int(copies), int(seed)  # They may be NumPy's.
-    methods, recipe_file, combine = load_recipe(recipe, only)
+    methods, recipe_file, combine, usual = load_recipe(recipe, only)
+    copies, seed = (usual or COPIES) if copies is None else check_copies(copies), check_seed(seed)
     for method in methods:
         if method.extra:
             require(method.extra, method.name)
@@ -113,6 +109,13 @@ def augment(
         run=run,
         test=test,
     )
+
+
+def check_seed(seed: object) -> int:
+    """The seed that a caller gave, which may be NumPy's."""
+    if not isinstance(seed, Integral) or not -(2**63) <= int(seed) < 2**63:
+        raise ReparleyError(f"--seed must be a whole number that fits in 64 bits, not {seed!r}")
+    return int(seed)
 
 
 class _Started(NamedTuple):

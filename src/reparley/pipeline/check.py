@@ -79,7 +79,7 @@ def check(corpus: CorpusLike, *, against: CorpusLike | None = None) -> Findings:
         for dialogue in part.dialogues:
             checker.add(part.file, Source(dialogue, corpus.schema))
     if against is not None:
-        checker.found.faults += _overlaps(corpus, as_corpus(against))
+        checker.found.faults += overlaps(corpus, as_corpus(against))
     return checker.found
 
 
@@ -102,7 +102,7 @@ def fix(corpus: CorpusLike, output: StrPath, *, against: CorpusLike | None = Non
     def parts() -> Iterator[Part]:
         taken.update(dialogue.id for dialogue in corpus)
         if test is not None:
-            checker.found.faults += _overlaps(corpus, test)
+            checker.found.faults += overlaps(corpus, test)
         yield from (Part(part.file, mended(part.file, part.dialogues)) for part in corpus.parts())
 
     inputs = (*corpus.inputs, *(test.inputs if test is not None else ()))
@@ -148,7 +148,8 @@ class _Checker:
         )
 
 
-def _overlaps(train: Corpus, test: Corpus) -> Iterator[Finding]:
+def overlaps(train: Corpus, test: Corpus) -> Iterator[Finding]:
+    """The training dialogues that give away a test dialogue."""
     traced = with_nearby_origins(train)
     overlap = Overlap(traced, with_nearby_origins(test))
     for part, same in zip(train.parts(), traced.parts(), strict=True):

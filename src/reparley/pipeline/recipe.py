@@ -1,6 +1,7 @@
 """Recipes: which methods make the copies, how often, and with what settings."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from reparley.methods import REGISTRY, find_method
 from reparley.methods.base import Method
 
 VERSION = 1
+MAX_COPIES = 10_000
 
 _NOISE = {"drop": {"weight": 0.4, "turns": 0.12}, "typos": {"weight": 0.3, "turns": 0.1}}
 _VALUES = {"values": {}, "entities": {"find": ["knowledge"]}}
@@ -48,9 +50,6 @@ BUILT_IN: dict[str, dict[str, Any]] = {
     "paper-few-shot": {"methods": {"recombine": {}, "values": {"generated": 0}}},
 }
 
-RecipeLike = str | PathLike[str] | Sequence[Method]
-"""The name of a built-in recipe, a YAML file, or the methods themselves."""
-
 
 class Recipe(NamedTuple):
     """Methods with their settings, and the file that they came from, if any."""
@@ -59,6 +58,12 @@ class Recipe(NamedTuple):
     file: Path | None = None
     combine: bool = True
     """Several methods may work on one copy. If not, they take turns, as often as their weights say."""
+    copies: int | None = None
+    """How many to make of each dialogue, unless the caller says."""
+
+
+RecipeLike = str | PathLike[str] | Sequence[Method] | Mapping[str, Any] | Recipe
+"""The name of a built-in recipe, a YAML file or what one holds, or the methods themselves."""
 
 
 class RecipeError(ReparleyError):
@@ -79,14 +84,37 @@ def load_recipe(recipe: RecipeLike | None = None, only: str | Iterable[str] | No
     names = [name.strip() for name in (only.split(",") if isinstance(only, str) else only) if name.strip()]
     if not names:
         raise ReparleyError(f"--only names no method; choose from {', '.join(REGISTRY)}")
-    methods, file, combine = Recipe(()) if recipe is None else _named(recipe)
-    configured = {method.name: method for method in methods}
-    return Recipe(
-        tuple(configured.get(name) or find_method(name)() for name in dict.fromkeys(names)), file, combine
+    whole = Recipe(()) if recipe is None else _named(recipe)
+    configured = {method.name: method for method in whole.methods}
+    return whole._replace(
+        methods=tuple(configured.get(name) or find_method(name)() for name in dict.fromkeys(names))
     )
 
 
+def as_document(recipe: Recipe) -> dict[str, Any]:
+    """What a file of this recipe holds: the settings that differ from the defaults."""
+
+    def changes(method: Method) -> dict[str, Any]:
+        usual = msgspec.to_builtins(type(method)())
+        return {name: value for name, value in msgspec.to_builtins(method).items() if value != usual[name]}
+
+    document: dict[str, Any] = {"version": VERSION, "copies": recipe.copies, "combine": recipe.combine}
+    said = {key: value for key, value in document.items() if value is not None and value is not True}
+    return said | {"methods": {method.name: changes(method) for method in recipe.methods}}
+
+
+def check_copies(copies: object) -> int:
+    """The number of copies that a caller asked for, which may be NumPy's."""
+    if not isinstance(copies, Integral) or not 1 <= int(copies) <= MAX_COPIES:
+        raise ReparleyError(f"--copies must be a whole number from 1 to {MAX_COPIES}, not {copies!r}")
+    return int(copies)
+
+
 def _named(recipe: RecipeLike) -> Recipe:
+    if isinstance(recipe, Recipe):
+        return recipe
+    if isinstance(recipe, Mapping):
+        return _parse(dict(recipe))
     if not isinstance(recipe, str | PathLike):
         if not recipe or not all(isinstance(method, Method) for method in recipe):
             raise ReparleyError("a recipe is a name, a file or a list of methods; give methods' names as `only`")
@@ -110,7 +138,7 @@ def _named(recipe: RecipeLike) -> Recipe:
 def _parse(document: object) -> Recipe:
     if not isinstance(document, dict):
         raise RecipeError(f"a recipe is a mapping with `version: {VERSION}` and `methods:`")
-    _refuse_unknown("key", document, ("version", "methods", "combine"), ())
+    _refuse_unknown("key", document, ("version", "methods", "combine", "copies"), ())
     if "version" not in document:
         raise RecipeError(f"the recipe has no version; add the line `version: {VERSION}`")
     if document["version"] != VERSION:
@@ -120,7 +148,10 @@ def _parse(document: object) -> Recipe:
         raise RecipeError("give each method's name and its settings, as in `drop: {rate: 0.2}`", ("methods",))
     if not isinstance(combine := document.get("combine", True), bool):
         raise RecipeError("expected true or false", ("combine",))
-    return Recipe(_configure_all(methods), combine=combine)
+    copies = document.get("copies")
+    if copies is not None and (type(copies) is not int or not 1 <= copies <= MAX_COPIES):
+        raise RecipeError(f"expected a whole number from 1 to {MAX_COPIES}", ("copies",))
+    return Recipe(_configure_all(methods), combine=combine, copies=copies)
 
 
 def _configure_all(methods: Mapping[str, object]) -> tuple[Method, ...]:

@@ -1,0 +1,1 @@
+"""The measures of each task, as pure functions that need no extra."""

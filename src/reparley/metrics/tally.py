@@ -1,0 +1,53 @@
+"""What every task's scorer offers. Scores come from counts that add up, so resampling dialogues is cheap."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Protocol
+
+from reparley.dialogue.model import Dialogue
+
+Tally = Counter[tuple[str, ...]]
+"""Sums by name. A name's last part says what is counted, and those before it where: ("domains", "hotel", "turns")."""
+
+
+class Mistake(NamedTuple):
+    """One wrong label, as a report shows it."""
+
+    dialogue: str
+    turn: int
+    label: str
+    """The slot, or `intent`."""
+    kind: str
+    """`missed`, `invented` or `wrong value`."""
+    gold: str
+    predicted: str
+    text: str
+    before: str = ""
+    """The turn before."""
+
+
+class Scorer(Protocol):
+    """A task's measures, set up for one gold corpus."""
+
+    def tally(self, gold: Dialogue, predicted: Dialogue) -> Tally: ...
+
+    def scores(self, total: Tally) -> dict[str, Any]:
+        """The measures by name, and under `domains` and `slots` those of each."""
+
+    def headline(self, tally: Tally) -> tuple[float, float]:
+        """The numerator and denominator of the task's main measure."""
+
+    def mistakes(self, gold: Dialogue, predicted: Dialogue) -> Iterator[Mistake]: ...
+
+
+def ratio(part: float, whole: float) -> float:
+    return part / whole if whole else 0.0
+
+
+def groups(total: Tally, kind: str) -> list[str]:
+    """The domains or slots that something was counted for."""
+    return sorted({name[1] for name in total if len(name) > 2 and name[0] == kind})
+
+
+def mistake_kind(gold: object, predicted: object) -> str:
+    return "wrong value" if gold and predicted else "missed" if gold else "invented"

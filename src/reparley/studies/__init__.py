@@ -1,0 +1,1 @@
+"""Experiments that measure what augmentation gains: `lift`, `tune` and `study`."""

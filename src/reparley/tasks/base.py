@@ -1,0 +1,59 @@
+"""What a task is. It needs no extra: its models are imported only when one is asked for."""
+
+from collections.abc import Collection, Mapping
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from reparley.backends.extras import require
+from reparley.dialogue.corpus import Corpus
+from reparley.dialogue.model import Dialogue
+from reparley.errors import InputError, ReparleyError, unknown
+from reparley.metrics.tally import Scorer
+
+if TYPE_CHECKING:
+    from reparley.training.model import Model
+
+
+class Task:
+    """Which labels are to be predicted, by which models, and how predictions are scored."""
+
+    name: ClassVar[str]
+    metric: ClassVar[str]
+    """The measure that `lift` compares and early stopping watches. Higher is better."""
+    models: ClassVar[Mapping[str, str]]
+    """Where each model's class is, as `module:name`. The first is the default."""
+    needs: ClassVar[str]
+    """The labels that a corpus must have, in words."""
+
+    def is_labelled(self, dialogue: Dialogue) -> bool:
+        """Whether a dialogue has any of the labels that this task predicts."""
+        raise NotImplementedError
+
+    def blind(self, dialogue: Dialogue) -> Dialogue:
+        """A dialogue as a model may see it. Scored as it is, it is the baseline that predicts nothing."""
+        raise NotImplementedError
+
+    def scorer(self, gold: Corpus, domains: Collection[str] = ()) -> Scorer:
+        """The task's measures on a corpus, or on some of its domains."""
+        raise NotImplementedError
+
+    def size(self, dialogue: Dialogue) -> int:
+        """The examples that a dialogue counts as, when epochs are turned into updates."""
+        return sum(turn.speaker == "user" for turn in dialogue.turns)
+
+    def require_labels(self, corpus: Corpus) -> None:
+        if not any(map(self.is_labelled, corpus)):
+            problem = f"the {self.name} task needs {self.needs}, and these dialogues have none"
+            raise InputError(corpus.inputs[0] if corpus.inputs else "", problem)
+
+    def kind(self, dialogue: Dialogue) -> str:
+        """`--shots K` draws K dialogues of each kind."""
+        return ""
+
+    def model(self, name: str | None = None) -> "tuple[str, type[Model[Any, Any, Any]]]":
+        """The name and class of one of the task's models."""
+        name = name or next(iter(self.models))
+        if name not in self.models:
+            raise ReparleyError(unknown(f"{self.name} model", name, self.models))
+        require("train", f"a {self.name} model")
+        return name, resolve_name(self.models[name])

@@ -1,0 +1,73 @@
+"""The choices that a training is made from, checked before any work is done."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from reparley.backends.extras import require
+from reparley.errors import InputError, ReparleyError
+from reparley.pipeline.recipe import Recipe, RecipeLike, check_copies, load_recipe
+from reparley.tasks import find_task
+from reparley.tasks.base import Task
+from reparley.training.card import Card, read_card
+from reparley.training.settings import Settings
+
+if TYPE_CHECKING:
+    from reparley.training.model import Model
+
+_OF_ONE_RUN = Settings.__struct_fields__[1:]
+"""All of the loop's settings but `base`. A model that is trained further does not pass them on."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Everything about a training but its data and seed."""
+
+    task: Task
+    model: str
+    kind: "type[Model[Any, Any, Any]]"
+    settings: Settings
+    recipe: Recipe | None
+    start: Path | None
+    earlier: Card | None
+    """The card of `start`."""
+
+
+def plan(
+    task: str,
+    *,
+    recipe: RecipeLike | None = None,
+    copies: int | None = None,
+    model: str | None = None,
+    settings: Mapping[str, object] | None = None,
+    start: str | PathLike[str] | None = None,
+) -> Plan:
+    """Check the arguments of `train`, and fill in what they leave out."""
+    job, changes = find_task(task), dict(settings or {})
+    folder = None if start is None else Path(start)
+    earlier = folder and read_card(folder)
+    if folder and earlier:
+        if earlier.task != task or earlier.model != (model or earlier.model):
+            raise InputError(
+                folder, f"this is a {earlier.model} model for {earlier.task}, and training keeps it so"
+            )
+        if "base" in changes:
+            raise ReparleyError("a model that is trained further keeps its base; give --start or --base, not both")
+        model = earlier.model
+        changes = {name: value for name, value in earlier.settings.items() if name not in _OF_ONE_RUN} | changes
+    name, kind = job.model(model)
+    return Plan(job, name, kind, kind.defaults.changed(changes), _recipe(recipe, copies), folder, earlier)
+
+
+def _recipe(recipe: RecipeLike | None, copies: int | None) -> Recipe | None:
+    if recipe is None:
+        if copies is not None:
+            raise ReparleyError("--copies needs a --recipe to make them")
+        return None
+    loaded = load_recipe(recipe)
+    for method in loaded.methods:
+        if method.extra:
+            require(method.extra, method.name)
+    return loaded if copies is None else loaded._replace(copies=check_copies(copies))

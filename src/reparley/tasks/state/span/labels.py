@@ -1,0 +1,115 @@
+"""What the span tracker can predict, and how each slot's labels spell what was said."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+from msgspec import Struct
+
+from reparley.dialogue.corpus import Schema, declared_slot
+from reparley.dialogue.kinds import PROPER, Kind, kind_of
+from reparley.dialogue.mentions import find_mentions
+from reparley.dialogue.model import DONTCARE, Dialogue
+from reparley.dialogue.spoken.numbers import read_number
+from reparley.dialogue.spoken.times import read_time
+from reparley.dialogue.states import Key, is_exact, state_changes
+from reparley.dialogue.words import fold
+from reparley.tasks.state.span.settings import Context, SpanSettings
+
+_MOST_CHOICES = 40
+_MOST_VALUES = 2000
+_NEARLY_ALL = 0.9
+_STYLES = {
+    "digits": re.compile(r"\d+").fullmatch,
+    "clock": re.compile(r"\d\d:\d\d").fullmatch,
+    "lower": lambda value: value == value.lower(),
+}
+
+
+class SlotLabels(Struct, frozen=True, omit_defaults=True, dict=True):
+    domain: str
+    slot: str
+    choices: tuple[str, ...] = ()
+    """Values that can be meant without being said: "nothing fancy"."""
+    style: str = ""
+    """How labels write what is said: `digits`, `clock`, `lower`, or as it is."""
+    spellings: tuple[str, ...] = ()
+    """Labels that were said with other capitals, spaces or punctuation."""
+
+    @cached_property
+    def _spelt(self) -> dict[str, str]:
+        return {fold(value): value for value in (*self.spellings, *self.choices)}
+
+    def label(self, said: str) -> str | None:
+        """The value that some words stand for, if this slot can hold it."""
+        if self.style == "digits":
+            return None if (number := read_number(said)) is None else f"{number:g}"
+        if self.style == "clock":
+            return "{:02}:{:02}".format(*divmod(readings[0], 60)) if (readings := read_time(said)) else None
+        return self._spelt.get(fold(said)) or (said.lower() if self.style == "lower" else said)
+
+
+class Labels(Struct, frozen=True):
+    slots: tuple[SlotLabels, ...]
+    acts: tuple[str, ...]
+    """The names of the system's acts."""
+    context: Context
+
+
+def gather(settings: SpanSettings, dialogues: Iterable[Dialogue], schema: Schema, known: Labels | None) -> Labels:
+    seen: dict[Key, _Seen] = defaultdict(_Seen)
+    acts, exact = dict.fromkeys(known.acts if known else ()), True
+    for dialogue in dialogues:
+        system = [turn for turn in dialogue.turns if turn.speaker == "system"]
+        exact &= not system or is_exact(system) or all(turn.acts and is_exact(dialogue.turns) for turn in system)
+        acts.update(dict.fromkeys(act.name for turn in system for act in turn.acts))
+        for turn, changes in zip(dialogue.turns, state_changes(dialogue.turns), strict=True):
+            for key, forms in changes.items():
+                seen[key].add(forms, turn.text)
+    slots = {(slot.domain, slot.slot): slot for slot in (known.slots if known else ())}
+    for key in sorted(seen):
+        declared = declared_slot(schema, *key)
+        slots[key] = seen[key].labels(key, declared and declared.categorical, slots.get(key))
+    context = settings.context
+    if context == "auto":
+        context = known.context if known else "acts" if exact and acts else "both"
+    return Labels(tuple(slots.values()), tuple(acts), context)
+
+
+class _Seen:
+    """The values that one slot took, and how they were said."""
+
+    def __init__(self) -> None:
+        self.values, self.unspoken = Counter[str](), Counter[str]()
+        self.respelt: dict[str, None] = {}
+
+    def add(self, forms: tuple[str, ...], text: str) -> None:
+        if not forms or (value := forms[0]) == DONTCARE:
+            return
+        if len(self.values) < _MOST_VALUES or value in self.values:
+            self.values[value] += 1
+            said = [text[start:end] for form in forms for start, end in find_mentions(text, form)]
+            self.unspoken[value] += not said
+            if said and set(said).isdisjoint(forms):
+                self.respelt[value] = None
+
+    def labels(self, key: Key, categorical: bool | None, known: SlotLabels | None) -> SlotLabels:
+        """Without a schema, a slot's choices are the values that went unsaid, unless it holds names or times."""
+        is_open = kind_of(key[1], self.values) in (*PROPER, Kind.TIME, Kind.DATE, Kind.PRICE)
+        likely = (
+            +self.unspoken if categorical is None and not is_open else self.values if categorical else Counter()
+        )
+        choices = dict.fromkeys(
+            [*(known.choices if known else ()), *sorted(v for v, _ in likely.most_common(_MOST_CHOICES))]
+        )
+        spellings = dict.fromkeys([*(known.spellings if known else ()), *self.respelt])
+        return SlotLabels(*key, tuple(choices), self._style(bool(categorical)), tuple(spellings))
+
+    def _style(self, categorical: bool) -> str:
+        """Labels that only ever repeat the text are left to do so, since the next may say "7 pm" or "two"."""
+        for style, fits in _STYLES.items():
+            share = sum(count for value, count in self.values.items() if fits(value)) / max(self.values.total(), 1)
+            if share >= _NEARLY_ALL and (self.respelt or categorical or style == "clock"):
+                return style
+        return ""

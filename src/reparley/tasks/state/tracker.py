@@ -1,0 +1,56 @@
+"""What all trackers share: they go through a dialogue turn by turn, from the state that they themselves predicted."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from reparley.dialogue.model import Dialogue, State
+from reparley.dialogue.states import Belief, Changes, beliefs, changed
+from reparley.training.learner import Example, S
+from reparley.training.model import L, Model
+
+
+class Position(NamedTuple):
+    """A user turn, and the state before it."""
+
+    dialogue: Dialogue
+    at: int
+    previous: Belief
+
+
+def positions(dialogues: Iterable[Dialogue]) -> Iterator[tuple[Position, Belief]]:
+    """Every user turn of labelled dialogues, with the true state after it."""
+    for dialogue in dialogues:
+        previous: Belief = {}
+        for at, belief in beliefs(dialogue.turns):
+            yield Position(dialogue, at, previous), belief
+            previous = belief
+
+
+class Tracker(Model[S, L, Example]):
+    """A model of the `state` task."""
+
+    def advance(self, positions: Sequence[Position]) -> list[Changes]:
+        """What each of these turns changes."""
+        raise NotImplementedError
+
+    def predict(self, dialogues: Sequence[Dialogue]) -> list[Dialogue]:
+        """The first turns of all dialogues are one batch, then the second turns, and so on."""
+        turns = [list(dialogue.turns) for dialogue in dialogues]
+        spoken = [[at for at, turn in enumerate(some) if turn.speaker == "user"] for some in turns]
+        held: list[Belief] = [{} for _ in dialogues]
+        for step in range(max(map(len, spoken), default=0)):
+            going = {
+                n: Position(dialogues[n], ats[step], held[n]) for n, ats in enumerate(spoken) if step < len(ats)
+            }
+            for (n, position), changes in zip(going.items(), self.advance(list(going.values())), strict=True):
+                held[n] = changed(position.previous, changes)
+                turns[n][position.at] = replace(turns[n][position.at], states=_states(held[n], position.previous))
+        return [replace(dialogue, turns=tuple(new)) for dialogue, new in zip(dialogues, turns, strict=True)]
+
+
+def _states(belief: Belief, previous: Belief) -> tuple[State, ...]:
+    """A domain that has just lost its last value needs a state too, or it would keep the one that it had."""
+    domains = sorted({domain for domain, _ in (*belief, *previous)})
+    return tuple(State(d, {slot: belief[of, slot] for of, slot in sorted(belief) if of == d}) for d in domains)

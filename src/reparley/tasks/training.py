@@ -1,0 +1,63 @@
+"""`train`: a corpus in, and a model out."""
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from reparley.pipeline.augment import Progress, check_seed
+from reparley.pipeline.disjoint import disjoint
+from reparley.pipeline.inputs import CorpusLike, as_corpus
+from reparley.pipeline.recipe import RecipeLike
+from reparley.pipeline.survey import survey
+from reparley.tasks.plan import plan
+
+if TYPE_CHECKING:
+    from reparley.tasks.trained import Trained
+
+
+def train(
+    task: str,
+    corpus: CorpusLike,
+    output: str | PathLike[str] | None = None,
+    *,
+    recipe: RecipeLike | None = None,
+    copies: int | None = None,
+    model: str | None = None,
+    settings: Mapping[str, object] | None = None,
+    start: str | PathLike[str] | None = None,
+    dev: CorpusLike | None = None,
+    seed: int = 0,
+    force: bool = False,
+    progress: Progress | None = None,
+) -> "Trained":
+    """Train a model, and save it in the folder `output` if that is given.
+
+    Args:
+        task: `state` or `nlu`.
+        corpus: The training dialogues. Those that the corpus itself holds out are left out.
+        recipe: Makes fresh copies for each epoch. Left out, there is no augmentation.
+        copies: For each dialogue in each epoch. Left out, it is the recipe's, or more the less data there is.
+        model: One of the task's models. Left out, it is the task's default, or that of `start`.
+        settings: Changes to the model's settings, such as `{"steps": 500}`.
+        start: A saved model to train further, on the same or new domains.
+        dev: Dialogues to stop early on. They must not overlap with `corpus`.
+        progress: Called with the number of updates done and their total.
+
+    An interrupted run leaves a checkpoint beside `output`, and the same call goes on from there.
+    """
+    planned = plan(task, recipe=recipe, copies=copies, model=model, settings=settings, start=start)
+
+    from reparley.tasks.fitting import carry_out  # these need the extra, which `plan` has checked for
+    from reparley.training.destination import Destination
+
+    corpus, held = as_corpus(corpus).where(lambda d: not d.held_out), None if dev is None else as_corpus(dev)
+    named = (planned.start, planned.recipe and planned.recipe.file, Path(planned.settings.base or "-"))
+    inputs = (*corpus.inputs, *(held.inputs if held else ()), *(path for path in named if path and path.exists()))
+    destination = None if output is None else Destination(Path(output), inputs, force)
+    survey(corpus, values=False)
+    if held:
+        planned.task.require_labels(held)
+        corpus = disjoint(corpus, held, "development").train
+    planned.task.require_labels(corpus)
+    return carry_out(planned, corpus, check_seed(seed), dev=held, destination=destination, progress=progress)

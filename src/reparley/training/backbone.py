@@ -1,0 +1,111 @@
+"""A pretrained network with its tokenizer, as the models of every task load, tune and save it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+from tokenizers import Encoding, Tokenizer
+from torch import Tensor, nn
+from transformers import AutoConfig, AutoTokenizer
+from transformers.utils import logging
+
+from reparley.backends.checkpoints import locate
+from reparley.errors import ReparleyError
+from reparley.training.hardware import device_for
+from reparley.training.settings import Settings
+
+_LAYER = re.compile(r"\.(?:layers?|block)\.(\d+)\.")
+
+
+class Backbone(nn.Module):
+    """The model that `settings.base` names, opened by one of Transformers' `AutoModel…` classes.
+
+    Args:
+        tokens: Where texts are cut off.
+        dropout: In place of every rate in the model's configuration. On a CPU it costs a fifth of the time.
+    """
+
+    def __init__(self, auto: Any, settings: Settings, tokens: int, dropout: float | None = None) -> None:
+        super().__init__()
+        folder = locate(settings.base)
+        with _opening(settings.base):
+            config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
+            if dropout is not None:
+                rates = (name for name, rate in config.to_dict().items() if isinstance(rate, float))
+                config.update({name: dropout for name in rates if "dropout" in name})
+            self.network = auto.from_pretrained(
+                folder,
+                config=config,
+                dtype=torch.float32,
+                use_safetensors=True,
+                trust_remote_code=False,
+                # PyTorch's fused attention has a slow backward pass on CPUs.
+                attn_implementation="eager" if device_for(settings).type == "cpu" else None,
+            )
+            self.tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+        self.width: int = config.hidden_size
+        self.tokens = min(tokens, getattr(config, "max_position_embeddings", tokens + 2) - 2)
+        self._splitter = Tokenizer.from_str(self.tokenizer.backend_tokenizer.to_str())
+        self._splitter.no_padding()
+        self._splitter.enable_truncation(self.tokens)
+        self._splitter.encode_special_tokens = True  # a "[SEP]" that a user typed is only text
+
+    def encode(self, texts: Sequence[str] | Sequence[tuple[str, str]]) -> list[Encoding]:
+        """Texts, or pairs of them, as tokens with their offsets."""
+        encodings: list[Encoding] = self._splitter.encode_batch(list(texts))
+        return encodings
+
+    def freeze(self, layers: int = 0) -> None:
+        """Keep the embeddings and the lowest `layers` as they are, so that no gradient goes through them."""
+        for name, weight in self.network.named_parameters():
+            layer = _LAYER.search(f".{name}")
+            if int(layer[1]) < layers if layer else "embed" in name or name.startswith("shared."):
+                weight.requires_grad_(False)
+
+    def states(self, tokens: Tensor, segments: Tensor | None = None) -> Tensor:
+        """An encoder's last layer, for rows that are filled up with -1: texts × tokens × width."""
+        inputs = {"input_ids": tokens.masked_fill(tokens < 0, self.tokenizer.pad_token_id or 0)}
+        if segments is not None and getattr(self.network.config, "type_vocab_size", 0) > 1:
+            inputs["token_type_ids"] = segments
+        states: Tensor = self.network(**inputs, attention_mask=(tokens >= 0).long()).last_hidden_state
+        return states
+
+    def meanings(self, names: Sequence[str]) -> Tensor:
+        """The mean word embedding of each name, at length 1. It gives a new label something to start from."""
+        table = self.network.get_input_embeddings().weight.detach()
+        encodings = self._splitter.encode_batch(list(names), add_special_tokens=False)
+        rows = torch.stack([table[encoding.ids].sum(0) - len(encoding) * table.mean(0) for encoding in encodings])
+        return nn.functional.normalize(rows, dim=-1)
+
+    def save(self, folder: Path) -> None:
+        """Write a folder that Transformers can load, and that can be another model's `base`."""
+        with _quiet():
+            self.network.save_pretrained(folder)
+            self.tokenizer.save_pretrained(folder)
+
+
+@contextmanager
+def _opening(name: str) -> Iterator[None]:
+    try:
+        with _quiet():
+            yield
+    except Exception as error:  # Transformers, tokenizers and safetensors share no narrower class
+        cause = str(error).strip().partition("\n")[0]
+        raise ReparleyError(f"model {name!r} cannot be loaded for this task: {cause}") from error
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Transformers would list the heads that a checkpoint has or lacks, and draw bars of its own."""
+    level, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(level)
+        if bars:
+            logging.enable_progress_bar()

@@ -1,0 +1,58 @@
+"""The settings of the training loop, which each model extends with its own."""
+
+from collections.abc import Mapping
+from math import ceil
+from typing import Annotated, Literal, Self
+
+import msgspec
+from msgspec import Meta, Struct
+
+from reparley.errors import ReparleyError, unknown
+
+Count = Annotated[int, Meta(ge=1, le=10**9)]
+Whole = Annotated[int, Meta(ge=0, le=10**9)]
+Positive = Annotated[float, Meta(gt=0, le=1e6)]
+Fraction = Annotated[float, Meta(ge=0, le=1)]
+
+
+class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """How a model is trained. A subclass gives the defaults that suit its model."""
+
+    base: str = ""
+    """The pretrained model to start from, by hub id or folder."""
+    steps: Count | None = None
+    """The number of updates. Left out, it follows from `epochs` and `min_steps`."""
+    epochs: Positive = 3.0
+    """Counted in original examples, so that a recipe does not change the number of updates."""
+    min_steps: Count = 1
+    batch: Count = 16
+    rate: Positive = 1e-4
+    """The peak learning rate."""
+    warmup: Fraction = 0.1
+    """The share of the updates over which the rate rises."""
+    schedule: Literal["linear", "constant"] = "linear"
+    weight_decay: Fraction = 0.01
+    clip: Positive = 1.0
+    checks: Count = 10
+    """How often the model is scored on the development set, if there is one."""
+    patience: Count = 3
+    """Training stops after this many checks in a row without a better score."""
+    slowdown: Annotated[float, Meta(gt=0, le=1)] = 1.0
+    """What each check without a better score multiplies the rate by."""
+    precision: Literal["auto", "bf16", "fp32"] = "auto"
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+
+    def updates(self, examples: int) -> int:
+        """How long to train on a corpus with this many original examples."""
+        return self.steps or max(self.min_steps, ceil(self.epochs * examples / self.batch))
+
+    def changed(self, changes: Mapping[str, object]) -> Self:
+        """These settings with a user's changes, which may be text from a command line."""
+        for name in changes:
+            if name not in self.__struct_fields__:
+                raise ReparleyError(unknown("setting", str(name), self.__struct_fields__))
+        try:
+            return msgspec.convert(msgspec.structs.asdict(self) | dict(changes), type(self), strict=False)
+        except msgspec.ValidationError as error:
+            problem, _, name = str(error).replace("`", "").partition(" - at $.")
+            raise ReparleyError(f"setting {name}={changes.get(name)}: {problem[0].lower()}{problem[1:]}") from None
