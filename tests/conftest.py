@@ -31,3 +31,20 @@ def tiny_masked_lm(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("REPARLEY_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield save_masked_lm(tmp_path_factory.mktemp("tiny-roberta"))
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory):
+    """The folder of a tiny random BERT, as text for a `base` setting."""
+    pytest.importorskip("torch")
+    from tiny_trainees import save_bert
+
+    return str(save_bert(tmp_path_factory.mktemp("tiny-bert")))
+
+
+@pytest.fixture(scope="session")
+def tiny_t5(tmp_path_factory):
+    pytest.importorskip("torch")
+    from tiny_trainees import save_t5
+
+    return str(save_t5(tmp_path_factory.mktemp("tiny-t5")))
