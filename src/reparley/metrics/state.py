@@ -35,6 +35,8 @@ class StateScorer:
         domains: If given, nothing else is scored.
     """
 
+    metric = "joint_goal_accuracy"
+
     def __init__(self, slots: Collection[Key], domains: Collection[str] = ()) -> None:
         self._only = frozenset(domains)
         self._slots = Counter(domain for domain, _ in slots if not domains or domain in domains)

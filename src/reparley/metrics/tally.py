@@ -29,13 +29,16 @@ class Mistake(NamedTuple):
 class Scorer(Protocol):
     """A task's measures, set up for one gold corpus."""
 
+    metric: str
+    """The measure that `lift` compares and early stopping watches. Higher is better."""
+
     def tally(self, gold: Dialogue, predicted: Dialogue) -> Tally: ...
 
     def scores(self, total: Tally) -> dict[str, Any]:
         """The measures by name, and under `domains` and `slots` those of each."""
 
     def headline(self, tally: Tally) -> tuple[float, float]:
-        """The numerator and denominator of the task's main measure."""
+        """The numerator and denominator of `metric`."""
 
     def mistakes(self, gold: Dialogue, predicted: Dialogue) -> Iterator[Mistake]: ...
 

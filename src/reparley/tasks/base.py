@@ -18,8 +18,6 @@ class Task:
     """Which labels are to be predicted, by which models, and how predictions are scored."""
 
     name: ClassVar[str]
-    metric: ClassVar[str]
-    """The measure that `lift` compares and early stopping watches. Higher is better."""
     models: ClassVar[Mapping[str, str]]
     """Where each model's class is, as `module:name`. The first is the default."""
     needs: ClassVar[str]

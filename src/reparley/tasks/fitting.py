@@ -51,7 +51,7 @@ def carry_out(
 
     def score() -> float:
         assert dev and scorer
-        return float(scorer.scores(total_of(scorer, dev, trained.predict(dev)))[plan.task.metric])
+        return float(scorer.scores(total_of(scorer, dev, trained.predict(dev)))[scorer.metric])
 
     batches = feed.batches(network)
     trained.card = fit_as_planned(card, network, batches, destination, score=dev and score, progress=progress)

@@ -14,7 +14,6 @@ from reparley.tasks.state.slots import scored_slots
 
 class StateTask(Task):
     name = "state"
-    metric = "joint_goal_accuracy"
     needs = "dialogue states on the user's turns"
     models = {
         "span": "reparley.tasks.state.span.model:SpanTracker",
