@@ -35,6 +35,10 @@ class Task:
         """The task's measures on a corpus, or on some of its domains."""
         raise NotImplementedError
 
+    def key(self, dialogue: Dialogue) -> str:
+        """What pairs a gold dialogue with its prediction."""
+        return dialogue.id
+
     def size(self, dialogue: Dialogue) -> int:
         """The examples that a dialogue counts as, when epochs are turned into updates."""
         return sum(turn.speaker == "user" for turn in dialogue.turns)
