@@ -1,10 +1,11 @@
-"""Keeps the article in front of an edit right: "a" or "an", and no second "the"."""
+"""Keeps the article in front of an edit right: "a" or "an", no second "the", and "the" for dates that take it."""
 
 import re
 from collections.abc import Iterable, Sequence
 
 from reparley.dialogue.edit import Edit
-from reparley.dialogue.words import match_case
+from reparley.dialogue.spoken.dates import MONTHS, WEEKDAYS
+from reparley.dialogue.words import match_case, word_before
 
 _VOWEL_SOUND = re.compile(
     r"""(?! eu | ewe | uni(?![mnd]) | u[bkrst][aeiou] | ukr | u(?:sc|cla|sa|k)\b
@@ -13,6 +14,22 @@ _VOWEL_SOUND = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _ARTICLE = re.compile(r"(?<![\w'’&/-])(an?|the) {1,4}$", re.IGNORECASE)
+_DAY = f"(?:{'|'.join(WEEKDAYS)})"
+_TAKES_THE = re.compile(r"\d\d?(?:st|nd|rd|th) of\b|day after tomorrow")
+_TAKES_NONE = re.compile(
+    rf"""(?: (?:{"|".join(MONTHS)})\ \d\d?(?:st|nd|rd|th)? | (?:later\ )?today | tomorrow
+           | (?:this|next)\ {_DAY} | {_DAY}\ (?:this|next)\ week )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_NO_NOUN = re.compile(
+    r" ?(?:$|[.,?!;])| (?:at|for|in|on|from|to|with|and|or|if|is|would|will|works|instead|please|I)\b"
+)
+_PREPOSITIONS = frozenset("on for by from to until till of about is be it leave leaving return returning".split())
+
+
+def ends_phrase(text: str, at: int) -> bool:
+    """Whether no noun follows, as one does in "the March 9th game", which would own the article."""
+    return _NO_NOUN.match(text, at) is not None
 
 
 def with_articles(text: str, edits: Sequence[Edit]) -> list[Edit]:
@@ -20,10 +37,15 @@ def with_articles(text: str, edits: Sequence[Edit]) -> list[Edit]:
     mended: list[Edit] = []
     for edit in sorted(edits):
         found = _ARTICLE.search(text, max(0, edit.start - 7), edit.start)
-        if found and not (mended and mended[-1].end > found.start()):
-            word, opening = found[1].lower(), edit.text + text[edit.end : edit.end + 12]
+        opening = edit.text + text[edit.end : edit.end + 32]
+        if not found:
+            if (edit.text or edit.start == edit.end) and _TAKES_THE.match(opening) and (article := missing_the(text, edit.start)):
+                mended.append(Edit(edit.start, edit.start, article))
+        elif not (mended and mended[-1].end > found.start()):
+            word = found[1].lower()
             if word == "the":
-                if opening[:4].lower() == "the " and (edit.text or edit.start == edit.end):
+                bare = (date := _TAKES_NONE.match(opening)) and ends_phrase(opening, date.end())
+                if (bare or opening[:4].lower() == "the ") and (edit.text or edit.start == edit.end):
                     mended.append(Edit(*found.span(), ""))
             elif word != (article := "an" if _VOWEL_SOUND.match(opening) else "a"):
                 mended.append(Edit(*found.span(1), match_case(article, found[1][0])))
@@ -31,7 +53,15 @@ def with_articles(text: str, edits: Sequence[Edit]) -> list[Edit]:
     return mended
 
 
+def missing_the(text: str, at: int) -> str:
+    """After "my" or "this" none is missing, and what follows "March" or "Friday" is part of their date."""
+    before = text[:at].rstrip()
+    if not before or before[-1] in ".?!":
+        return "the " if text.islower() else "The "
+    return "the " if word_before(text, at) in _PREPOSITIONS or before[-1] == "," else ""
+
+
 def articles_before(text: str, values: Iterable[str]) -> list[Edit]:
     """The edits that the articles need which stand before any of `values` in a text."""
     starts = {text.find(f" {value}") + 1 for value in values if value} - {0}
-    return [edit for edit in with_articles(text, [Edit(at, at, "") for at in starts]) if edit.start < edit.end]
+    return [edit for edit in with_articles(text, [Edit(at, at, "") for at in starts]) if edit.text or edit.start < edit.end]

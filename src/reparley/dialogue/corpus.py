@@ -15,6 +15,11 @@ class Slot(Record, frozen=True):
     description: str = ""
     extra: Extra = None
 
+    @property
+    def closed(self) -> bool:
+        """It can hold `values` and nothing else. A categorical slot that lists none rules none out."""
+        return self.categorical and bool(self.values)
+
 
 class Service(Record, frozen=True):
     """What a schema says of one domain."""
@@ -22,6 +27,20 @@ class Service(Record, frozen=True):
     slots: dict[str, Slot] = {}
     description: str = ""
     extra: Extra = None
+
+    @property
+    def intents(self) -> dict[str, dict[str, str | None]]:
+        """Where the schema is SGD's: the slots that each intent takes, with the default of each optional one."""
+        entries = [entry for entry in (self.extra or {}).get("intents") or () if isinstance(entry, dict)]
+        return {
+            entry.get("name", ""): {
+                slot: default
+                for written, default in (dict.fromkeys(entry.get("required_slots", ())) | entry.get("optional_slots", {})).items()
+                for slot in (written, written.partition("-")[2])
+                if slot in self.slots
+            }
+            for entry in entries
+        }
 
 
 Schema = Mapping[str, Service]

@@ -52,6 +52,13 @@ def rewrite_turn(turn: Turn, rewrite: Rewrite) -> Turn:
     return replace(turn, text=text, spans=tuple(spans))
 
 
+def insert_turn(turn: Turn, offset: int, added: Turn) -> Turn:
+    """Put the text of `added` into a turn, with its spans, and its acts after the turn's own."""
+    moved = rewrite_turn(added, [turn.text[:offset], (0, len(added.text))])
+    joined = edit_turn(turn, [Edit(offset, offset, added.text)])
+    return replace(joined, spans=joined.spans + moved.spans, acts=turn.acts + added.acts)
+
+
 def spell(text: str, rewrite: Rewrite) -> str:
     """The text of a rewrite of `text`."""
     return "".join([piece if isinstance(piece, str) else text[piece[0] : piece[1]] for piece in rewrite])

@@ -130,7 +130,7 @@ def _outside_schema(labels: list[Label], schema: Schema) -> Iterator[Fault]:
         elif (declared := schema[domain].slots.get(slot)) is None:
             about, kind = [domain, slot], "unknown-slot"
             message = unknown(f"slot of {domain}", slot, schema[domain].slots)
-        elif holder == "state" and declared.categorical and value not in (*declared.values, DONTCARE):
+        elif holder == "state" and declared.closed and value not in (*declared.values, DONTCARE):
             about, kind = [domain, slot, value], "value-outside-schema"
             message = unknown(f"value of {slot}", value, declared.values)
         else:

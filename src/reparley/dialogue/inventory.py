@@ -82,7 +82,8 @@ class Inventory:
     def closed_set(self, domain: str, slot: str) -> tuple[str, ...]:
         """All that a slot may hold, where the schema lists it or the states keep repeating a few values."""
         if self.schema or (domain, slot) not in self._in_states:
-            return declared.values if (declared := self.declared(domain, slot)).categorical else ()
+            declared = self.declared(domain, slot)
+            return declared.values or tuple(self.pool(domain, slot)) if declared.categorical else ()
         counts = self._held[domain, slot]
         usual = tuple(value for value in self.pool(domain, slot) if counts[value] > 1)
         unseen = 1 - sum(counts[value] for value in usual) / counts.total()  # Good-Turing

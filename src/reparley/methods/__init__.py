@@ -22,6 +22,7 @@ REGISTRY = {
     "mix": "reparley.methods.mix:Mix",
     "recombine": "reparley.methods.recombine:Recombine",
     "compose": "reparley.methods.compose:Compose",
+    "volunteer": "reparley.methods.volunteer:Volunteer",
     "phrases": "reparley.methods.phrases:Phrases",
     "speech": "reparley.methods.speech:Speech",
     "back-translate": "reparley.methods.back_translate:BackTranslate",

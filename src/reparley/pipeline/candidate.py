@@ -183,7 +183,7 @@ def _holds(piece: str | tuple[int, int], edit: Edit) -> bool:
 
 
 def _is_value(edit: Edit, text: str) -> bool:
-    return text[edit.start : edit.end].strip().lower() not in ("a", "an", "the")
+    return text[edit.start : edit.end].strip().lower() not in ("", "a", "an", "the")
 
 
 def _differing(before: Dialogue, after: Dialogue) -> tuple[str, str]:

@@ -164,7 +164,7 @@ class _Reader:
             return None
         kind = Kind.CODE if (domain, slot) in self._models else kind
         identity = identify(kind, value)
-        if declared.categorical:
+        if declared.closed:
             return next((allowed for allowed in declared.values if identify(kind, allowed) == identity), None)
         if kind is Kind.TIME:
             return clock(read_time(value)[0]) if read_time(value) else None
@@ -178,7 +178,7 @@ class _Reader:
         kind, declared = self.inventory.kind(domain, slot), self.inventory.declared(domain, slot)
         if len(value) > MAX_LENGTH:
             return f"a value of {slot} has {len(value)} characters; the limit is {MAX_LENGTH}"
-        if declared.categorical:
+        if declared.closed:
             return f"the schema has no such value: {unknown(f'value of {slot}', value, declared.values)}"
         forms = {Kind.TIME: "a time such as 17:30", Kind.DATE: "a date such as 2025-06-30"}
         return f"{slot} takes {forms.get(kind, 'a number' if kind in NUMERIC else 'words')}, not {value!r}"

@@ -59,7 +59,7 @@ def is_relative(form: str) -> bool:
 def date_forms(day: date, today: date | None) -> list[str]:
     """The ways to say a date, the plainest first. Those that count from today need to know it."""
     month, nth = MONTHS[day.month - 1].title(), ordinal(day.day)
-    forms = [f"{month} {nth}", f"{nth} of {month}", f"the {nth} of {month}", f"{month} {day.day}"]
+    forms = [f"{month} {nth}", f"{nth} of {month}", f"{month} {day.day}"]
     if today is None or day < today:
         return forms
     ahead, weekday = (day - today).days, WEEKDAYS[day.weekday()].title()

@@ -5,7 +5,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from reparley.dialogue.edit import Edit, edit_turn, rewrite_turn
+from reparley.dialogue.edit import insert_turn, rewrite_turn
 from reparley.dialogue.lexicon import NEGATIONS, word_set
 from reparley.dialogue.mentions import find_mentions
 from reparley.dialogue.model import Turn
@@ -65,7 +65,7 @@ def join(turn: Turn, first: Utterance, answer: Utterance, rng: Random) -> Turn |
     informer, style, details = Informer(built_in(), rng), answer.style, answer.details or []
     offset, pieces = len(turn.text.rstrip()), None
     if answer.only_informs:
-        attaches = turn is first.situation.turn and _takes_more(first) and rng.random() < _ATTACHED
+        attaches = turn is first.situation.turn and takes_more(first) and rng.random() < _ATTACHED
         if attaches and (fragments := informer.fragments(details)):
             offset, pieces = first.clauses[-1].end, [" ", *fragments]
         sentences = None if pieces else informer.say(details, (), False)
@@ -76,16 +76,14 @@ def join(turn: Turn, first: Utterance, answer: Utterance, rng: Random) -> Turn |
     if not pieces:
         return None
     told = answer.situation.turn
-    added = rewrite_turn(told, style.written(pieces))
-    moved = rewrite_turn(added, [turn.text[:offset], (0, len(added.text))])
-    joined = edit_turn(turn, [Edit(offset, offset, added.text)])
     domains = {act.domain for act in told.acts}
     acts = [act for act in turn.acts if act.name != "inform" or act.slot or act.domain not in domains]
     states = {state.domain: state for state in (*turn.states, *told.states)}
-    return replace(joined, spans=joined.spans + moved.spans, acts=(*acts, *told.acts), states=(*states.values(),))
+    turn = replace(turn, acts=tuple(acts), states=tuple(states.values()))
+    return insert_turn(turn, offset, rewrite_turn(told, style.written(pieces)))
 
 
-def _takes_more(utterance: Utterance) -> bool:
+def takes_more(utterance: Utterance) -> bool:
     """Whether it ends in asking for a thing, of which more can be said: "I need a train"."""
     clause = utterance.clauses[-1]
     frame = find_frame(clause.text)

@@ -50,7 +50,7 @@ def fit(head: Script, at: int, piece: Piece, left_off: Place | None = None) -> d
             return None
         values[key] = options[0]
         declared = piece.knowledge.inventory.declared(*key)
-        if declared.categorical and options[0] not in (*declared.values, old):
+        if declared.closed and options[0] not in (*declared.values, old):
             return None
         if piece.knowledge.inventory.kind(*key) is Kind.CATEGORY and "|" in options[0]:
             return None

@@ -4,7 +4,7 @@ import re
 from datetime import date
 from random import Random
 
-from reparley.dialogue.articles import with_articles
+from reparley.dialogue.articles import ends_phrase, missing_the, with_articles
 from reparley.dialogue.edit import Edit, edit_text
 from reparley.dialogue.identity import identify
 from reparley.dialogue.kinds import NUMERIC, Kind
@@ -17,6 +17,7 @@ from reparley.methods.values.survey import Survey
 from reparley.methods.values.value import Choice, Mention, Value
 
 _NAMED_DAY = re.compile("|".join(MONTHS + WEEKDAYS))
+_HOLDS_THE = re.compile(r"the \w+ of\b", re.IGNORECASE)
 
 
 def say_choice(survey: Survey, choice: Choice, rng: Random) -> Revision:
@@ -85,21 +86,31 @@ def _titled(name: str) -> str:
 def _say_date(
     survey: Survey, day: date, forms: list[str], like: str, mentions: list[Mention], free: bool, rng: Random
 ) -> str:
+    if _HOLDS_THE.match(like):  # most corpora leave this article outside the span, but not this one
+        forms = [f"the {form}" if form[0].isdigit() else form for form in forms]
     for mention in mentions:
-        before = word_before(survey.texts[mention.at], mention.start)
-        if before == "the":
+        text = survey.texts[mention.at]
+        article = (before := word_before(text, mention.start)) == "the"
+        if article and not ends_phrase(text, mention.end):
             forms = [form for form in forms if form[0].isdigit() or form.startswith("day")]
-        else:
-            clumsy = DAYS_AHEAD if before in ("on", "of", "is", "else") else ("day after tomorrow",)
-            forms = [form for form in forms if form not in clumsy and (like[0].isdigit() or not form[0].isdigit())]
+            continue
+        if (word_before(text, mention.start - 4) if article else before) in ("on", "of", "is", "else"):
+            forms = [form for form in forms if form not in DAYS_AHEAD or (article and form.startswith("day"))]
+        if not (article or like[0].isdigit() or missing_the(text, mention.start)):
+            forms = [form for form in forms if not (form[0].isdigit() or form.startswith("day"))]
     if any(map(survey.stands_bare, mentions)):
         forms = list(filter(is_relative, forms)) or forms
     forms = forms or date_forms(day, None)[1:2]
     alike = [form for form in forms if _shape(form) == _shape(like)]
-    said = rng.choice(forms) if free and (not alike or rng.random() < 0.5) else (alike or forms)[0]
+    said = rng.choice(forms) if free and (not alike or rng.random() < 0.8) else (alike or forms)[0]
     if re.search(r"\d{4}", like):
         said = f"{forms[0]}, {day.year}"
-    opens = any(not survey.texts[m.at][: m.start].strip() for m in mentions) and like[0].isupper()
+    before = [survey.texts[mention.at][: mention.start].strip() for mention in mentions]
+    opens = ("" in before and like[0].isupper()) or "The" in before
+    if said.startswith("day") or (said[0].isdigit() and not like.islower()):
+        return said
+    if opens and not like[0].isupper():
+        return match_case(said, "The")
     return match_case(said, like) if opens or _NAMED_DAY.search(like) else said  # "next friday" stays lower
 
 

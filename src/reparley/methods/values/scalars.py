@@ -191,7 +191,7 @@ class Scalars:
         said = {number.amount for numbers in self.survey.spare_numbers.values() for number in numbers}
         options = [say_number(float(amount), value.name) for amount in sorted(amounts - said) if amount > 1]
         for slot in value.slots:
-            if (declared := self.survey.inventory.declared(*slot)).categorical:
+            if (declared := self.survey.inventory.declared(*slot)).closed:
                 options = [option for option in options if option in declared.values]
         return options
 

@@ -5,7 +5,6 @@ from collections.abc import Collection
 from reparley.dialogue.corpus import Corpus, Service
 from reparley.dialogue.states import Key
 from reparley.errors import ReparleyError, unknown
-from reparley.formats.wire import note
 
 MULTIWOZ = {
     "attraction": "area name type",
@@ -38,8 +37,4 @@ def scored_slots(gold: Corpus, domains: Collection[str]) -> tuple[set[Key], Coll
 
 def _wanted(service: Service) -> Collection[str]:
     """The slots that the service's intents take, as opposed to those that it only reports; or else all."""
-    intents = [intent for intent in note(service.extra, "intents", ()) if isinstance(intent, dict)]
-    taken = {
-        slot for intent in intents for key in ("required_slots", "optional_slots") for slot in intent.get(key, ())
-    }
-    return {slot for slot in service.slots if slot in taken} or service.slots
+    return {slot for slots in service.intents.values() for slot in slots} or service.slots
