@@ -14,9 +14,12 @@ from transformers.utils import logging
 
 from reparley.backends.checkpoints import locate
 from reparley.errors import ReparleyError
+from reparley.training.card import FILE
 from reparley.training.hardware import device_for
 from reparley.training.settings import Settings
 
+BASE = "base"
+"""The folder, inside a saved model's, that holds its backbone."""
 _LAYER = re.compile(r"\.(?:layers?|block)\.(\d+)\.")
 
 
@@ -30,7 +33,7 @@ class Backbone(nn.Module):
 
     def __init__(self, auto: Any, settings: Settings, tokens: int, dropout: float | None = None) -> None:
         super().__init__()
-        folder = locate(settings.base)
+        folder = _locate(settings.base)
         with _opening(settings.base):
             config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
             if dropout is not None:
@@ -65,12 +68,17 @@ class Backbone(nn.Module):
             if int(layer[1]) < layers if layer else "embed" in name or name.startswith("shared."):
                 weight.requires_grad_(False)
 
+    def inputs(self, tokens: Tensor) -> dict[str, Tensor]:
+        """The network's arguments, for rows that are filled up with -1."""
+        filled = tokens.masked_fill(tokens < 0, self.tokenizer.pad_token_id or 0)
+        return {"input_ids": filled, "attention_mask": (tokens >= 0).long()}
+
     def states(self, tokens: Tensor, segments: Tensor | None = None) -> Tensor:
         """An encoder's last layer, for rows that are filled up with -1: texts × tokens × width."""
-        inputs = {"input_ids": tokens.masked_fill(tokens < 0, self.tokenizer.pad_token_id or 0)}
+        inputs = self.inputs(tokens)
         if segments is not None and getattr(self.network.config, "type_vocab_size", 0) > 1:
             inputs["token_type_ids"] = segments
-        states: Tensor = self.network(**inputs, attention_mask=(tokens >= 0).long()).last_hidden_state
+        states: Tensor = self.network(**inputs).last_hidden_state
         return states
 
     def meanings(self, names: Sequence[str]) -> Tensor:
@@ -85,6 +93,12 @@ class Backbone(nn.Module):
         with _quiet():
             self.network.save_pretrained(folder)
             self.tokenizer.save_pretrained(folder)
+
+
+def _locate(name: str) -> Path:
+    """A folder that `pretrain` or `train` wrote stands for the backbone in it."""
+    folder = Path(name).expanduser()
+    return locate(str(folder / BASE) if (folder / FILE).is_file() and (folder / BASE).is_dir() else name)
 
 
 @contextmanager

@@ -1,0 +1,102 @@
+"""Pre-training's stages: a fresh head alone, open-domain text, and the task's. A rerun skips finished ones."""
+
+from dataclasses import replace as changed
+from typing import NamedTuple
+
+from msgspec.structs import asdict, replace
+
+from reparley.backends.batching import chunks
+from reparley.dialogue.corpus import Corpus
+from reparley.errors import InputError
+from reparley.pipeline.augment import Progress
+from reparley.training.backbone import BASE
+from reparley.training.card import Card, describe
+from reparley.training.checkpoint import Checkpoint, History
+from reparley.training.destination import Destination, fit_as_planned
+from reparley.training.feed import Feed
+from reparley.training.restorer import PretrainSettings, Restorer
+
+_HEAD, _DOMAIN, _TASK = "head", "domain", "task"
+
+
+class Stage(NamedTuple):
+    name: str
+    text: Corpus
+    settings: PretrainSettings
+    steps: int
+
+
+def plan_stages(learner: Restorer, corpus: Corpus, domain: Corpus | None) -> list[Stage]:
+    """All the text is read here, so that a fault in it is found before any training."""
+    settings = learner.settings
+    stages = [Stage(_TASK, corpus, settings, settings.updates(_utterances(learner, corpus)))]
+    if domain:
+        steps = settings.updates(_utterances(learner, domain))
+        stages.insert(0, Stage(_DOMAIN, domain, settings, settings.domain_steps or steps))
+    if learner.fresh and settings.head_steps:
+        alone = replace(settings, rate=settings.head_rate)
+        stages.insert(0, Stage(_HEAD, stages[0].text, alone, settings.head_steps))
+    return stages
+
+
+def run_stages(
+    learner: Restorer,
+    stages: list[Stage],
+    destination: Destination,
+    *,
+    seed: int,
+    start: Card | None,
+    progress: Progress | None,
+) -> Card:
+    """Train and save. Each stage's card has the one before it as its `start`."""
+    done, total = 0, sum(stage.steps for stage in stages)
+
+    def report(step: int, _steps: int) -> None:
+        if progress:
+            progress(done + step, total)
+
+    for stage in stages:
+        planned = Card(
+            task="pretrain",
+            model=f"{stage.name}-{learner.objective}",
+            settings=asdict(stage.settings),
+            seed=seed,
+            data=describe(stage.text),
+            start=start,
+            steps=stage.steps,
+        )
+        start = _run(learner, stage, planned, destination, report)
+        done += stage.steps
+    assert start
+    destination.write(start, lambda folder: learner.backbone.save(folder / BASE))
+    for name in (_HEAD, _DOMAIN):
+        _result_of(name, destination.checkpoint()).remove()
+    return start
+
+
+def _run(learner: Restorer, stage: Stage, planned: Card, destination: Destination, progress: Progress) -> Card:
+    learner.settings = stage.settings
+    learner.train_only(fresh=stage.name == _HEAD)
+    result = _result_of(stage.name, destination.checkpoint(planned))
+    if saved := result.load():
+        history, weights = saved
+        learner.load_state_dict(weights, strict=False)
+        return replace(planned, loss=history.loss, seconds=history.seconds)
+    batches = Feed(stage.text, planned.seed).batches(learner)
+    card = fit_as_planned(planned, learner, batches, destination, progress=progress)
+    if stage.name != _TASK:
+        weights = {name: weight.detach() for name, weight in learner.named_parameters() if weight.requires_grad}
+        result.save(History(card.steps, card.loss, seconds=card.seconds), weights)
+    return card
+
+
+def _result_of(stage: str, checkpoint: Checkpoint) -> Checkpoint:
+    """Where a finished stage's weights wait, since the next stage takes over the loop's own checkpoint."""
+    return changed(checkpoint, file=checkpoint.file.with_name(f"{checkpoint.file.name}-{stage}"))
+
+
+def _utterances(learner: Restorer, text: Corpus) -> int:
+    if found := sum(1 for some in chunks(text) for _ in learner.examples(some)):
+        return found
+    problem = "there is no text to pretrain on: all is blank, held out, or unknown to the model's tokenizer"
+    raise InputError(text.inputs[0] if text.inputs else "", problem)
