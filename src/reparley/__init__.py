@@ -42,10 +42,15 @@ if TYPE_CHECKING:
     from reparley.pipeline.holdout import split as split
     from reparley.pipeline.inputs import to_dicts as to_dicts
     from reparley.pipeline.summary import Summary as Summary
+    from reparley.report.results import Lift as Lift
+    from reparley.report.results import Study as Study
+    from reparley.report.results import Tuning as Tuning
     from reparley.report.saving import Saved as Saved
     from reparley.report.saving import save as save
     from reparley.report.show import show as show
+    from reparley.studies.lift import lift as lift
     from reparley.tasks.predicting import predict as predict
+    from reparley.tasks.pretraining import pretrain as pretrain
     from reparley.tasks.scoring import score as score
     from reparley.tasks.trained import Trained as Trained
     from reparley.tasks.trained import load as load
@@ -64,9 +69,12 @@ else:
         "pipeline.holdout": "split",
         "pipeline.inputs": "to_dicts",
         "pipeline.summary": "Summary",
+        "report.results": "Lift Study Tuning",
         "report.saving": "Saved save",
         "report.show": "show",
+        "studies.lift": "lift",
         "tasks.predicting": "predict",
+        "tasks.pretraining": "pretrain",
         "tasks.scoring": "score",
         "tasks.trained": "Trained load",
         "tasks.training": "train",

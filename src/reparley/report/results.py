@@ -59,10 +59,12 @@ class Arm(Result, frozen=True):
     errors: tuple[Errors, ...] = ()
     """The most frequent first."""
     steps: float = 0
-    """Updates, as a mean over draws, like the next two."""
-    copies: float = 0
-    """New dialogues in the first epoch."""
+    """Updates, as a mean over draws, like the next three."""
+    copied: float = 0
+    """The share of the training dialogues that got a copy."""
     seconds: float = 0
+    dev: float | None = None
+    """The main measure on the development set, if there was one."""
 
 
 class Point(Result, frozen=True):

@@ -1,0 +1,117 @@
+"""The training, development and test dialogues of a `lift`, kept apart."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from reparley.dialogue.corpus import Corpus
+from reparley.dialogue.model import Dialogue
+from reparley.errors import ReparleyError, unknown
+from reparley.formats.wire import note
+from reparley.pipeline.disjoint import disjoint
+from reparley.pipeline.holdout import split
+from reparley.pipeline.survey import survey
+from reparley.studies.domains import domains_of
+from reparley.studies.shots import in_memory
+from reparley.tasks.base import Task
+
+_SHARE = 0.2
+_ENOUGH = 5000
+"""Test examples. More would take longer to predict than a few shots take to train on."""
+
+
+class Sides(NamedTuple):
+    train: Corpus
+    test: Corpus
+    dev: Corpus | None
+    notes: list[str]
+
+
+def sides(
+    task: Task,
+    corpus: Corpus,
+    test: Corpus | None,
+    dev: Corpus | None,
+    *,
+    domains: Collection[str],
+    shots: int | None,
+    seed: int,
+) -> Sides:
+    """Read each corpus once, find a test set if none is given, and refuse any overlap."""
+    corpus, test, dev = _about(corpus, domains), test and _about(test, domains), dev and _about(dev, domains)
+    survey(corpus, values=False)
+    train, notes = in_memory(corpus.where(lambda d: not (d.held_out or d.origin))), []
+    task.require_labels(train)
+    if copies := sum(1 for dialogue in corpus if dialogue.origin):
+        notes.append(f"The training set's {copies:,} earlier copies are left out of both arms.")
+    if test is None and any(task.is_labelled(dialogue) for dialogue in held_out(corpus, "test")):
+        test = in_memory(held_out(corpus, "test"))
+        notes.append("The test set is the dialogues that the corpus itself holds out.")
+    elif test is None:
+        train, test = _split(task, train, shots, seed)
+        notes.append("The test set was split off by dialogue, and no model saw it.")
+    if dev:
+        task.require_labels(dev)
+    return Sides(*kept_apart(train, test, dev, notes), notes)
+
+
+def kept_apart(
+    train: Corpus, test: Corpus, dev: Corpus | None, notes: list[str]
+) -> tuple[Corpus, Corpus, Corpus | None]:
+    """Refuse any overlap but that of lone utterances by chance, which are taken out of training."""
+    train, left_out = disjoint(train, test, "test")
+    if dev:
+        train, more = disjoint(train, dev, "development")
+        left_out += more
+        unmarked = dev.through(lambda dialogues: (replace(dialogue, held_out=False) for dialogue in dialogues))
+        try:
+            dev = in_memory(disjoint(unmarked, test, "test").train)
+        except ReparleyError as error:
+            raise ReparleyError(
+                f"the development set picks the weights, like a training set, and {error}"
+            ) from None
+    if left_out:
+        notes.append(f"{left_out:,} training utterances are left out, since the test or development set has them.")
+    return in_memory(train), test, dev
+
+
+def held_out(corpus: Corpus, role: str) -> Corpus:
+    """What a corpus holds out for `dev` or for `test`; all that it holds out, if it does not say which."""
+
+    def fits(dialogue: Dialogue) -> bool:
+        name = str(note(dialogue.extra, "listed") or note(dialogue.extra, "data_split"))
+        return dialogue.held_out and name.startswith(("val", "dev")) == (role == "dev")
+
+    return corpus.where(fits if any(map(fits, corpus)) else lambda dialogue: dialogue.held_out)
+
+
+def _about(corpus: Corpus, domains: Collection[str]) -> Corpus:
+    if not domains:
+        return in_memory(corpus)
+    found = set[str]()
+
+    def wanted(dialogue: Dialogue) -> bool:
+        found.update(own := domains_of(dialogue))
+        return not own.isdisjoint(domains)
+
+    some = in_memory(corpus.where(wanted))
+    for domain in domains:
+        if domain not in found:
+            raise ReparleyError(": ".join([*map(str, corpus.inputs[:1]), unknown("domain", domain, found)]))
+    return some
+
+
+def _split(task: Task, corpus: Corpus, shots: int | None, seed: int) -> tuple[Corpus, Corpus]:
+    """A fifth; or half, when that leaves every kind twice its shots to draw from."""
+    kinds = [task.kind(dialogue) for dialogue in corpus if task.is_labelled(dialogue)]
+    plenty = shots and min(map(kinds.count, set(kinds))) >= 4 * shots
+    share = min(0.5 if plenty else _SHARE, _ENOUGH / max(1, sum(map(task.size, corpus))))
+    try:
+        train, test = map(in_memory, split(corpus, share, seed=seed))
+    except ReparleyError:
+        raise ReparleyError(
+            f"no test set can be split off {len(kinds):,} labelled dialogues, since every intent and domain must "
+            "keep a training example; give more dialogues, or --test"
+        ) from None
+    return train, test
