@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from reparley.dialogue.model import Act, Span, State, Turn
 from reparley.formats.multiwoz.acts import BOOKABLE, BOOKING
+from reparley.formats.wire import note
 
 Label = TypeVar("Label", Act, Span)
 
@@ -30,6 +31,19 @@ def resolve_bookings(turns: Iterable[Turn]) -> tuple[Turn, ...]:
             turn = _resolve(turn, states, booked or topic)
         resolved.append(turn)
     return tuple(resolved)
+
+
+def resolve_afresh(turns: Iterable[Turn]) -> tuple[Turn, ...]:
+    """Resolve from these turns alone, so that nothing remains of the labels that they have lost since reading."""
+
+    def as_written(label: Label) -> Label:
+        is_booking = str(note(label.extra, "act")).lower().startswith(f"{BOOKING}-")
+        return replace(label, domain=BOOKING) if is_booking else label
+
+    return resolve_bookings(
+        replace(turn, acts=tuple(map(as_written, turn.acts)), spans=tuple(map(as_written, turn.spans)))
+        for turn in turns
+    )
 
 
 def _before(states: Mapping[str, State], state: State) -> State:

@@ -74,6 +74,13 @@ def read_value(spelt: str) -> str:
     return DONTCARE if spelt.lower() in INDIFFERENT else spelt
 
 
+def read_forms(forms: tuple[str, ...]) -> tuple[str, ...]:
+    """What the model holds for a slot's list of values: nothing if it says that the slot is unset."""
+    if len(forms) != 1:
+        return forms
+    return () if forms[0] in UNSET else (read_value(forms[0]),)
+
+
 def spell_value(value: str, spelt: str | None) -> str:
     """Write a value, in the source's spelling if both mean indifference."""
     return spelt if value == DONTCARE and spelt and spelt.lower() in INDIFFERENT else value

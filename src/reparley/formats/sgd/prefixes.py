@@ -54,7 +54,7 @@ def _strip_state(state: State) -> State:
     values, spelt = {}, {}
     for key, forms in state.values.items():
         slot = key.removeprefix(prefix)
-        if meant := _meaning(forms):
+        if meant := names.read_forms(forms):
             values[slot] = meant
         if meant != forms or not forms:
             spelt[slot] = list(forms)
@@ -67,7 +67,7 @@ def _strip_state(state: State) -> State:
 def _prefix_state(state: State) -> State:
     values, bare = state.values, note(state.extra, "bare", ())
     for slot, forms in note(state.extra, "spelt", {}).items():
-        if _meaning(tuple(forms)) == values.get(slot, ()):
+        if names.read_forms(tuple(forms)) == values.get(slot, ()):
             values = {**values, slot: tuple(forms)}
     keys = {slot: slot if slot in bare else f"{state.domain}-{slot}" for slot in (*values, *state.requested)}
     return replace(
@@ -75,10 +75,3 @@ def _prefix_state(state: State) -> State:
         values={keys[slot]: forms for slot, forms in values.items()},
         requested=tuple([keys[slot] for slot in state.requested]),
     )
-
-
-def _meaning(forms: tuple[str, ...]) -> tuple[str, ...]:
-    """What the model holds for a slot's list of values: nothing if it says that the slot is unset."""
-    if len(forms) != 1:
-        return forms
-    return () if forms[0] in names.UNSET else (names.read_value(forms[0]),)

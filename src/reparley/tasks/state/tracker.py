@@ -1,4 +1,4 @@
-"""What all trackers share: they go through a dialogue turn by turn, from the state that they themselves predicted."""
+"""What all trackers share: they go through a dialogue turn by turn, from the state that they predicted."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from reparley.dialogue.model import Dialogue, State
 from reparley.dialogue.states import Belief, Changes, beliefs, changed
+from reparley.formats.multiwoz import names
 from reparley.training.learner import Example, S
 from reparley.training.model import L, Model
 
@@ -45,12 +46,21 @@ class Tracker(Model[S, L, Example]):
                 n: Position(dialogues[n], ats[step], held[n]) for n, ats in enumerate(spoken) if step < len(ats)
             }
             for (n, position), changes in zip(going.items(), self.advance(list(going.values())), strict=True):
-                held[n] = changed(position.previous, changes)
-                turns[n][position.at] = replace(turns[n][position.at], states=_states(held[n], position.previous))
+                held[n] = changed(position.previous, _possible(changes, position.dialogue))
+                turns[n][position.at] = replace(turns[n][position.at], states=_states(held[n], position))
         return [replace(dialogue, turns=tuple(new)) for dialogue, new in zip(dialogues, turns, strict=True)]
 
 
-def _states(belief: Belief, previous: Belief) -> tuple[State, ...]:
-    """A domain that has just lost its last value needs a state too, or it would keep the one that it had."""
-    domains = sorted({domain for domain, _ in (*belief, *previous)})
+def _possible(changes: Changes, dialogue: Dialogue) -> Changes:
+    """Only those in the dialogue's services, if it has any. MultiWOZ's "none" means what it would in a file."""
+    return {
+        (domain, slot): names.read_forms(forms) if domain in names.DOMAINS else forms
+        for (domain, slot), forms in changes.items()
+        if domain in dialogue.domains or not dialogue.domains
+    }
+
+
+def _states(belief: Belief, position: Position) -> tuple[State, ...]:
+    """SGD's scorer wants a state for each service. A domain that has just lost its last value needs one too."""
+    domains = sorted({*position.dialogue.domains, *(domain for domain, _ in (*belief, *position.previous))})
     return tuple(State(d, {slot: belief[of, slot] for of, slot in sorted(belief) if of == d}) for d in domains)
