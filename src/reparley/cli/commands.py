@@ -1,22 +1,16 @@
-"""The commands. They reach the library through `reparley`'s lazy names, so `--help` loads none of it."""
+"""The program and its demo. Commands reach the library through `reparley`'s lazy names, so `--help` loads none."""
 
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option, Typer
+from typer import Exit, Option, Typer
 
 import reparley
-from reparley.cli.options import Encoding, Force, From, Input, Json, Output
-from reparley.cli.terminal import FAULTS_FOUND, Commands, progress_bar, put, put_json, tell
-from reparley.report.accounts import (
-    catalogue_lines,
-    fault_line,
-    repair_lines,
-    saved_lines,
-    summary_lines,
-    verdict,
-    written_lines,
-)
+from reparley.cli import dialogues, models, studies
+from reparley.cli.options import Force
+from reparley.cli.progress import model_work
+from reparley.cli.terminal import FAULTS_FOUND, Commands, put, tell
+from reparley.report.accounts import summary_lines, verdict
 
 app = Typer(
     cls=Commands,
@@ -25,6 +19,8 @@ app = Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
+for job in (dialogues, models, studies):
+    app.add_typer(job.commands)
 
 
 def _version(asked: bool) -> None:
@@ -45,9 +41,15 @@ def demo(
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Where to write.")] = Path(
         "reparley-demo"
     ),
+    lift: Annotated[
+        bool, Option("--lift", help="Instead, measure what a tracker gains on it, in about two minutes.")
+    ] = False,
     force: Force = False,
 ) -> None:
     """Augment a small built-in corpus, and check the result."""
+    if lift:
+        _demo_lift(output, force)
+        return
     done = reparley.run_demo(output, force=force)
     tell(f"Wrote the demo corpus to {done.original}, as SGD files. Its dialogues and labels are model-written.")
     tell(f"Ran: reparley augment {done.original} -o {done.augmented}", "")
@@ -57,143 +59,10 @@ def demo(
     raise Exit(FAULTS_FOUND if done.findings.faults else 0)
 
 
-@app.command(epilog="Example: reparley augment train/ -o augmented/ --copies 8")
-def augment(
-    source: Input,
-    output: Output,
-    copies: Annotated[
-        int | None, Option(metavar="N", help="New dialogues for each source.  [default: the recipe's, or 4]")
-    ] = None,
-    recipe: Annotated[
-        str | None, Option(metavar="NAME|FILE", help="The methods and their settings.  [default: default]")
-    ] = None,
-    only: Annotated[list[str] | None, Option(metavar="METHOD,...", help="Run just these methods.")] = None,
-    values: Annotated[Path | None, Option(metavar="FILE", help="Your own values: JSON, YAML or CSV.")] = None,
-    seed: Annotated[int, Option(metavar="S", help="The same seed gives the same copies.")] = 0,
-    no_originals: Annotated[
-        bool, Option("--no-originals", help="Leave out the dialogues that are copied.")
-    ] = False,
-    holdout: Annotated[
-        float | None, Option(metavar="SHARE", help="First set aside this share, such as 0.2, as a test set.")
-    ] = None,
-    test_output: Annotated[
-        Path | None,
-        Option(metavar="PATH", help="Where the test set goes.  [default: OUTPUT with -test in its name]"),
-    ] = None,
-    report: Annotated[Path | None, Option(metavar="FILE", help="Also write an HTML page about the run.")] = None,
-    from_format: From = None,
-    encoding: Encoding = None,
-    to: Annotated[str | None, Option(metavar="FORMAT", help="The output's format, if not the input's.")] = None,
-    force: Force = False,
-    as_json: Json = False,
-) -> None:
-    """Write new dialogues whose labels are still right."""
-    with progress_bar("Copying") as progress:
-        corpus = reparley.augment(
-            reparley.read(source, from_format, encoding=encoding),
-            copies=copies,
-            recipe=recipe,
-            only=",".join(only) if only else None,
-            values=values,
-            seed=seed,
-            originals=not no_originals,
-            holdout=holdout,
-            progress=progress,
-        )
-        saved = reparley.save(corpus, output, to, test_path=test_output, report=report, force=force)
-    tell(*summary_lines(corpus.summary), *saved_lines(saved))
-    if as_json:
-        put_json(corpus.summary.as_dict() | ({"test": saved.test.dialogues} if saved.test else {}))
-
-
-@app.command(epilog="Example: reparley check train/ --against test/ --fix -o mended/")
-def check(
-    source: Input,
-    against: Annotated[
-        Path | None, Option(metavar="TEST", help="Also list what overlaps with this test set.")
-    ] = None,
-    fix: Annotated[bool, Option("--fix", help="Make the safe repairs in a copy, and list the rest.")] = False,
-    output: Annotated[Path | None, Option("--output", "-o", metavar="OUTPUT", help="Where --fix writes.")] = None,
-    from_format: From = None,
-    encoding: Encoding = None,
-    force: Force = False,
-    as_json: Json = False,
-) -> None:
-    """List wrong labels, and exit with 1 if there are any."""
-    if fix != (output is not None):
-        raise reparley.ReparleyError("--fix and -o OUTPUT go together: repairs are made in a copy of the input")
-    corpus = reparley.read(source, from_format, encoding=encoding)
-    test = against and reparley.read(against, from_format, encoding=encoding)
-    fixed = output and reparley.fix(corpus, output, against=test, force=force)
-    findings = fixed.remaining if fixed else reparley.check(corpus, against=test)
-    if as_json:
-        put_json((fixed or findings).as_dict())
-    else:
-        put(*(f"repaired: {fault_line(made)}" for made in (fixed.repairs if fixed else ())))
-        put(*map(fault_line, findings.faults))
-    tell(*(repair_lines(fixed) if fixed else ()), verdict(findings))
-    raise Exit(FAULTS_FOUND if findings.faults else 0)
-
-
-@app.command(epilog="Example: reparley convert train/ -o train.jsonl --to reparley")
-def convert(
-    source: Input,
-    output: Output,
-    to: Annotated[str, Option(metavar="FORMAT", help="The output's format.")],
-    from_format: From = None,
-    encoding: Encoding = None,
-    force: Force = False,
-) -> None:
-    """Write dialogues in another format."""
-    tell(*written_lines(reparley.convert(source, output, to, format=from_format, encoding=encoding, force=force)))
-
-
-@app.command(epilog="Example: reparley show augmented/ --id 1_00000")
-def show(
-    source: Input,
-    page: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="PAGE", help="Write an HTML page, with copies beside sources."),
-    ] = None,
-    ids: Annotated[
-        list[str] | None, Option("--id", metavar="ID", help="Only this dialogue and its copies. May be repeated.")
-    ] = None,
-    limit: Annotated[int | None, Option("--limit", "-n", metavar="N", min=1, help="At most this many.")] = None,
-    no_labels: Annotated[bool, Option("--no-labels", help="Leave out acts, states and calls.")] = False,
-    from_format: From = None,
-    encoding: Encoding = None,
-    force: Force = False,
-) -> None:
-    """Print dialogues with their spans, acts and states, or make a page of them."""
-    corpus = reparley.read(source, from_format, encoding=encoding)
-    reparley.show(corpus, ids=ids or (), limit=limit, labels=not no_labels, page=page, force=force)
-    if page:
-        tell(f"Wrote the page to {page}.")
-
-
-@app.command(epilog="Example: reparley augment $(reparley fetch sgd)/train -o augmented/")
-def fetch(
-    corpus: Annotated[
-        str, Argument(metavar="CORPUS", help="sgd, multiwoz-2.1, multiwoz-2.2, multiwoz-2.4 or dstc11.")
-    ],
-    mirror: Annotated[str | None, Option(metavar="URL", help="Use this in place of https://github.com.")] = None,
-) -> None:
-    """Download a public corpus into the cache, and print its folder."""
-    from reparley.pipeline.fetch import release
-
-    wanted = release(corpus)
-    tell(f"{wanted.title}, from {wanted.home}", f"Licence: {wanted.licence}.")
-    with progress_bar("Downloading", in_bytes=True) as progress:
-        folder = reparley.fetch(corpus, mirror=mirror, progress=progress)
-    put(str(folder))
-    tell(f"To augment it: reparley augment {folder / wanted.training} -o OUTPUT")
-
-
-@app.command(epilog="Example: reparley methods --json")
-def methods(as_json: Json = False) -> None:
-    """List the methods and their settings."""
-    catalogue = reparley.list_methods()
-    if as_json:
-        put_json({"methods": [method._asdict() for method in catalogue]})
-    else:
-        put(*catalogue_lines(catalogue))
+def _demo_lift(output: Path, force: bool) -> None:
+    with model_work("Training", unit="share", resumes=studies.FROM_TRIALS) as progress:
+        result = reparley.run_demo(output, lift=True, force=force, progress=progress)
+    tell("Trained trackers briefly on half of the demo corpus, whose dialogues and labels are model-written.", "")
+    studies.put_result(result)
+    studies.tell_report(output / "lift")
+    tell("On your own data: reparley lift state TRAIN --shots 10 -o DIR")

@@ -3,8 +3,6 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from typer import Exit
@@ -25,8 +23,8 @@ class Commands(TyperGroup):
         except BrokenPipeError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush complains
             raise Exit(PIPE_CLOSED) from None
-        except KeyboardInterrupt:
-            tell("Interrupted.")
+        except KeyboardInterrupt as interruption:
+            tell(" ".join(["Interrupted.", *getattr(interruption, "__notes__", ())]))
             raise Exit(INTERRUPTED) from None
         except (ReparleyError, OSError) as error:
             tell(f"Error: {_explain(error)}")
@@ -55,18 +53,3 @@ def put(*lines: str) -> None:
 def put_json(result: object) -> None:
     """Print a result for a script to read."""
     put(json.dumps(result))
-
-
-@contextmanager
-def progress_bar(doing: str, *, in_bytes: bool = False) -> Iterator[Callable[[int, int | None], None] | None]:
-    """On a terminal, a function of the work done and its total, which moves a bar; elsewhere None."""
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich.console import Console
-    from rich.progress import DownloadColumn, MofNCompleteColumn, Progress
-
-    columns = (*Progress.get_default_columns(), DownloadColumn() if in_bytes else MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("Connecting" if in_bytes else "Reading", total=None)
-        yield lambda done, total: bar.update(task, description=doing, completed=done, total=total)

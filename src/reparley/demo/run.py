@@ -1,15 +1,20 @@
 """The main job from start to finish, on the embedded corpus."""
 
-from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, overload
 
 from reparley.demo.corpus import demo_corpus
 from reparley.dialogue.model import Dialogue
 from reparley.formats import read, write
-from reparley.pipeline.augment import augment
+from reparley.formats.api import StrPath
+from reparley.pipeline.augment import Progress, augment
 from reparley.pipeline.check import Findings, check
 from reparley.pipeline.summary import Summary
+
+if TYPE_CHECKING:
+    from reparley.report.results import Lift
+
+FOLDER = "reparley-demo"
 
 
 class Demo(NamedTuple):
@@ -24,8 +29,23 @@ class Demo(NamedTuple):
     """A dialogue, and a copy of it with other values."""
 
 
-def run_demo(folder: str | PathLike[str] = "reparley-demo", *, force: bool = False) -> Demo:
-    """Write the model-written demo corpus as SGD files in `folder`, augment those, and check the result."""
+@overload
+def run_demo(folder: StrPath = FOLDER, *, lift: Literal[False] = False, force: bool = False) -> Demo: ...
+@overload
+def run_demo(
+    folder: StrPath = FOLDER, *, lift: Literal[True], force: bool = False, progress: Progress | None = None
+) -> "Lift": ...
+def run_demo(
+    folder: StrPath = FOLDER, *, lift: bool = False, force: bool = False, progress: Progress | None = None
+) -> "Demo | Lift":
+    """Write the model-written demo corpus as SGD files in `folder`, augment those, and check the result.
+
+    With `lift`, measure what augmenting it gains a tracker instead, and write the report in `folder/lift`.
+    """
+    if lift:
+        from reparley.demo.lift import demo_lift
+
+        return demo_lift(Path(folder, "lift"), force, progress)
     original, augmented = Path(folder, "original"), Path(folder, "augmented")
     write(demo_corpus(), original, force=force)
     corpus = augment(original)

@@ -1,0 +1,173 @@
+"""The commands that train a model, run it, and score what it predicts."""
+
+from collections.abc import Iterable, Iterator
+from itertools import count
+from pathlib import Path
+from shlex import join
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, Typer
+
+import reparley
+from reparley.cli import options
+from reparley.cli.options import Encoding, Force, From, Input, Json, Output, Seed
+from reparley.cli.progress import Meter, model_work
+from reparley.cli.terminal import put, put_json, tell
+from reparley.report.accounts import written_lines
+from reparley.report.wording import definition
+
+if TYPE_CHECKING:
+    from reparley.training.card import Card
+
+commands = Typer()
+
+_FROM_CHECKPOINT = "from the last checkpoint; one is saved every minute"
+
+
+@commands.command(epilog="Example: reparley train state train/ -o tracker --recipe default --dev dev/")
+def train(
+    task: options.Task,
+    source: Input,
+    output: options.ModelOutput,
+    recipe: Annotated[
+        str | None, Option(metavar="NAME|FILE", help="Augment afresh for each epoch.  [default: no augmentation]")
+    ] = None,
+    copies: options.EpochCopies = None,
+    model: options.Model = None,
+    base: options.Base = None,
+    steps: options.Steps = None,
+    changes: options.Set = None,
+    start: options.Start = None,
+    dev: options.Dev = None,
+    seed: Seed = 0,
+    from_format: From = None,
+    encoding: Encoding = None,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Train a model on labelled dialogues."""
+    with model_work("Training", resumes=_FROM_CHECKPOINT) as progress:
+        trained = reparley.train(
+            task,
+            reparley.read(source, from_format, encoding=encoding),
+            output,
+            recipe=recipe,
+            copies=copies,
+            model=model,
+            settings=options.settings(base, steps, changes),
+            start=start,
+            dev=dev and reparley.read(dev, from_format, encoding=encoding),
+            seed=seed,
+            force=force,
+            progress=progress,
+        )
+    _announce(trained.card, output, progress, as_json, "predict", str(output), "TEST", "-o", "predictions")
+
+
+@commands.command(epilog="Example: reparley predict tracker test/ -o predictions")
+def predict(
+    model: Annotated[Path, Argument(metavar="MODEL", help="A folder that `reparley train` wrote.")],
+    source: Input,
+    output: Output,
+    from_format: From = None,
+    encoding: Encoding = None,
+    to: options.To = None,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Label dialogues with a trained model."""
+    from reparley.training.card import read_card
+
+    with model_work("Predicting") as progress:
+        corpus = reparley.read(source, from_format, encoding=encoding)
+        task, total, done = read_card(model).task, sum(1 for _ in corpus), count(1)
+
+        def watched(dialogues: Iterable["reparley.Dialogue"]) -> Iterator["reparley.Dialogue"]:
+            for dialogue in dialogues:
+                progress(next(done), total)
+                yield dialogue
+
+        written = reparley.write(reparley.predict(model, corpus).through(watched), output, to, force=force)
+    tell(*written_lines(written), f"To score them: {join(['reparley', 'score', task, str(source), str(output)])}")
+    if as_json:
+        put_json(written._asdict() | {"path": str(written.path)})
+
+
+@commands.command(epilog="Example: reparley score state test/ predictions --domain hotel")
+def score(
+    task: options.Task,
+    gold: Annotated[Path, Argument(metavar="GOLD", help="The dialogues with their true labels.")],
+    predictions: Annotated[Path, Argument(metavar="PREDICTIONS", help="The same ones with predicted labels.")],
+    domains: options.Domains = None,
+    from_format: From = None,
+    encoding: Encoding = None,
+    as_json: Json = False,
+) -> None:
+    """Compare predictions with the true labels."""
+    from reparley.report.outcomes import score_lines
+
+    truth = reparley.read(gold, from_format, encoding=encoding)
+    scores = reparley.score(task, truth, reparley.read(predictions, from_format), domains=domains or ())
+    if len({dialogue.held_out for dialogue in truth}) > 1:
+        tell(f"Note: {gold} holds both training and held-out dialogues, and these scores are over all of them.")
+    if as_json:
+        put_json(scores | {"definition": definition(task, scores)})
+    else:
+        put(*score_lines(task, scores))
+
+
+@commands.command(epilog="Example: reparley pretrain train/ -o adapted --domain-corpus chats/")
+def pretrain(
+    source: Annotated[Path, Argument(metavar="INPUT", help="Dialogues, or a .txt file with an utterance a line.")],
+    output: options.ModelOutput,
+    domain_corpus: Annotated[
+        Path | None, Option(metavar="PATH", help="Other conversations, to adapt to before INPUT.")
+    ] = None,
+    objective: Annotated[str, Option(metavar="span|token", help="Hide runs of words, or single tokens.")] = "span",
+    base: options.Base = None,
+    steps: options.Steps = None,
+    changes: options.Set = None,
+    seed: Seed = 0,
+    from_format: From = None,
+    encoding: Encoding = None,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """Adapt a pretrained network to the text of dialogues."""
+    with model_work("Pretraining", resumes=_FROM_CHECKPOINT) as progress:
+        card = reparley.pretrain(
+            _text(source, from_format, encoding),
+            output,
+            domain=domain_corpus,
+            objective=objective,
+            settings=options.settings(base, steps, changes),
+            seed=seed,
+            force=force,
+            progress=progress,
+        )
+    _announce(card, output, progress, as_json, "train", "TASK", str(source), "-o", "MODEL", "--base", str(output))
+
+
+def _text(path: Path, format: str | None, encoding: str | None) -> "Path | reparley.Corpus":
+    """What to pretrain on, which need not be in any format: it may be lines of text."""
+    from reparley.formats import unpacking
+    from reparley.formats.unlabelled import read_unlabelled
+
+    if format:
+        return reparley.read(path, format, encoding=encoding)
+    if encoding:
+        context = unpacking.declaring(path, encoding)
+        return unpacking.read_in(context, context.run(read_unlabelled, path))
+    return path
+
+
+def _announce(card: "Card", output: Path, progress: Meter, as_json: bool, *next_command: str) -> None:
+    """Say what a training made. Its first update tells whether it went on from a checkpoint."""
+    from msgspec import to_builtins
+
+    from reparley.report.outcomes import card_lines
+
+    resumed = card.steps if progress.first is None else max(0, progress.first - 1)
+    tell(*card_lines(card, resumed), f"Wrote the model to {output}.", f"Next: {join(['reparley', *next_command])}")
+    if as_json:
+        put_json(to_builtins(card) | {"path": str(output), "resumed_from": resumed})

@@ -1,0 +1,119 @@
+"""Results as tables of text, which a terminal, a page and a Markdown file all show."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from reparley.report.results import MEAN, Lift, Quoted, Row, Scores, Study
+from reparley.report.text import printable
+from reparley.report.wording import bounds, measure, percent, points
+
+NOTHING = "predict nothing"
+WITHOUT, WITH = "without augmentation", "with augmentation"
+_COMPARISON = ("Gain", "95% interval", "Verdict")
+_COUNTS = ("turns", "utterances", "slot_count", "gold", "predicted")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|&$~]")
+
+
+class Table(NamedTuple):
+    """The first column names the rows, and the others are aligned to the right."""
+
+    head: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+    def lines(self) -> Iterator[str]:
+        from rich.cells import cell_len
+
+        rows = [[printable(cell) for cell in row] for row in (self.head, *self.rows)]
+        widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+        for row in rows:
+            gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+            yield "  ".join([row[0] + gaps[0], *map(str.__add__, gaps[1:], row[1:])]).rstrip()
+
+    def markdown(self) -> str:
+        head, *rows = (f"| {' | '.join(map(escaped, row))} |" for row in (self.head, *self.rows))
+        return "\n".join([head, "|---|" + "---:|" * (len(self.head) - 1), *rows])
+
+
+def escaped(text: str) -> str:
+    """Text that Markdown leaves as it is."""
+    return _MARKUP.sub(r"\\\g<0>", printable(text))
+
+
+def measures(scores: Scores) -> list[str]:
+    """The keys of the scores themselves, apart from counts and breakdowns."""
+    return [key for key, value in scores.items() if isinstance(value, float) and key not in _COUNTS]
+
+
+def score_table(corner: str, named: Mapping[str, Scores]) -> Table:
+    """Each set of scores as a row, with what it was counted on."""
+    keys = list(dict.fromkeys(key for scores in named.values() for key in measures(scores)))
+    counts = [key for key in _COUNTS[:2] if all(key in scores for scores in named.values())]
+    rows = [
+        [name, *(percent(scores.get(key)) for key in keys), *(f"{scores[key]:,.0f}" for key in counts)]
+        for name, scores in named.items()
+    ]
+    return Table([corner, *map(measure, (*keys, *counts))], rows)
+
+
+def lift_table(lift: Lift) -> Table:
+    rows = [
+        [
+            f"{point.dialogues:,}",
+            *map(percent, (lift.empty, point.baseline.score, point.augmented.score)),
+            points(point.gain),
+            bounds(point.interval),
+            point.verdict,
+        ]
+        for point in lift.curve
+    ]
+    return Table(["Dialogues", NOTHING.capitalize(), "Baseline", "Augmented", *_COMPARISON], rows)
+
+
+def overall(study: Study) -> list[Row]:
+    """The rows that sum a study up: the means, or those of its only group."""
+    group = MEAN if len(study.groups) > 1 else study.groups[0]
+    return [row for row in study.rows if row.group == group]
+
+
+def study_table(study: Study) -> Table:
+    """Every arm at every size, by group; or by domain if there is one group. Published figures come last."""
+    rows, by_group = overall(study), len(study.groups) > 1
+    whole, cells = rows[0].group, {(row.group, row.shots, row.arm): row.result.score for row in study.rows}
+    domains = list(study.empty[whole].get("domains", ()))
+    columns = list(study.groups) if by_group else domains if len(domains) > 1 else []
+
+    def by_domain(scores: Scores) -> list[float | None]:
+        return [scores["domains"].get(domain, {}).get(study.metric) for domain in columns]
+
+    def line(name: str, shots: str, scores: Sequence[float | None], row: Row | None = None) -> list[str]:
+        compared = (points(row.gain), bounds(row.interval), row.verdict or "") if row else ("", "", "")
+        return [name, shots, *map(percent, scores), *compared]
+
+    def measured(row: Row) -> list[str]:
+        parts = [cells.get((g, row.shots, row.arm)) for g in columns] if by_group else by_domain(row.result.scores)
+        return line(row.arm, row.shots, [*parts, row.result.score], row)
+
+    def published(quoted: Quoted) -> list[str]:
+        parts = [quoted.scores.get(column) for column in columns]
+        known = [part for part in parts if part is not None]
+        mean = sum(known) / len(known) if by_group and len(known) == len(parts) else None
+        return line(f"{quoted.label} (quoted)", quoted.shots, [*parts, quoted.scores.get(whole, mean)])
+
+    empty = [study.empty[g][study.metric] for g in columns] if by_group else by_domain(study.empty[whole])
+    return Table(
+        ["Arm", "Shots", *columns, "Mean" if by_group else "All" if columns else "Score", *_COMPARISON],
+        [
+            line(NOTHING, "", [*empty, study.empty[whole][study.metric]]),
+            *map(measured, rows),
+            *map(published, study.quoted),
+        ],
+    )
+
+
+def group_table(rows: Sequence[Row]) -> Table:
+    """The rows of one group, each with its own gain."""
+    lines = [
+        [r.arm, r.shots, percent(r.result.score), points(r.gain), bounds(r.interval), r.verdict or ""] for r in rows
+    ]
+    return Table(["Arm", "Shots", "Score", *_COMPARISON], lines)

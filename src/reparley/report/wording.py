@@ -1,0 +1,52 @@
+"""How scores, times and recipes are put into words, the same on a terminal and on a page."""
+
+from collections.abc import Mapping
+from typing import Any
+
+_DEFINITIONS = {
+    "state": (
+        "As TRADE defines them: means over the user's turns, of the whole state in all scored domains. "
+        "A value is right if it is exactly one of the gold value's forms; there is no fuzzy matching. "
+        "Slot accuracy is over {slot_count} slots."
+    ),
+    "nlu": (
+        "Intent accuracy is over utterances. Slot F1 is micro-averaged over spans, as in CoNLL: "
+        "a span is right if its slot and both its ends are."
+    ),
+}
+
+
+def definition(task: str, scores: Mapping[str, Any]) -> str:
+    """Which of the published variants a task's measures are."""
+    return _DEFINITIONS.get(task, "").format(slot_count=round(scores.get("slot_count", 0)) or "all scored")
+
+
+def measure(key: str, *, capital: bool = True) -> str:
+    """`slot_f1` as "Slot F1"."""
+    return (key.capitalize() if capital else key).replace("_", " ").replace("f1", "F1")
+
+
+def percent(score: float | None) -> str:
+    return "" if score is None else f"{100 * score:.1f}"
+
+
+def points(difference: float | None) -> str:
+    """A difference between scores, with its sign."""
+    return "" if difference is None else f"{100 * difference:+z.1f}"
+
+
+def bounds(interval: tuple[float, float] | None) -> str:
+    return " to ".join(map(points, interval or ()))
+
+
+def duration(seconds: float) -> str:
+    """The two largest units: "45 s", "3 min 20 s", "2 h 5 min"."""
+    minutes, rest = divmod(max(1, round(seconds)), 60)
+    hours, minutes = divmod(minutes, 60)
+    parts = ((hours, "h"), (minutes, "min"), (0 if hours else rest, "s"))
+    return " ".join(f"{number} {unit}" for number, unit in parts if number)
+
+
+def methods_of(recipe: Mapping[str, Any]) -> str:
+    """The names in a recipe document."""
+    return ", ".join(recipe["methods"])
