@@ -49,6 +49,7 @@ if TYPE_CHECKING:
     from reparley.report.saving import save as save
     from reparley.report.show import show as show
     from reparley.studies.lift import lift as lift
+    from reparley.studies.study import study as study
     from reparley.tasks.predicting import predict as predict
     from reparley.tasks.pretraining import pretrain as pretrain
     from reparley.tasks.scoring import score as score
@@ -73,6 +74,7 @@ else:
         "report.saving": "Saved save",
         "report.show": "show",
         "studies.lift": "lift",
+        "studies.study": "study",
         "tasks.predicting": "predict",
         "tasks.pretraining": "pretrain",
         "tasks.scoring": "score",

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from reparley.dialogue.corpus import Corpus
-from reparley.dialogue.model import Dialogue, Turn
+from reparley.dialogue.model import DONTCARE, Dialogue, State, Turn
 
 if TYPE_CHECKING:
     from reparley.training.model import Model
@@ -42,6 +42,13 @@ def without_domain(corpus: Corpus, domain: str) -> Corpus:
 def labelled_for(corpus: Corpus, domain: str) -> Corpus:
     """The user's turns with one domain's labels only. The system's acts are a tracker's input, and stay."""
     return corpus.through(lambda dialogues: _only(dialogues, domain))
+
+
+def naming_slots(corpus: Corpus, domain: str) -> Dialogue:
+    """A dialogue that tells a model the names of a domain's slots, and no text or value of the corpus."""
+    states = (state for dialogue in corpus for turn in dialogue.turns for state in turn.states)
+    slots = sorted({slot for state in states if state.domain == domain for slot in state.values})
+    return Dialogue("", (Turn("user", "", states=(State(domain, dict.fromkeys(slots, (DONTCARE,))),)),))
 
 
 def focused(kind: "type[Model[Any, Any, Any]]", domain: str) -> "type[Model[Any, Any, Any]]":

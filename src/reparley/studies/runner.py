@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections.abc import Iterator, MutableSequence, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager, suppress
@@ -108,7 +109,9 @@ class Runner:
                 return
             calls = [delayed(_in_worker)(Path.cwd(), job, self.place(job), shares, n) for n, job in enumerate(jobs)]
             try:
-                Parallel(workers, backend="loky", batch_size=1, timeout=patience)(calls)
+                with warnings.catch_warnings():  # loky replaces a worker whose memory has grown, which is no fault
+                    warnings.filterwarnings("ignore", "A worker stopped while some jobs")
+                    Parallel(workers, backend="loky", batch_size=1, timeout=patience)(calls)
             except PoolTimeoutError:
                 raise TimeoutError from None
 

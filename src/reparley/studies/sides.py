@@ -9,6 +9,7 @@ from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue
 from reparley.errors import ReparleyError, unknown
 from reparley.formats.wire import note
+from reparley.pipeline.check import overlaps
 from reparley.pipeline.disjoint import disjoint
 from reparley.pipeline.holdout import split
 from reparley.pipeline.survey import survey
@@ -45,35 +46,48 @@ def sides(
     task.require_labels(train)
     if copies := sum(1 for dialogue in corpus if dialogue.origin):
         notes.append(f"The training set's {copies:,} earlier copies are left out of both arms.")
-    if test is None and any(task.is_labelled(dialogue) for dialogue in held_out(corpus, "test")):
+    if own := test is None and any(map(task.is_labelled, held_out(corpus, "test"))):
         test = in_memory(held_out(corpus, "test"))
         notes.append("The test set is the dialogues that the corpus itself holds out.")
     elif test is None:
         train, test = _split(task, train, shots, seed)
         notes.append("The test set was split off by dialogue, and no model saw it.")
+    assert test
     if dev:
         task.require_labels(dev)
-    return Sides(*kept_apart(train, test, dev, notes), notes)
+    train, dev = kept_apart(train, test, dev, notes, published=own)
+    return Sides(train, test, dev, notes)
 
 
 def kept_apart(
-    train: Corpus, test: Corpus, dev: Corpus | None, notes: list[str]
-) -> tuple[Corpus, Corpus, Corpus | None]:
-    """Refuse any overlap but that of lone utterances by chance, which are taken out of training."""
-    train, left_out = disjoint(train, test, "test")
+    train: Corpus, test: Corpus, dev: Corpus | None, notes: list[str], *, published: bool
+) -> tuple[Corpus, Corpus | None]:
+    """The training and development sets. Overlap is refused, but for what chance explains: that is taken out.
+
+    A `published` split is not the user's to mend, and MultiWOZ's has dialogues on both sides that open alike.
+    """
+
+    def apart(corpus: Corpus, held: Corpus, role: str) -> tuple[Corpus, int]:
+        alike = [finding.dialogue for finding in overlaps(corpus, held)] if published else None
+        if alike is None or 2 * len(alike) >= sum(1 for _ in held):
+            return disjoint(corpus, held, role)
+        barred = set(alike)
+        return corpus.where(lambda dialogue: dialogue.id not in barred), len(alike)
+
+    train, left_out = apart(train, test, "test")
     if dev:
-        train, more = disjoint(train, dev, "development")
-        left_out += more
         unmarked = dev.through(lambda dialogues: (replace(dialogue, held_out=False) for dialogue in dialogues))
         try:
-            dev = in_memory(disjoint(unmarked, test, "test").train)
+            dev = in_memory(apart(unmarked, test, "test")[0])
         except ReparleyError as error:
             raise ReparleyError(
                 f"the development set picks the weights, like a training set, and {error}"
             ) from None
+        train, more = apart(train, dev, "development")
+        left_out += more
     if left_out:
-        notes.append(f"{left_out:,} training utterances are left out, since the test or development set has them.")
-    return in_memory(train), test, dev
+        notes.append(f"Training dialogues left out for repeating a test or development dialogue: {left_out:,}.")
+    return in_memory(train), dev
 
 
 def held_out(corpus: Corpus, role: str) -> Corpus:

@@ -13,15 +13,15 @@ from reparley.pipeline.augment import Progress, augment
 from reparley.pipeline.likeness import root
 from reparley.pipeline.recipe import Recipe
 from reparley.studies import identity
-from reparley.studies.domains import focused, labelled_for
+from reparley.studies.domains import focused, labelled_for, naming_slots
 from reparley.studies.exam import Exam, Outcome
 from reparley.studies.runner import Job, T
 from reparley.tasks.fitting import carry_out
 from reparley.tasks.plan import Plan
-from reparley.tasks.trained import Trained, load
-from reparley.training.card import Card
+from reparley.tasks.trained import Trained
+from reparley.training.card import Card, read_card
 from reparley.training.destination import Destination
-from reparley.training.hardware import device_for
+from reparley.training.hardware import device_for, seeded
 from reparley.training.settings import Settings
 
 _PREDICTED_PER_UPDATE = 30
@@ -46,7 +46,7 @@ class Training(Job[T]):
 
 
 class Trial(Training[Outcome]):
-    """Without training dialogues, the plan's `start` is scored as it is.
+    """Without training dialogues, the plan's `start` is scored untaught.
 
     Args:
         only: The one domain whose labels the model is shown. The recipe still sees all, and so keeps them right.
@@ -78,7 +78,7 @@ class Trial(Training[Outcome]):
             progress(done, int(self.cost))
 
         if self.plan.start and not self.steps:
-            return self._mark(load(self.plan.start))
+            return self._mark(self._untaught(self.plan.start))
         plan, train, dev = self.plan, self.train.through(self._in_time), self.dev
         if self.only:
             plan, dev = replace(plan, kind=focused(plan.kind, self.only)), dev and labelled_for(dev, self.only)
@@ -89,6 +89,13 @@ class Trial(Training[Outcome]):
         return structs.replace(
             self._mark(trained), steps=card.steps, copied=copied, seconds=card.seconds, dev=on_dev
         )
+
+    def _untaught(self, start: Path) -> Trained:
+        """The saved model, with room for the new domain's slots. It knows them by their names alone."""
+        kind, settings, named = self.plan.kind, self.plan.settings, naming_slots(self.exam.corpus, self.only)
+        labels = kind.gather(settings, [named], {}, kind.saved_labels(start))
+        with seeded(0):
+            return Trained(read_card(start), kind.load(start, settings, labels).to(device_for(settings)))
 
     def _mark(self, trained: Trained) -> Outcome:
         return self.exam.mark(trained.predict(self.exam.corpus.through(self._in_time)))
