@@ -40,7 +40,7 @@ def progress_bar(doing: str, *, unit: Unit = "items") -> Iterator[Meter]:
     from rich.console import Console
     from rich.progress import DownloadColumn, MofNCompleteColumn, Progress
 
-    counts = {"items": [MofNCompleteColumn()], "bytes": [DownloadColumn()], "share": []}[unit]
+    counts = [] if unit == "share" else [DownloadColumn() if unit == "bytes" else MofNCompleteColumn()]
     with Progress(
         *Progress.get_default_columns(),
         *counts,
@@ -77,7 +77,7 @@ class _Lines:
 
     def __call__(self, done: int, total: int | None) -> None:
         now = monotonic()
-        if self._start is None or done < self._start[1]:
+        if self._start is None or done <= self._start[1]:  # the time before the work moves says nothing of its pace
             self._start, self._due = (now, done), now + QUIET_SECONDS
         began, before = self._start
         if now >= self._due and total and before < done < total:

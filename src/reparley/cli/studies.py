@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 commands = Typer()
 
-FROM_TRIALS = "after the last model that was finished"
+FROM_TRIALS = "where it stopped"
 
 
 @commands.command(epilog="Example: reparley lift state train/ --test test/ --shots 10,20,50 -o lift")
@@ -118,7 +118,7 @@ def tune(
     tell(f"Wrote the recipe to {output}.", f"Next: {then}")
 
 
-@commands.command(epilog="Example: reparley study paper-few-shot --data corpora/ -o few-shot")
+@commands.command(epilog="Example: reparley study paper-few-shot --profile two-core --data multiwoz/ -o few-shot")
 def study(
     file: Annotated[
         str, Argument(metavar="FILE", help="A study file, or a built-in study: paper-tracking or paper-few-shot.")

@@ -102,9 +102,8 @@ def _study_lines(study: Study) -> Iterator[str]:
 
 
 def study_caption(study: Study) -> str:
-    return (
-        f"{measure(study.metric)} in percent, over {counted(study.draws, 'draw')}. Gains are over {study.arms[0]}."
-    )
+    draws = counted(study.draws, "draw")
+    return f"{measure(study.metric)} in percent, over {draws}. The baseline is the arm {study.arms[0]!r}."
 
 
 def study_verdicts(study: Study) -> Iterator[tuple[str, Verdict | None]]:
@@ -112,7 +111,7 @@ def study_verdicts(study: Study) -> Iterator[tuple[str, Verdict | None]]:
     compared = (row for row in overall(study) if row.gain is not None)
     for shots, some in groupby(compared, lambda row: row.shots):
         best = max(rows := list(some), key=lambda row: row.result.score)
-        figures = f"{points(best.gain)} points over {study.arms[0]} (95% interval {bounds(best.interval)})"
+        figures = f"{points(best.gain)} points over the baseline (95% interval {bounds(best.interval)})"
         said = f"{best.arm} scores {percent(best.result.score)}, {figures}"
         if len(rows) == 1:
             yield f"{size_of(shots).capitalize()}, {said}: {_IN_WORDS[best.verdict]}.", best.verdict

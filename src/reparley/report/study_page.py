@@ -58,7 +58,7 @@ def _plots(study: Study, rows: Sequence[Row]) -> dict[str, str]:
     """One group's curve, by file name. With one size, or too many arms to tell apart, bars for each size."""
     sizes = list(dict.fromkeys(row.shots for row in sorted(rows, key=lambda row: row.dialogues)))
     marks = {(row.arm, row.shots): Mark.of(row.result, row.gain, row.interval) for row in rows}
-    empty, name = study.empty[rows[0].group][study.metric], measure(study.metric)
+    empty, name = float(study.empty[rows[0].group][study.metric]), measure(study.metric)
     if len(sizes) > 1 and len(study.arms) <= len(plots.COLOURS):
         series = {arm: {size: marks[arm, size] for size in sizes if (arm, size) in marks} for arm in study.arms}
         unit = "Labelled dialogues" if all(row.shots == f"{row.dialogues:.0f}" for row in rows) else "Shots"
