@@ -50,6 +50,7 @@ if TYPE_CHECKING:
     from reparley.report.show import show as show
     from reparley.studies.lift import lift as lift
     from reparley.studies.study import study as study
+    from reparley.studies.tune import tune as tune
     from reparley.tasks.predicting import predict as predict
     from reparley.tasks.pretraining import pretrain as pretrain
     from reparley.tasks.scoring import score as score
@@ -75,6 +76,7 @@ else:
         "report.show": "show",
         "studies.lift": "lift",
         "studies.study": "study",
+        "studies.tune": "tune",
         "tasks.predicting": "predict",
         "tasks.pretraining": "pretrain",
         "tasks.scoring": "score",

@@ -74,7 +74,7 @@ def lift(
     inputs += [path for path in named if path and path.exists()]
     folder = None if output is None else ResultFolder(Path(output), "lift.json", inputs, force)
     domains = [domains] if isinstance(domains, str) else domains
-    with runner_for(folder and folder.path, workers, progress) as runner:
+    with runner_for(folder.path if folder else None, workers, progress) as runner:
         data = sides(planned.task, whole, held, watched, domains=domains, shots=sizes[-1], seed=seed)
         exam, pool = Exam(planned.task, data.test, domains), Pool(planned.task, data.train, ontology=ontology)
         if not planned.start:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from random import Random
 
-from reparley.dialogue.corpus import Corpus, Part, Service, Slot
+from reparley.dialogue.corpus import Corpus, Part
 from reparley.dialogue.model import Dialogue
 from reparley.errors import ReparleyError
 from reparley.tasks.base import Task
@@ -63,13 +63,7 @@ class Pool:
 
 def _closed(corpus: Corpus) -> Corpus:
     """No database, value lists, synonyms or lookup tables, and of a knowledge base only what the dialogues cite."""
-    schema = {
-        domain: Service(
-            {name: Slot(slot.categorical, (), slot.description) for name, slot in service.slots.items()},
-            service.description,
-        )
-        for domain, service in corpus.schema.items()
-    }
+    schema = {domain: service.without_values() for domain, service in corpus.schema.items()}
     cited = {(c.domain, c.entity) for dialogue in corpus for turn in dialogue.turns for c in turn.citations}
     knowledge = tuple(subject for subject in corpus.knowledge if (subject.domain, subject.id) in cited)
     return Corpus(parts=corpus.parts, schema=schema, knowledge=knowledge, format=corpus.format)
