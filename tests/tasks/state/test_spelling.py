@@ -23,7 +23,8 @@ def slots_of(*dialogues, known=()):
         ("strasse", "Die Straße.", "Straße"),
         ("京", "去北京", "京"),
         ("dontcare", "Any.", "dontcare"),
-        ("17:15", "At a quarter past five.", "17:15"),
+        ("4", "For four of us.", "4"),
+        ("Bonn", "To Bonnyrigg.", None),
     ],
 )
 def test_a_value_is_spelt_as_it_was_said(written, text, label):
@@ -35,6 +36,7 @@ def test_labels_that_differ_from_the_text_keep_their_own_spelling():
     speller = Speller(slots, {})
     assert speller.label(KEY, "guest house", ["a guest house"]) == "guesthouse"
     assert speller.label(KEY, "the Lodge", ["At The Lodge."]) == "the lodge"
+    assert speller.label(KEY, "the inn", ["That one."]) == "the inn"
     assert speller.label((DOMAIN, "fare"), "economy", ["economy"]) == "Economy"
 
 

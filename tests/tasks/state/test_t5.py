@@ -70,11 +70,12 @@ def test_awkward_names_and_values_survive_the_tokenizer(notation, tokenizer, key
         ("[hotel]stars=[ ]; area = ;", {STARS: ()}),
         ("[hostel] stars = 4; area = north;", {STARS: ("4",)}),
         ("[taxi] stars = 4;", {}),
+        ("[hotel] area = south;", {}),
         ("stars = = 4; ;; [", {}),
     ],
 )
 def test_only_whole_entries_of_known_slots_are_read(notation, written, changes):
-    assert notation.read(written, SLOTS, []) == changes
+    assert notation.read(written, SLOTS, ["4 or 5 stars, north"]) == changes
 
 
 @given(st.lists(st.sampled_from(["[", "]", "=", ";", " ", "hotel", "taxi", "area", "x", "\n"])).map("".join))

@@ -6,6 +6,7 @@ from unicodedata import combining
 
 from msgspec import Struct
 
+from reparley.dialogue.mentions import find_mentions
 from reparley.dialogue.model import DONTCARE, Dialogue
 from reparley.dialogue.states import Key, state_changes
 from reparley.dialogue.words import pieces
@@ -57,20 +58,23 @@ class Speller:
     """Gives a written value back the capitals, spaces and rare characters that a model's tokens lose."""
 
     def __init__(self, slots: Iterable[SlotSpelling], letters: Letters) -> None:
-        self._letters, self._lower = letters, set[Key]()
+        self._letters, self._slots = letters, {(slot.domain, slot.slot): slot for slot in slots}
         self._labels: dict[tuple[Key, str], str] = {}
-        for slot in slots:
-            if slot.lower:
-                self._lower.add((slot.domain, slot.slot))
+        for key, slot in self._slots.items():
             for label in (DONTCARE, *slot.unsaid):
-                self._labels.setdefault(((slot.domain, slot.slot), self._bare(label)), label)
+                self._labels.setdefault((key, self._bare(label)), label)
 
-    def label(self, key: Key, written: str, texts: Iterable[str]) -> str:
-        """A label that the slot has had; or else the first place where `texts` say it; or else as it is."""
+    def label(self, key: Key, written: str, texts: Sequence[str]) -> str | None:
+        """A label that the slot has had; or else the first place where `texts` say it; or else as it is.
+
+        None if the model has made it up: the slot's labels have always been said, and this one is in no form.
+        """
         if known := self._labels.get((key, bare := squeezed(written))):
             return known
-        said = next((place for text in texts for place in self._places(text, bare)), written)
-        return said.lower() if key in self._lower else said
+        slot, said = self._slots[key], next((place for text in texts for place in self._places(text, bare)), None)
+        if not (said or slot.unsaid or any(find_mentions(text, written) for text in texts)):
+            return None
+        return (said or written).lower() if slot.lower else said or written
 
     def _bare(self, text: str) -> str:
         return squeezed(text.translate(self._letters))

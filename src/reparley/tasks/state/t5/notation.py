@@ -69,9 +69,12 @@ class Notation:
                 domain = domains.get(squeezed(entry["domain"]))
             slot, value = names.get(squeezed(entry["slot"])), entry["value"].strip()
             keys = [key for key in slots if key[1] == slot and domain in (None, key[0])]
-            if len(keys) == 1 and value:
-                cleared = squeezed(value) == _CLEARED
-                changes.setdefault(keys[0], () if cleared else (self._speller.label(keys[0], value, texts),))
+            if len(keys) != 1 or not value:
+                continue
+            if squeezed(value) == _CLEARED:
+                changes.setdefault(keys[0], ())
+            elif label := self._speller.label(keys[0], value, texts):
+                changes.setdefault(keys[0], (label,))
         return changes
 
     def _names(self, originals: Iterable[str]) -> dict[str, str]:

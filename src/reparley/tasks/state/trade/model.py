@@ -140,7 +140,8 @@ class Trade(Tracker[TradeSettings, Labels, Example]):
         for (dialogue, at, previous), state in zip(positions, states, strict=True):
             texts, changes = said_by(dialogue, at), Changes.fromkeys(previous, ())
             for n, written in state.items():
-                changes[self._keys[n]] = (self._speller.label(self._keys[n], written, texts),)
+                if label := self._speller.label(self._keys[n], written, texts):
+                    changes[self._keys[n]] = (label,)
             found.append(changes)
         return found
 
