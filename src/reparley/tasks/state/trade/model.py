@@ -138,7 +138,8 @@ class Trade(Tracker[TradeSettings, Labels, Example]):
         states = map_batched(self._decode, histories, lambda history: len(history.words), _BATCH_TOKENS)
         found = []
         for (dialogue, at, previous), state in zip(positions, states, strict=True):
-            texts, changes = said_by(dialogue, at), Changes.fromkeys(previous, ())
+            texts = said_by(dialogue, at)
+            changes: Changes = dict.fromkeys(previous, ())
             for n, written in state.items():
                 if label := self._speller.label(self._keys[n], written, texts):
                     changes[self._keys[n]] = (label,)
