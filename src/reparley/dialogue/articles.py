@@ -39,7 +39,11 @@ def with_articles(text: str, edits: Sequence[Edit]) -> list[Edit]:
         found = _ARTICLE.search(text, max(0, edit.start - 7), edit.start)
         opening = edit.text + text[edit.end : edit.end + 32]
         if not found:
-            if (edit.text or edit.start == edit.end) and _TAKES_THE.match(opening) and (article := missing_the(text, edit.start)):
+            if (
+                (edit.text or edit.start == edit.end)
+                and _TAKES_THE.match(opening)
+                and (article := missing_the(text, edit.start))
+            ):
                 mended.append(Edit(edit.start, edit.start, article))
         elif not (mended and mended[-1].end > found.start()):
             word = found[1].lower()
@@ -64,4 +68,8 @@ def missing_the(text: str, at: int) -> str:
 def articles_before(text: str, values: Iterable[str]) -> list[Edit]:
     """The edits that the articles need which stand before any of `values` in a text."""
     starts = {text.find(f" {value}") + 1 for value in values if value} - {0}
-    return [edit for edit in with_articles(text, [Edit(at, at, "") for at in starts]) if edit.text or edit.start < edit.end]
+    return [
+        edit
+        for edit in with_articles(text, [Edit(at, at, "") for at in starts])
+        if edit.text or edit.start < edit.end
+    ]

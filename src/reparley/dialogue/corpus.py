@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 
-from reparley.dialogue.model import Dialogue, Extra, Record, Row, Subject
+from reparley.dialogue.model import DONTCARE, Dialogue, Extra, Record, Row, Subject
 
 
 class Slot(Record, frozen=True):
@@ -35,12 +35,27 @@ class Service(Record, frozen=True):
         return {
             entry.get("name", ""): {
                 slot: default
-                for written, default in (dict.fromkeys(entry.get("required_slots", ())) | entry.get("optional_slots", {})).items()
+                for written, default in (
+                    dict.fromkeys(entry.get("required_slots", ())) | entry.get("optional_slots", {})
+                ).items()
                 for slot in (written, written.partition("-")[2])
                 if slot in self.slots
             }
             for entry in entries
         }
+
+    def without_values(self) -> "Service":
+        """Its slots and intents, but no value that a slot may take or has by default."""
+        intents = [
+            {
+                "name": name,
+                "required_slots": [slot for slot, default in slots.items() if default is None],
+                "optional_slots": {s: d if d == DONTCARE else "" for s, d in slots.items() if d is not None},
+            }
+            for name, slots in self.intents.items()
+        ]
+        slots = {name: Slot(slot.categorical, (), slot.description) for name, slot in self.slots.items()}
+        return Service(slots, self.description, {"intents": intents} if intents else None)
 
 
 Schema = Mapping[str, Service]

@@ -35,6 +35,7 @@ class Inventory:
         """(domain, slot) → canonical value → other names that speakers gave it."""
         self.rows: defaultdict[str, dict[tuple[tuple[str, str], ...], Row]] = defaultdict(dict)
         """By domain, the distinct rows that services returned."""
+        self.dialogues = 0
         self._held: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
         self._in_states: set[tuple[str, str]] = set()
         self._pools: dict[tuple[str, str], list[str]] = {}
@@ -45,6 +46,7 @@ class Inventory:
         """Take in one dialogue, unless it is held out."""
         if dialogue.held_out:
             return
+        self.dialogues += 1
         found = labels(dialogue)
         forms = {label.value for label in found if label.canonical}
         any_state = any(turn.states for turn in dialogue.turns)

@@ -68,9 +68,16 @@ _GOODS = word_set("type category genre vehicle pizza drink")
 
 
 @cache
+def city_aliases() -> dict[str, list[str]]:
+    """Well-known cities, and what else people call them: "Portland, OR", "Philly"."""
+    lines = files(__package__).joinpath("cities.txt").read_text("utf-8").splitlines()
+    return {name: aliases for name, *aliases in (line.split("|") for line in lines)}
+
+
+@cache
 def cities() -> tuple[str, ...]:
-    """Well-known cities, to recognise slots that hold cities and to draw new ones from."""
-    return tuple(files(__package__).joinpath("cities.txt").read_text("utf-8").splitlines())
+    """Those cities, to recognise slots that hold cities and to draw new ones from."""
+    return tuple(city_aliases())
 
 
 @cache

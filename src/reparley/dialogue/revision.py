@@ -1,6 +1,6 @@
 """A change to a whole dialogue, as a method proposes it, and the function that carries it out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -20,6 +20,8 @@ class Revision:
     """By turn."""
     labels: dict[tuple[str, str, str], str] = field(default_factory=dict)
     """(domain, slot, value) → the value that every label which held it now holds."""
+    aliases: dict[tuple[int, str], str] = field(default_factory=dict)
+    """(turn, new canonical value) → what that turn calls it, although its source spoke the canonical form."""
     results: dict[tuple[int, int], tuple[Row, ...]] = field(default_factory=dict)
     """(turn, call) → its new results."""
     description: dict[int, list[Edit]] = field(default_factory=dict)
@@ -45,8 +47,28 @@ def revise(dialogue: Dialogue, revision: Revision) -> tuple[Dialogue, dict[int, 
         turns[at] = edit_turn(turns[at], made[at])
     if new or revision.results:
         turns = [_relabel(turn, at, revision) for at, turn in enumerate(turns)]
+    for (at, name), alias in revision.aliases.items():
+        turns[at:] = _with_alias(turns[at:], name, alias)
     goal = dialogue.goal and _revise_goal(dialogue.goal, revision)
     return replace(dialogue, turns=tuple(turns), goal=goal), made
+
+
+def _with_alias(turns: list[Turn], name: str, alias: str) -> Iterator[Turn]:
+    """The first turn is the first to speak of a value. States list its name too once somebody has said that."""
+
+    def called(forms: tuple[str, ...], *names: str) -> tuple[str, ...]:
+        return tuple(sorted({*forms} - {name} | {*names})) if name in forms else forms
+
+    first, *later = turns
+    acts = [replace(act, values=called(act.values, alias)) for act in first.acts]
+    spans = [replace(span, value=alias) if span.value == name else span for span in first.spans]
+    names = {alias}
+    for turn in (replace(first, acts=tuple(acts), spans=tuple(spans)), *later):
+        names.update(name for act in turn.acts if name in act.values)
+        states = [
+            replace(s, values={k: called(forms, *names) for k, forms in s.values.items()}) for s in turn.states
+        ]
+        yield replace(turn, states=tuple(states))
 
 
 def _relabel(turn: Turn, at: int, revision: Revision) -> Turn:

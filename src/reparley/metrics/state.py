@@ -27,6 +27,13 @@ def score_turn(gold: Belief, predicted: Belief, slots: int) -> TurnScores:
     return TurnScores(float(not wrong), max(0, 1 - wrong / max(slots, 1)), 2 * right / size if size else 1.0)
 
 
+def topics(dialogue: Dialogue) -> set[str]:
+    """The domains that a dialogue is scored for: those of its goal, as in TRADE, or else all that it touches."""
+    if dialogue.goal and dialogue.goal.targets:
+        return {target.domain for target in dialogue.goal.targets}
+    return {*dialogue.domains, *(state.domain for turn in dialogue.turns for state in turn.states if state.values)}
+
+
 class StateScorer:
     """Scores overall, on the turns whose gold state is not empty, for each domain and for each slot.
 
@@ -43,7 +50,7 @@ class StateScorer:
 
     def tally(self, gold: Dialogue, predicted: Dialogue) -> Tally:
         tally, pairs = Tally(), list(self._pairs(gold, predicted))
-        involved = {*gold.domains, *(domain for _, state, _ in pairs for domain, _ in state)} & self._slots.keys()
+        involved = topics(gold) & self._slots.keys()
 
         def add(where: tuple[str, ...], scores: TurnScores) -> None:
             tally.update({(*where, name): score for name, score in [("turns", 1), *scores._asdict().items()]})

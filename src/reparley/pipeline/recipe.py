@@ -16,13 +16,15 @@ VERSION = 1
 MAX_COPIES = 10_000
 
 _NOISE = {"drop": {"weight": 0.4, "turns": 0.12}, "typos": {"weight": 0.3, "turns": 0.1}}
+_STRUCTURE = {"volunteer": {"weight": 0.6}, "compose": {"weight": 0.5}}
 _VALUES = {"values": {}, "entities": {"find": ["knowledge"]}}
 _ONE_EACH = {"combine": False}
 
 BUILT_IN: dict[str, dict[str, Any]] = {
-    "default": {"methods": {**_VALUES, "phrases": {"turns": 0.8}, **_NOISE}},
+    "default": {"methods": {**_STRUCTURE, **_VALUES, "phrases": {"turns": 0.8}, **_NOISE}},
     "neural": {
         "methods": {
+            **_STRUCTURE,
             **_VALUES,
             "paraphrase": {"weight": 0.8, "turns": 0.4, "model": "google/flan-t5-base"},
             "phrases": {"turns": 0.5},

@@ -1,9 +1,6 @@
 """One HTML page that needs no other file: sources beside copies, rejected candidates, and diversity."""
 
-from base64 import b64encode
 from collections.abc import Iterable, Iterator
-from hashlib import sha256
-from importlib.resources import files
 from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
@@ -18,14 +15,13 @@ from reparley.pipeline.summary import Summary
 from reparley.report import comparison, diversity
 from reparley.report.accounts import remarks
 from reparley.report.sample import Family, Sample
-from reparley.report.text import counted, printable
+from reparley.report.templates import render
 
 MAX_CARDS = 300
 MAX_ROWS = 3000
 """Turns on a page, beyond the few cards that each method is sure of."""
 _SHOWN_COPIES = 4
 _SHOWN_REJECTIONS = 8
-_ASSETS = files(__package__) / "assets"
 
 
 class Card(NamedTuple):
@@ -54,21 +50,11 @@ def page_path(path: StrPath) -> Path:
 
 def write_page(output: Output, title: str, sample: Sample, summary: Summary | None = None) -> None:
     """Write the page of a completed sample. Only a run has a summary, and so rejected candidates."""
-    from jinja2 import Environment, StrictUndefined
-
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, finalize=_visible
-    )
-    template, style, script = (
-        (_ASSETS / f"page.{kind}").read_text("utf-8") for kind in ("html.jinja", "css", "js")
-    )
     measured = [(family.source, family.copies) for family in sample.drawn() if family.source and family.copies]
-    page = environment.from_string(template).render(
+    page = render(
+        "page.html.jinja",
+        script="page.js",
         title=title,
-        style=style,
-        script=script,
-        policy=f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)}",
-        counted=counted,
         sample=sample,
         summary=summary,
         remarks=list(remarks(summary)) if summary else [],
@@ -77,16 +63,6 @@ def write_page(output: Output, title: str, sample: Sample, summary: Summary | No
         refusals=[_refusals(*key, found) for key, found in sorted(summary.examples.items())] if summary else [],
     )
     output.main("").write_text(page, encoding="utf-8")
-
-
-def _visible(value: object) -> object:
-    """Spell out control characters, which could hide text or turn it around. Markup is a subclass of `str`."""
-    return "\n".join(map(printable, value.split("\n"))) if type(value) is str else value
-
-
-def _allowed(code: str) -> str:
-    """How a content security policy names the one script or style sheet that may run."""
-    return f"'sha256-{b64encode(sha256(code.encode()).digest()).decode()}'"
 
 
 def _cards(sample: Sample) -> list[Card]:

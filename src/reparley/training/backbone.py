@@ -62,7 +62,8 @@ class Backbone(nn.Module):
         return encodings
 
     def freeze(self, layers: int = 0) -> None:
-        """Keep the embeddings and the lowest `layers` as they are, so that no gradient goes through them."""
+        """Keep the embeddings and the lowest `layers` as they are, which saves time. The top two always learn."""
+        layers = min(layers, self.network.config.num_hidden_layers - 2)
         for name, weight in self.network.named_parameters():
             layer = _LAYER.search(f".{name}")
             if int(layer[1]) < layers if layer else "embed" in name or name.startswith("shared."):

@@ -21,7 +21,7 @@ class Learner(nn.Module, Generic[S, Example]):
         self.settings = settings
 
     def examples(self, dialogues: Sequence[Dialogue]) -> Iterable[Example]:
-        """What there is to learn from these dialogues. Anything random belongs in `loss`, on PyTorch's generator."""
+        """What there is to learn from dialogues. Anything random belongs in `loss`, on PyTorch's generator."""
         raise NotImplementedError
 
     def length(self, example: Example) -> int:

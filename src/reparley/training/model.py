@@ -13,13 +13,13 @@ from torch import Tensor
 from reparley.dialogue.corpus import Schema
 from reparley.dialogue.model import Dialogue
 from reparley.errors import InputError
-from reparley.training.backbone import Backbone
+from reparley.training.backbone import BASE, Backbone
 from reparley.training.learner import Example, Learner, S
 from reparley.training.settings import Settings
 
 L = TypeVar("L", bound=Struct)
 
-BASE, HEADS, LABELS = "base", "heads.safetensors", "labels.json"
+HEADS, LABELS = "heads.safetensors", "labels.json"
 
 
 class Model(Learner[S, Example], Generic[S, L, Example]):

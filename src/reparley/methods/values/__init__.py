@@ -23,6 +23,8 @@ from reparley.methods.values.survey import Survey
 from reparley.methods.values.table import Table
 from reparley.methods.values.tools import Lore, TranscriptPlan
 
+_FEW = 20
+
 
 class Values(Method, frozen=True, kw_only=True):
     """Replace values in both speakers' text and in every label; entities move as whole rows."""
@@ -31,8 +33,11 @@ class Values(Method, frozen=True, kw_only=True):
     stage: ClassVar[Stage] = Stage.VALUES
     english: ClassVar[bool] = False
 
-    generated: Annotated[float, Meta(ge=0, le=1)] = 0.2
-    """The share of copies that take made-up places, people and entities even where the input has others."""
+    generated: Annotated[float, Meta(ge=0, le=1)] | None = None
+    """The share of copies that take made-up places, people and entities even where the input has others.
+
+    Left out, it is 0.6 for up to 20 dialogues, which have few values of their own, and falls toward 0.2 with more.
+    """
     keep: tuple[str, ...] = ()
     """Slots to leave alone, as `slot` or `domain.slot`."""
 
@@ -46,13 +51,15 @@ class Values(Method, frozen=True, kw_only=True):
         names = gazetteer(tables.values()) if inventory.database else None
         lore = cache(lambda: Lore(context.corpus, context.given))  # a pass that only transcripts need
 
-        lone = Lone(context, self.keep, self.generated)
+        scarce = min(1, _FEW / max(inventory.dialogues, 1))
+        generated = 0.2 + 0.4 * scarce if self.generated is None else self.generated
+        lone = Lone(context, self.keep, 0.2 if self.generated is None else self.generated)
 
         def plan(source: Source) -> Draw:
             if is_lone(source.dialogue):
                 return lone.plan(source)
             if is_transcript(source.dialogue):
                 return TranscriptPlan(source.dialogue, lore(), self.keep).draw
-            return Plan(Survey(source, inventory, names), tables, given, self.keep, self.generated).draw
+            return Plan(Survey(source, inventory, names), tables, given, self.keep, generated).draw
 
         return lambda sources: list(map(plan, sources))

@@ -1,13 +1,15 @@
 """Makes up places, people, names, addresses and phone numbers."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
+from itertools import islice
 from random import Random
 from string import capwords
 
 from reparley.dialogue.kinds import STREET_WORDS, Kind, cities, slot_words
 from reparley.dialogue.lexicon import MEANINGFUL
-from reparley.dialogue.words import parts
+from reparley.dialogue.words import fold, parts
 from reparley.methods.values.chinese import chinese_address, chinese_name, is_chinese
 from reparley.methods.values.cues import AMBIGUOUS, COMMON, HEADS, HUBS
 
@@ -16,6 +18,23 @@ CUISINES = """American Argentinian Brazilian British Cajun Caribbean Chinese Cub
     German Greek Hungarian Indian Indonesian Irish Italian Jamaican Japanese Korean Lebanese Malaysian Mediterranean
     Mexican Moroccan Nepalese Persian Peruvian Polish Portuguese Russian Seafood Spanish Swedish Thai Turkish Vegan
     Vegetarian Vietnamese""".split()
+_FAMILIES = [
+    names.split(", ")
+    for names in (
+        "Barbecue, Breakfast, Brunch, Burgers, Comfort Food, Dim Sum, Dumplings, Fish and Chips, Fried Chicken, "
+        "Noodles, Pancakes, Pizza, Ramen, Sandwiches, Small Plates, Soul Food, Soup and Salad, Steak, Street Food, "
+        "Sushi, Tacos, Tapas, Asian Fusion, Latin American, Middle Eastern, Tex-Mex, " + ", ".join(CUISINES),
+        "Bluegrass, Blues, Classical, Country, Disco, Electronica, Folk, Funk, Gospel, Heavy Metal, Hip Hop, "
+        "Indie Rock, Jazz, Pop, Punk, Rap, Reggae, Rock, Salsa, Soul, Techno",
+        "American Football, Baseball, Basketball, Cricket, Football, Ice Hockey, Lacrosse, Rugby, Soccer, Volleyball",
+        "Action, Adventure, Animation, Biography, Comedy, Crime, Documentary, Drama, Fantasy, Film Noir, Horror, "
+        "Mystery, Romance, Sci-fi, Thriller, Western",
+    )
+]
+"""Categories that can stand for each other: food, music, team sports and films."""
+_SYLLABLES = (
+    "ba bel ca cor da del fi ga ka ki ko la li lu ma mi mo na no pa ra ri ro sa si so ta to va vi za".split()
+)
 _ADJECTIVES = """Amber Ancient Autumn Bitter Blue Bright Broken Copper Crimson Distant Electric Emerald Gentle
     Golden Hidden Hollow Iron Ivory Lonely Lucky Northern Paper Quiet Restless Royal Rustic Scarlet Secret Silent
     Silver Velvet Wandering Wild Winter""".split()
@@ -24,6 +43,7 @@ _NOUNS = """Anchor Bridge Canyon Cedar Compass Crown Echo Falcon Forest Garden H
     Willow""".split()
 _STREETS = "Street Avenue Road Boulevard Drive Lane".split()
 _PRACTITIONERS = frozenset({"dentist", "doctor", "therapist"})
+_OWNED = frozenset({"restaurant", "cafe", "bistro", "kitchen", "salon", "barbershop"})
 _TOWN_ENDINGS = "bury combe dale haven mere stead wick worth".split()
 EXAMPLE_DOMAINS = ("example.com", "example.org", "example.net")
 """Reserved for documentation, so that no made-up address is anybody's."""
@@ -91,6 +111,15 @@ def phone_digits(like: str, rng: Random) -> str:
     return f"{like[:-6]}{rng.randrange(10**6):06}"
 
 
+def akin(like: str, others: Iterable[str]) -> list[str]:
+    """The built-in categories of the sort that `like` is; failing that, of the sort that most `others` are."""
+    known = [*map(fold, islice(others, 40))]
+    for names in _FAMILIES:
+        if fold(like) in map(fold, names):
+            return names
+    return next((names for names in _FAMILIES if 2 * sum(fold(n) in known for n in names) > len(known) > 1), [])
+
+
 def generate(kind: Kind, like: str, rng: Random, slot: str, *, city: str = "", gender: str = "") -> str:
     """A made-up value of the same kind and shape as `like`; `like` itself where there is no generator."""
     if is_chinese(like):
@@ -115,8 +144,15 @@ def _generate(kind: Kind, like: str, gender: str, rng: Random) -> str:
         case Kind.CODE:  # the first two characters hold the country or the scheme
             return like[:2] + re.sub(r"\d", lambda _: str(rng.randrange(2, 10)), like[2:])
         case Kind.TITLE:
-            return f"{rng.choice(_ADJECTIVES)} {rng.choice(_NOUNS)}"
+            adjective, (noun, other) = rng.choice(_ADJECTIVES), rng.sample(_NOUNS, 2)
+            shapes = (f"The {adjective} {noun}", f"{noun} of the {other}", f"{noun} and {other}", _coined(rng))
+            return rng.choice(shapes) if rng.random() < 0.5 else f"{adjective} {noun}"
     return like
+
+
+def _coined(rng: Random) -> str:
+    """A word that could be a name in some language, and means nothing in English."""
+    return "".join(rng.sample(_SYLLABLES, 3)).capitalize()
 
 
 def _name(like: str, slot: str, city: str, rng: Random) -> str:
@@ -129,6 +165,12 @@ def _name(like: str, slot: str, city: str, rng: Random) -> str:
     head = capwords(next((word for word in (*reversed(words), *slot_words(slot)) if word in HEADS), ""))
     if head.lower() in HUBS:
         return f"{city or rng.choice(_ADJECTIVES)} {rng.choice(_NOUNS)} {head}"
-    if head and rng.random() < 0.4:
-        return f"{rng.choice(_NOUNS)} {rng.choice(('Hill', 'Grove', 'Point', 'Gate'))} {head}"
-    return f"{rng.choice(_ADJECTIVES)} {rng.choice(_NOUNS)} {head}".strip()
+    adjective, (noun, other), family = rng.choice(_ADJECTIVES), rng.sample(_NOUNS, 2), person_name("family", rng)
+    shapes = [f"{adjective} {noun}", f"The {adjective} {noun}", f"{noun} & {other}", _coined(rng)]
+    shapes.append(f"{noun} {rng.choice(('Hill', 'Grove', 'Point', 'Gate'))}")
+    if "event" in slot_words(slot) and not head:
+        shapes.append(f"{person_name('', rng)} {family}")
+    elif not family.endswith("s") and (head.lower() in _OWNED or "restaurant" in slot_words(slot)):
+        shapes.append(f"{family}'s")
+    owned = head.lower() in _OWNED and head.lower() not in words  # a restaurant's name need not say that it is one
+    return f"{rng.choice(shapes)} {'' if owned and rng.random() < 0.7 else head}".strip()

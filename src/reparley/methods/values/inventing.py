@@ -4,11 +4,12 @@ from random import Random
 
 from reparley.dialogue.kinds import PROPER, Kind, slot_words
 from reparley.methods.values.chinese import is_chinese
-from reparley.methods.values.generators import generate
+from reparley.methods.values.generators import akin, generate
 from reparley.methods.values.table import LOCATED, Cells, Entity, Table
 from reparley.methods.values.value import Choice, Value
 
 _TRIES = 8
+_NOVEL = 0.6
 _ROUTES = 12
 """A service with this many places keeps to them, so that no bus crosses an ocean."""
 _UNTYPED = "Some Name"
@@ -31,6 +32,7 @@ def invent(
     and then a film whose genre has changed needs a new title too.
     """
     kinds, cells = table.kinds, entity.cells | (traits or {})
+    cells |= _other_categories(table, entity, cells, choice, rng)
     changed = any(choice.moved(value) for value in entity.links.values() if value.kind is Kind.CATEGORY)
     placed = not LOCATED.isdisjoint(kinds.values())
     renamed = LOCATED if placed and (traits or not changed) else LOCATED | _WORKS
@@ -71,6 +73,17 @@ def invent(
         if clashes and table.identity(cells, column) in table.index(column):
             return None
     return cells
+
+
+def _other_categories(table: Table, entity: Entity, cells: Cells, choice: Choice, rng: Random) -> Cells:
+    """A made-up entity may have a cuisine or genre that no real one has, unless its slot has set values."""
+    found = {}
+    for column, value in entity.links.items():
+        if value.kind is Kind.CATEGORY and value not in choice.new and column in table.open_categories:
+            options = akin(cells[column], (row[column] for row in table.rows if column in row))
+            if options and rng.random() < _NOVEL and choice.allows(value, new := rng.choice(options)):
+                found[column] = new
+    return found
 
 
 def _city(table: Table, column: str, cells: Cells) -> str:

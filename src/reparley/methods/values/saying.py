@@ -7,7 +7,7 @@ from random import Random
 from reparley.dialogue.articles import ends_phrase, missing_the, with_articles
 from reparley.dialogue.edit import Edit, edit_text
 from reparley.dialogue.identity import identify
-from reparley.dialogue.kinds import NUMERIC, Kind
+from reparley.dialogue.kinds import NUMERIC, Kind, city_aliases
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.spoken.dates import DAYS_AHEAD, MONTHS, WEEKDAYS, date_forms, is_relative
 from reparley.dialogue.spoken.numbers import say_number
@@ -17,6 +17,8 @@ from reparley.methods.values.survey import Survey
 from reparley.methods.values.value import Choice, Mention, Value
 
 _NAMED_DAY = re.compile("|".join(MONTHS + WEEKDAYS))
+_ALIASED = 0.4
+"""How often a user who gave a city's plain name calls the new one "Reno, NV" or "Philly"."""
 _HOLDS_THE = re.compile(r"the \w+ of\b", re.IGNORECASE)
 
 
@@ -30,9 +32,14 @@ def say_choice(survey: Survey, choice: Choice, rng: Random) -> Revision:
         return forms[value, like]
 
     for value in filter(choice.moved, survey.values.values()):
-        for at, start, end, said in value.mentions:
+        first = _aliased_mention(survey, value) if rng.random() < _ALIASED else None
+        for mention in value.mentions:
+            at, start, end, said = mention
+            new = say(value, said)
+            if mention is first and (alias := _alias(survey, value, choice, rng)) != new:
+                revision.aliases[at, new], new = alias, alias
             edits = revision.edits.setdefault(at, []) if at >= 0 else revision.description.setdefault(~at, [])
-            edits.append(Edit(start, end, say(value, said)))
+            edits.append(Edit(start, end, new))
     for key, value in survey.of_label.items():
         if choice.moved(value):
             revision.labels[key] = say(value, key[2])
@@ -68,8 +75,9 @@ def _say(survey: Survey, value: Value, choice: Choice, like: str, rng: Random) -
         case (float(amount),), _:
             return say_number(amount, like)
     if free and fold(like) != value.identity:
-        aliases = [alias for slot in value.slots for alias in survey.inventory.values[slot].get(new, ())]
-        new = rng.choice([alias for alias in aliases if not choice.is_spoken(alias)] or [new])
+        if (alias := _alias(survey, value, choice, rng)) != new and value.kind is Kind.PLACE:
+            return alias.lower() if like.islower() else alias
+        new = alias
     if value.kind is Kind.CATEGORY and fold(like) == f"{value.identity}ly":
         new += "ly"  # "moderately priced"
     new += like[-2:] if like.endswith((" .", " ,")) else ""  # a span that took in the next token
@@ -77,6 +85,27 @@ def _say(survey: Survey, value: Value, choice: Choice, like: str, rng: Random) -
         return new.upper() if like.isupper() else match_case(new, like)
     titled = like[:1].isupper() and (" " not in like or not like[1:].islower())
     return match_case(_titled(new) if titled and new.islower() and value.kind is not Kind.CATEGORY else new, like)
+
+
+def _alias(survey: Survey, value: Value, choice: Choice, rng: Random) -> str:
+    """Another name for the new value, if the corpus or common knowledge has one; else the value itself."""
+    new = choice.new[value]
+    aliases = [alias for slot in value.slots for alias in survey.inventory.values[slot].get(new, ())]
+    aliases += city_aliases().get(new, ()) if value.kind is Kind.PLACE else ()
+    return rng.choice([alias for alias in aliases if not choice.is_spoken(alias)] or [new])
+
+
+def _aliased_mention(survey: Survey, value: Value) -> Mention | None:
+    """Where the user brings up a city by its canonical name, with a label that could record another name."""
+    if value.kind is not Kind.PLACE or not value.mentions or min(value.mentions).at < 0:
+        return None
+    at, start, end, said = first = min(value.mentions)
+    turn, spoken = survey.turns[at], [label for label in value.labels if label.turn <= at and label.holder == "act"]
+    if turn.speaker != "user" or said != value.name or value.spoken_in(at) > 1 or not ends_phrase(turn.text, end):
+        return None
+    marked = any((span.start, span.end) == (start, end) for span in turn.spans)
+    held = any(label.turn < at for label in value.labels)
+    return first if marked and not held and spoken and all(label.canonical for label in spoken) else None
 
 
 def _titled(name: str) -> str:

@@ -64,6 +64,8 @@ class Table:
             kinds = {c: k for c, k in kinds.items() if (k not in _OF_THE_REQUEST if named else k in placed)}
         self.kinds = kinds
         """The columns that describe an entity; a date or a party's size in a result only echoes the request."""
+        categories = [column for column, kind in kinds.items() if kind is Kind.CATEGORY]
+        self.open_categories = [c for c in categories if not inventory.declared(domain, c).categorical]
         self._key = [c for c, k in kinds.items() if not named or k in (Kind.NAME, Kind.TITLE, Kind.ADDRESS)]
         self.known = {} if self.complete else self.entities(rows)
         self.rows: list[Cells] = list(map(self.cells, rows) if self.complete else self.known.values())

@@ -48,7 +48,11 @@ class Volunteer(Method, frozen=True, kw_only=True):
                 untouched = at in spoken and turn.text == dialogue.turns[at].text
                 if untouched and rng.random() < self.rate / 2:
                     done += ask_about(turns, at, spoken[at], wording, rng)
-                named = untouched and rng.random() < self.rate / 2 and take_by_name(turn, spoken[at], done, wording, rng)
+                named = (
+                    untouched
+                    and rng.random() < self.rate / 2
+                    and take_by_name(turn, spoken[at], done, wording, rng)
+                )
                 done.append(named or turn)
             if [turn.text for turn in done] == [turn.text for turn in dialogue.turns]:
                 return Revision()

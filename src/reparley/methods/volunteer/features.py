@@ -17,7 +17,7 @@ class Feature(NamedTuple):
 
     @property
     def question(self) -> str:
-        return f"is it {self.rest}" if self.verb == "be" else f"does it {self.verb} {self.rest}"
+        return f"Is it {self.rest}?" if self.verb == "be" else f"Does it {self.verb} {self.rest}?"
 
 
 def feature_of(slot: str) -> Feature | None:

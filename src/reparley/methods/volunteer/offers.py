@@ -7,21 +7,25 @@ from msgspec.structs import replace
 
 from reparley.dialogue.edit import rewrite_turn
 from reparley.dialogue.kinds import Kind
+from reparley.dialogue.labels import text_cells
 from reparley.dialogue.model import Act, Turn
 from reparley.dialogue.scene import scenes
 from reparley.dialogue.states import latest_states
 from reparley.methods.phrases.informing import Informer
-from reparley.methods.phrases.style import cased
+from reparley.methods.phrases.roles import slot_noun
+from reparley.methods.phrases.style import Pieces, cased
 from reparley.methods.phrases.utterance import Utterance
 from reparley.methods.volunteer.features import feature_of
 from reparley.methods.volunteer.wording import Wording
 
 _PATIENT = frozenset({"select", "request_alts", "inform", "inform_intent"})
 """Acts that follow an answer as well as they follow the offer."""
+_ASKED = frozenset({Kind.CODE, Kind.ADDRESS, Kind.CATEGORY, Kind.NAME, Kind.NUMBER})
+"""Kinds whose canonical values are said as they are."""
 
 
 def ask_about(turns: Sequence[Turn], at: int, utterance: Utterance, wording: Wording, rng: Random) -> list[Turn]:
-    """A question about a feature of the offer and its answer, to go before the user's turn `at`; or nothing."""
+    """A question about the offer and its answer, to go before the user's turn `at`; or nothing."""
     situation = utterance.situation
     offers = [act for act in situation.system.acts if act.name == "offer"]
     if not offers or any(len(act.values) > 1 for act in offers) or situation.disappointed:
@@ -33,24 +37,41 @@ def ask_about(turns: Sequence[Turn], at: int, utterance: Utterance, wording: Wor
     domain = offers[0].domain
     row = next(reversed(scenes(turns[:at])[-1].offered.get(domain, ())), {})
     spoken = {act.slot for turn in turns for act in turn.acts if act.domain == domain}
-    slots = [s for s in row if s not in spoken and wording.inventory.kind(domain, s) is Kind.FLAG and feature_of(s)]
+    slots = [slot for slot, cell in text_cells(row) if slot not in spoken and cell]
     state = latest_states(turns[:at]).get(domain)
-    if not (slots and state and (feature := feature_of(slot := rng.choice(slots)))):
+    if not (slots and state) or (slot := rng.choice(slots)) in state.values:
         return []
-    asked = feature.question
-    if rng.random() < 0.4 and (line := wording.bank.say("ask whether", rng)):
-        asked = line.replace("{}", f"it {feature.third} {feature.rest}")
-    question = "".join(map(str, cased([asked if asked[-1] in ".?" else f"{asked}?"], True)))
-    value, verb = str(row[slot]), "is" if feature.verb == "be" else "does"
-    answer = f"Yes, it {verb}." if value.lower() in ("true", "yes") else f"No, it {verb} not."
-    write = utterance.style.write
+    told = replace(wording.bare("inform", (domain, slot), row[slot], rng), speaker="system")
+    kind, style = wording.inventory.kind(domain, slot), utterance.style
+    exchange = _of_feature(slot, row[slot], wording, rng) if kind is Kind.FLAG else None
+    if not (exchange := exchange or (kind in _ASKED and _of_fact(slot, told, wording, rng))):
+        return []
+    asking = Act("request", domain, slot, (), ()), replace(state, requested=(slot,))
     return [
-        Turn("user", write(question), (), (Act("request", domain, slot, (), ()),), (replace(state, requested=(slot,)),)),
-        Turn("system", write(answer), (), (Act("inform", domain, slot, (value,), (value,)),)),
+        Turn("user", style.write(exchange[0]), acts=asking[:1], states=asking[1:]),
+        rewrite_turn(told, style.written(exchange[1])),
     ]
 
 
-def take_by_name(turn: Turn, utterance: Utterance, before: Sequence[Turn], wording: Wording, rng: Random) -> Turn | None:
+def _of_feature(slot: str, value: str, wording: Wording, rng: Random) -> tuple[str, Pieces] | None:
+    if not (feature := feature_of(slot)):
+        return None
+    line = wording.bank.say("ask whether", rng) if rng.random() < 0.4 else None
+    question = line.replace("{}", f"it {feature.third} {feature.rest}") if line else feature.question
+    verb = "is" if feature.verb == "be" else "does"
+    return question, [f"Yes, it {verb}." if value.lower() in ("true", "yes") else f"No, it {verb} not."]
+
+
+def _of_fact(slot: str, told: Turn, wording: Wording, rng: Random) -> tuple[str, Pieces] | None:
+    if not (noun := slot_noun(slot)) or (noun.endswith("s") and not noun.endswith("ss")):
+        return None
+    line = wording.bank.say(rng.choice(("ask for", "ask what")), rng)
+    return (line.replace("{}", f"the {noun}"), [f"The {noun} is ", (0, len(told.text)), "."]) if line else None
+
+
+def take_by_name(
+    turn: Turn, utterance: Utterance, before: Sequence[Turn], wording: Wording, rng: Random
+) -> Turn | None:
     """In place of "That sounds good", a sentence that names what is taken."""
     situation = utterance.situation
     if [(act.name, act.slot) for act in turn.acts] != [("select", "")]:
@@ -61,5 +82,7 @@ def take_by_name(turn: Turn, utterance: Utterance, before: Sequence[Turn], wordi
             named = wording.bare("select", key, told[key][0], rng)
             detail = wording.detail(named)
             if detail and detail.role == "name" and (pieces := Informer(wording.bank, rng).pick(detail)):
-                return replace(rewrite_turn(named, utterance.style.written(cased(pieces, True))), states=turn.states)
+                return replace(
+                    rewrite_turn(named, utterance.style.written(cased(pieces, True))), states=turn.states
+                )
     return None

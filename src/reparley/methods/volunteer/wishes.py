@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from reparley.dialogue.edit import Edit, edit_turn
 from reparley.dialogue.inventory import Inventory
 from reparley.dialogue.kinds import Kind
-from reparley.dialogue.mentions import find_mentions
+from reparley.dialogue.lexicon import word_set
+from reparley.dialogue.mentions import find_mentions, scan
 from reparley.dialogue.model import DONTCARE, Call, Turn
 from reparley.dialogue.scene import scenes
 from reparley.dialogue.spoken.numbers import say_number
@@ -18,6 +19,8 @@ _TELLING = frozenset({"inform", "inform_intent", "affirm_intent", "request_alts"
 _BESIDE = frozenset({"select", "negate"})
 """A turn can take a wish if it has one of the first acts, and none but those and these."""
 _PARTY_SIZES = "1 2 3 4".split()
+_COMPANY = word_set("myself alone solo single we us our friend friends wife husband partner family")
+"""Words that hint at a party's size, which another might contradict."""
 
 
 class Wish(NamedTuple):
@@ -74,7 +77,10 @@ def _values(turns: Sequence[Turn], scope: range, key: Key, default: str, kind: K
     cells = {row[slot] for row in offered if isinstance(row.get(slot), str)}
     cells |= {value for n in scope for _, told, _, value in told_values(turns[n]) if told == key}
     if len(cells) == 1 and all(slot in row for row in offered):
-        yield _PARTY_SIZES if kind is Kind.COUNT and not acts and cells == {default} else [*cells]
+        if kind is not Kind.COUNT or acts or cells != {"1"}:
+            yield [*cells]
+        elif all(_COMPANY.isdisjoint(scan(turn.text).vocabulary) for turn in turns):
+            yield _PARTY_SIZES
 
 
 def grant(wish: Wish, turn: Turn, turns: Sequence[Turn]) -> list[Turn] | None:
@@ -82,10 +88,14 @@ def grant(wish: Wish, turn: Turn, turns: Sequence[Turn]) -> list[Turn] | None:
     (domain, slot), done = wish.key, list(turns)
     (value,), done[wish.at] = turn.acts[-1].canonical or (), turn
     for at in range(wish.at, wish.until):
-        states = [replace(s, values=s.values | {slot: (value,)}) if s.domain == domain else s for s in done[at].states]
+        states = [
+            replace(s, values=s.values | {slot: (value,)}) if s.domain == domain else s for s in done[at].states
+        ]
         done[at] = replace(done[at], states=tuple(states))
         if value != DONTCARE and done[at].calls:
-            calls = tuple(_narrowed(call, wish, value) if call.domain == domain else call for call in done[at].calls)
+            calls = tuple(
+                _narrowed(call, wish, value) if call.domain == domain else call for call in done[at].calls
+            )
             if not (counted := _recounted(done[at], calls)):
                 return None
             done[at] = counted
@@ -109,7 +119,9 @@ def _recounted(turn: Turn, calls: tuple[Call, ...]) -> Turn | None:
     if old == new:
         return turn
     counts = [act for act in turn.acts if act.name == "inform_count"]
-    mentions = [m for m in find_mentions(turn.text, str(old)) if not any(s.start <= m[0] < s.end for s in turn.spans)]
+    mentions = [
+        m for m in find_mentions(turn.text, str(old)) if not any(s.start <= m[0] < s.end for s in turn.spans)
+    ]
     if new < 2 or len(mentions) != len(counts) or len(counts) > 1:  # "1 restaurants" would not agree
         return None
     acts = [replace(act, values=(str(new),), canonical=(str(new),)) if act in counts else act for act in turn.acts]

@@ -58,7 +58,11 @@ class Wording:
         said, categorical = value, self.inventory.declared(*key).categorical
         if day := read_date(value):
             said = rng.choice(date_forms(day, self.inventory.today))
-        text = in_words(int(said)) if categorical and len(said) == 1 and said.isdigit() and rng.random() < 0.5 else said
+        text = (
+            in_words(int(said))
+            if categorical and len(said) == 1 and said.isdigit() and rng.random() < 0.5
+            else said
+        )
         spans = () if categorical or value == DONTCARE else (Span(0, len(text), key[1], key[0]),)
         return Turn("user", text, spans, (Act(act, *key, (said,), (value,)),))
 

@@ -67,7 +67,7 @@ profiles:
     train: [MultiWOZ_2.2/train, MultiWOZ_2.1/val.json]
     test: MultiWOZ_2.1/test.json
     dev: []
-    dev_size: 30
+    dev_size: 80
     model: span
     base_training: {steps: 1000}
     settings: {steps: 100, checks: 1}  # one check, at the end: the development set is scored, and picks nothing

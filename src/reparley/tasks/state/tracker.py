@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from reparley.dialogue.model import Dialogue, State
 from reparley.dialogue.states import Belief, Changes, beliefs, changed
 from reparley.formats.multiwoz import names
+from reparley.tasks.state.blinding import blind
 from reparley.training.learner import Example, S
 from reparley.training.model import L, Model
 
@@ -21,8 +22,13 @@ class Position(NamedTuple):
 
 
 def positions(dialogues: Iterable[Dialogue]) -> Iterator[tuple[Position, Belief]]:
-    """Every user turn of labelled dialogues, with the true state after it."""
-    for dialogue in dialogues:
+    """Every user turn, with the true state after it. But for the user's labels, it is seen as in prediction."""
+    for labelled in dialogues:
+        seen = blind(labelled)
+        turns = [
+            own if own.speaker == "user" else turn for own, turn in zip(labelled.turns, seen.turns, strict=True)
+        ]
+        dialogue = replace(seen, turns=tuple(turns))
         previous: Belief = {}
         for at, belief in beliefs(dialogue.turns):
             yield Position(dialogue, at, previous), belief

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from msgspec import Struct
@@ -19,7 +19,8 @@ from reparley.tasks.state.span.settings import Context, SpanSettings
 
 _MOST_CHOICES = 40
 _MOST_VALUES = 2000
-_NEARLY_ALL = 0.9
+_NEARLY_ALL = 0.85
+_OPEN = PROPER | {Kind.TIME, Kind.DATE, Kind.PRICE}
 _STYLES = {
     "digits": re.compile(r"\d+").fullmatch,
     "clock": re.compile(r"\d\d:\d\d").fullmatch,
@@ -68,9 +69,12 @@ def gather(settings: SpanSettings, dialogues: Iterable[Dialogue], schema: Schema
             for key, forms in changes.items():
                 seen[key].add(forms, turn.text)
     slots = {(slot.domain, slot.slot): slot for slot in (known.slots if known else ())}
+    earlier = [*slots.values()]
+    tidied = any(values.respelt for values in seen.values()) or any(slot.style for slot in earlier)
     for key in sorted(seen):
+        like = SlotLabels(*key, style=next((earlier[n].style for n in namesakes(earlier, key[1])), ""))
         declared = declared_slot(schema, *key)
-        slots[key] = seen[key].labels(key, declared and declared.categorical, slots.get(key))
+        slots[key] = seen[key].labels(key, declared and declared.categorical, slots.get(key, like), tidied)
     context = settings.context
     if context == "auto":
         context = known.context if known else "acts" if exact and acts else "both"
@@ -94,22 +98,28 @@ class _Seen:
             if said and set(said).isdisjoint(forms):
                 self.respelt[value] = None
 
-    def labels(self, key: Key, categorical: bool | None, known: SlotLabels | None) -> SlotLabels:
-        """Without a schema, a slot's choices are the values that went unsaid, unless it holds names or times."""
-        is_open = kind_of(key[1], self.values) in (*PROPER, Kind.TIME, Kind.DATE, Kind.PRICE)
-        likely = (
-            +self.unspoken if categorical is None and not is_open else self.values if categorical else Counter()
-        )
-        choices = dict.fromkeys(
-            [*(known.choices if known else ()), *sorted(v for v, _ in likely.most_common(_MOST_CHOICES))]
-        )
-        spellings = dict.fromkeys([*(known.spellings if known else ()), *self.respelt])
-        return SlotLabels(*key, tuple(choices), self._style(bool(categorical)), tuple(spellings))
+    def labels(self, key: Key, categorical: bool | None, known: SlotLabels, tidied: bool) -> SlotLabels:
+        """`known` is what the model had for this slot. In a `tidied` corpus, labels respell."""
+        likely = self.values if categorical else Counter[str]()
+        if categorical is None and (kind := kind_of(key[1], self.values)) not in _OPEN:
+            likely = self.values if kind in (Kind.CATEGORY, Kind.FLAG) else +self.unspoken
+        choices = dict.fromkeys([*known.choices, *sorted(value for value, _ in likely.most_common(_MOST_CHOICES))])
+        spellings = dict.fromkeys([*known.spellings, *self.respelt])
+        respells = bool(self.respelt or categorical or (tidied and categorical is None))
+        style = self._style(respells) if self.values else known.style
+        return SlotLabels(*key, tuple(choices), style, tuple(spellings))
 
-    def _style(self, categorical: bool) -> str:
+    def _style(self, respells: bool) -> str:
         """Labels that only ever repeat the text are left to do so, since the next may say "7 pm" or "two"."""
         for style, fits in _STYLES.items():
-            share = sum(count for value, count in self.values.items() if fits(value)) / max(self.values.total(), 1)
-            if share >= _NEARLY_ALL and (self.respelt or categorical or style == "clock"):
+            if (
+                respells
+                and sum(n for value, n in self.values.items() if fits(value)) >= _NEARLY_ALL * self.values.total()
+            ):
                 return style
         return ""
+
+
+def namesakes(slots: Sequence[SlotLabels], name: str) -> list[int]:
+    """The numbers of the slots with this name, in whichever domain."""
+    return [n for n, slot in enumerate(slots) if slot.slot == name]

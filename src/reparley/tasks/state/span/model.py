@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from pathlib import Path
+from typing import NamedTuple, Self
 
 import torch
 from torch import Tensor, nn
@@ -14,7 +15,7 @@ from reparley.dialogue.model import DONTCARE, Dialogue
 from reparley.dialogue.states import Changes
 from reparley.errors import ReparleyError
 from reparley.tasks.state.span.heads import NEVER, Heads, Scores, ahead
-from reparley.tasks.state.span.labels import Labels, gather
+from reparley.tasks.state.span.labels import Labels, gather, namesakes
 from reparley.tasks.state.span.reading import (
     CLEAR,
     GATES,
@@ -67,6 +68,17 @@ class SpanTracker(Tracker[SpanSettings, Labels, Example]):
         cls, settings: SpanSettings, dialogues: Iterable[Dialogue], schema: Schema, known: Labels | None
     ) -> Labels:
         return gather(settings, dialogues, schema, known)
+
+    @classmethod
+    def load(cls, folder: Path, settings: SpanSettings, labels: Labels | None = None) -> Self:
+        """A new slot starts from what its namesakes in other domains have learnt."""
+        model, known = super().load(folder, settings, labels), cls.saved_labels(folder).slots
+        for n, slot in enumerate(model.labels.slots[len(known) :], len(known)):
+            for weights in (
+                (model.heads.own, model.heads.own_gates) if (alike := namesakes(known, slot.slot)) else ()
+            ):
+                weights.data[n] = weights.data[alike].mean(0)
+        return model
 
     def rate_of(self, parameter: str) -> float:
         return self.settings.rate if parameter.startswith("backbone.") else self.settings.head_rate

@@ -10,11 +10,11 @@ Context = Literal["acts", "text", "both"]
 class SpanSettings(Settings, frozen=True, kw_only=True):
     base: str = "sentence-transformers/all-MiniLM-L6-v2"
     epochs: Positive = 4.0
-    min_steps: Count = 600
-    rate: Positive = 2e-4
+    min_steps: Count = 400
+    rate: Positive = 3e-4
     head_rate: Positive = 2e-3
     """The peak learning rate of all that is not pretrained."""
-    frozen: Whole = 0
+    frozen: Whole = 2
     """The encoder's lowest layers that are not trained. Its embeddings never are."""
     dropout: Fraction = 0.0
     tokens: Count = 256
