@@ -58,6 +58,8 @@ class Found(NamedTuple):
 class Labels(Struct, frozen=True):
     intents: tuple[Intent, ...] = ()
     slots: tuple[Slot, ...] = ()
+    pairs: tuple[tuple[int, int], ...] = ()
+    """The positions of each intent and slot that have been seen together."""
     synonyms: dict[str, dict[str, str]] = {}
     """Slot → a spoken form in lower case → the value that it stands for."""
 
@@ -88,19 +90,21 @@ class Labels(Struct, frozen=True):
 
 def gather(dialogues: Iterable[Dialogue], schema: Schema, known: Labels) -> Labels:
     """Those already known come first."""
-    intents, slots = {intent.key: intent for intent in known.intents}, dict.fromkeys(known.slots)
+    intents = {intent.key: (n, intent) for n, intent in enumerate(known.intents)}
+    slots, pairs = {slot: n for n, slot in enumerate(known.slots)}, {*known.pairs}
     synonyms = {slot: dict(forms) for slot, forms in known.synonyms.items()}
     for slot, declared in schema[""].slots.items() if "" in schema else ():
         for value, forms in note(declared.extra, "forms", {}).items():
             synonyms.setdefault(slot, {}).update(dict.fromkeys(map(str.lower, forms), value))
     for turn in (turn for dialogue in dialogues for turn in dialogue.turns if turn.speaker == "user"):
+        spoken = [slots.setdefault(Slot.of(span), len(slots)) for span in turn.spans if span.start < span.end]
         if (intent := Intent.of(turn)).name:
-            intents.setdefault(intent.key, intent)
-        slots.update(dict.fromkeys(Slot.of(span) for span in turn.spans if span.start < span.end))
+            number, _ = intents.setdefault(intent.key, (len(intents), intent))
+            pairs.update((number, slot) for slot in spoken)
         for _, (domain, slot), form, value in told_values(turn):
             if not domain and form != value:  # a dialogue's "the 9th" is 2019-03-09 only there
                 synonyms.setdefault(slot, {})[form.lower()] = value
-    return Labels(tuple(intents.values()), tuple(slots), synonyms)
+    return Labels(tuple(intent for _, intent in intents.values()), tuple(slots), tuple(sorted(pairs)), synonyms)
 
 
 def with_turns(dialogue: Dialogue, turns: Sequence[Turn]) -> Dialogue:

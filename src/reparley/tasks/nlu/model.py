@@ -24,6 +24,11 @@ from reparley.training.settings import Count, Fraction, Positive, Settings, Whol
 _BATCH_TOKENS = 2048
 _UNKNOWN = -100
 """A label that teaches nothing."""
+_OPENING = 2.5
+"""What each span costs, in log probability. Words are judged one by one, which cuts an unknown name into pieces."""
+_STRANGE = 4.0
+"""What each word costs in a slot that its intent has never been seen with."""
+_NEVER = 1e4
 
 
 class JointSettings(Settings, frozen=True, kw_only=True):
@@ -33,9 +38,9 @@ class JointSettings(Settings, frozen=True, kw_only=True):
     rate: Positive = 2e-4
     head_rate: Positive = 2e-3
     """The peak learning rate of all that is not pretrained."""
-    frozen: Whole = 0
+    frozen: Whole = 2
     """The encoder's lowest layers that are not trained. Its embeddings never are."""
-    dropout: Fraction = 0.0
+    dropout: Fraction = 0.1
     tokens: Count = 256
     """A longer utterance is read in parts."""
 
@@ -66,6 +71,9 @@ class JointModel(Model[JointSettings, Labels, Example]):
         self.heads = Heads(labels, self.backbone)
         self._intents = {intent.key: n for n, intent in enumerate(labels.intents)}
         self._slots = {slot: n for n, slot in enumerate(labels.slots)}
+        self._strange = np.full((len(labels.intents) or 1, len(labels.slots)), _STRANGE * bool(labels.intents))
+        for pair in labels.pairs:
+            self._strange[pair] = 0
 
     @classmethod
     def gather(
@@ -134,13 +142,17 @@ class JointModel(Model[JointSettings, Labels, Example]):
     def _labelled(self, dialogue: Dialogue, at: int, readings: list[Reading], scores: list[_Scores]) -> Turn:
         intents, slots = self.labels.intents or (Intent(""),), self.labels.slots
         likely, tags = np.sum([part.intents for part in scores], 0), np.concatenate([part.tags for part in scores])
+        costs = np.zeros(len(slots))
         if given := {*dialogue.domains}:
-            likely[[not intent.domains <= given for intent in intents]] -= 1e4
-            tags[:, 1:][:, np.repeat([slot.domain not in {"", *given} for slot in slots], 2).astype(bool)] -= 1e4
+            likely[[not intent.domains <= given for intent in intents]] -= _NEVER
+            costs += [_NEVER * (slot.domain not in {"", *given}) for slot in slots]
+        intent = int(likely.argmax())
+        tags[:, 1:] -= np.repeat(costs + self._strange[intent], 2)
+        tags[:, 1::2] -= _OPENING
         words = [word for reading in readings for word in reading.words]
         spans = best_spans(tags, joined(dialogue, at, words))
         found = [Found(words[first][0], words[last][1], slots[slot]) for first, last, slot in spans]
-        return self.labels.on(dialogue.turns[at], intents[int(likely.argmax())], found)
+        return self.labels.on(dialogue.turns[at], intents[intent], found)
 
 
 def _user_turns(dialogues: Iterable[Dialogue]) -> list[tuple[Dialogue, int]]:
