@@ -4,6 +4,9 @@ import pytest
 
 from reparley import Dialogue, Span, Turn, augment
 from reparley.dialogue.words import fold
+from reparley.formats.utterances import marks
+
+MARK = re.compile(r"\[.*?\]\(.*?\)")
 
 
 def example(marked, intent="task", id="d"):
@@ -90,3 +93,40 @@ def test_lines_are_reworded_one_by_one_but_lists_are_not():
     assert len(said) > 10
     assert all(text.count("\n") == 2 and "a cable" in text.split("\n")[1] for text in said)
     assert not sayings("Sort these\n- I need a cable\n- Thank you")
+
+
+def remarked(marked):
+    """The copies of an example in Rasa's notation."""
+    return {marks.write(turn, {}) for turn in copies(Dialogue("d", (marks.read(marked, "task"),)))}
+
+
+@pytest.mark.parametrize(
+    ("marked", "some"),
+    [
+        ("add [Help](song) to [Road Trip](playlist)", r"the playlist (called )?\[Road Trip\]"),
+        ("book a table for [four](people)", r"for \[four\]\(people\) people"),
+        ("find the [Dark Water](title) [album](media_type)", r"the \[album\]\(media_type\) \w+ \[Dark Water\]"),
+        ("book a table in [Oslo](city) at [7 pm](time)", r"at \[7 pm\]\(time\) in \[Oslo\]"),
+        ("play something by [Ann](artist)", r"(hear|listen to|put on) something"),
+    ],
+)
+def test_the_words_next_to_values_vary_and_every_value_keeps_its_slot(marked, some):
+    found = remarked(marked)
+    assert any(re.search(some, text) for text in found)
+    assert all(sorted(MARK.findall(text)) == sorted(MARK.findall(marked)) for text in found)
+
+
+@pytest.mark.parametrize(
+    ("marked", "never"),
+    [
+        ("book a table for [one](people)", r"\) (people|guests)"),
+        ("play the [Dark Water](movie) trailer", "hear|listen"),
+        ("wake me on [Monday](date) at [7 am](time)", r"am.*Monday"),
+        ("add [Help](song) to my [Road Trip](playlist) playlist", r"put .* to my"),
+        ("Can you find the [Dark Water](title)?", r"^(I\b|Let)[^?]*\?$"),
+    ],
+)
+def test_a_wording_that_would_not_fit_is_not_used(marked, never):
+    found = remarked(marked)
+    assert found
+    assert not any(re.search(never, text) for text in found)

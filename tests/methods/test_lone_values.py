@@ -1,12 +1,17 @@
 import re
+import tomllib
+from importlib.resources import files
 from random import Random
 
 import pytest
 
 from reparley import augment
 from reparley.dialogue.model import Dialogue
+from reparley.dialogue.spoken.dates import WEEKDAYS
+from reparley.dialogue.words import fold
 from reparley.formats.utterances import marks
 from reparley.methods.values import Values
+from reparley.methods.values.lone import stock
 from reparley.methods.values.lone.times import another_time
 
 
@@ -116,3 +121,82 @@ def test_a_count_that_the_sentence_explains_stays():
 
 def test_a_given_sum_is_said_as_it_was_typed():
     assert "send [$75](amount)" in copies("pay: send [$50](amount)", values={"amount": ["$75"]})
+
+
+def filled(first, *others, **settings):
+    """The first values of an example's copies."""
+    return {re.search(r"\[(.*?)\]", text)[1] for text in copies(first, *others, **settings)}
+
+
+def test_every_built_in_pattern_gives_plain_words():
+    lists = tomllib.loads(files(stock.__package__).joinpath("stock.toml").read_text("utf-8"))
+    for pattern in "|".join(lists.values()).split("|"):
+        assert re.fullmatch(r"[^\s{}|]+(?: [^\s{}|]+)*", stock.fill(pattern.strip(), Random(0)))
+
+
+@pytest.mark.parametrize(
+    "example",
+    [
+        "play: play my [Road Trip](playlist) playlist",
+        "play: something by [Ann Lee](singer)",
+        "watch: show the [Dark Water](movie_name) trailer",
+        "go: fly to [Peru](country)",
+        "book: a table at [Old Mill](restaurant_name)",
+    ],
+)
+def test_a_slot_of_a_known_sort_gets_names_that_the_corpus_lacks(example):
+    found = filled(example)
+    assert len(found) > 25
+    assert all(name[0].isupper() or name[0].isdigit() for name in found)
+    assert all(name == name.lower() for name in filled(example.lower()))
+
+
+def test_titles_vary_in_length():
+    assert len({len(title.split()) for title in filled("watch: show [Dark Water](movie)")}) > 3
+
+
+@pytest.mark.parametrize(
+    ("example", "name"),
+    [
+        ("ask: will it [rain](weather)", "precipitation"),
+        ("ask: is it [cloudy](weather)", "sky"),
+        ("set: make it [orange](light_color)", "colour"),
+        ("go: move to [Utah](state)", "state"),
+    ],
+)
+def test_a_word_gives_way_to_a_built_in_one_of_its_class(example, name):
+    found = {fold(value) for value in filled(example)}
+    assert len(found) > 3
+    assert found <= stock.members(name)
+
+
+@pytest.mark.parametrize("example", ["buy: an [orange](flavour) soda", "set: turn it [on](state)"])
+def test_a_built_in_word_needs_both_the_slots_name_and_its_value(example):
+    assert not copies(example)
+
+
+def test_a_closed_set_gets_no_built_in_value():
+    others = [
+        f"set: {verb} it [{colour}](color)" for verb in ("turn", "paint", "dye") for colour in ("red", "blue")
+    ]
+    assert filled("set: turn it [red](color) please", *others) == {"blue"}
+
+
+def test_no_built_in_list_is_used_where_nothing_is_to_be_generated():
+    assert not copies("ask: will it [rain](weather)", generated=0)
+
+
+def test_a_built_in_value_that_the_corpus_has_in_another_slot_is_left_out():
+    found = filled("ask: will it [rain](weather)", "buy: get me [snow](product)")
+    assert "hail" in found
+    assert "snow" not in found
+
+
+def test_a_time_takes_the_forms_that_its_preposition_and_slot_allow():
+    others = ("wake: ring on [May 3](datetime)", "wake: ring [in two hours](datetime)")
+    assert not any(re.search("day|in |/", time) for time in filled("wake: wake me at [6 am](datetime)", *others))
+    assert any("/" in date for date in filled("wake: wake me on [June 5](datetime)", *others))
+    assert not any(re.search(r"[ap]m\b|:", date) for date in filled("book: a table for [June 5](date)"))
+    assert filled("wake: wake me [every Monday](datetime)", others[0]) <= {
+        f"every {day.title()}" for day in WEEKDAYS
+    }

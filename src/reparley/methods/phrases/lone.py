@@ -7,12 +7,14 @@ from reparley.dialogue.edit import Rewrite
 from reparley.dialogue.kinds import slot_words
 from reparley.dialogue.lexicon import AUXILIARIES, MEANINGFUL, PLAIN, word_set
 from reparley.methods.phrases.bank import Bank
+from reparley.methods.phrases.carriers import carriers, spell_roles
 from reparley.methods.phrases.clauses import VALUE, Clause
-from reparley.methods.phrases.forms import Frame
+from reparley.methods.phrases.forms import Frame, is_compound
 from reparley.methods.phrases.moods import is_question, lone_frame
 from reparley.methods.phrases.speaker import Speaker
 from reparley.methods.phrases.style import Pieces, Splice, cased
 from reparley.methods.phrases.utterance import Utterance
+from reparley.methods.phrases.verbs import another_opening
 
 _BOTH = 0.2
 """How often an utterance that was reworded gets an opener too."""
@@ -49,10 +51,24 @@ class LoneSpeaker(Speaker):
         splices = self._by_clause()
         if not any(splice.start == 0 for splice in splices) and rng.random() < 0.5:
             splices += self._around_fragment()
+        for clause in utterance.clauses:
+            for new in carriers(clause, self._roles(clause), rng):
+                if not any(new.start < other.end and other.start < new.end for other in splices):
+                    splices.append(new)
         pieces = list(utterance.style.splice(utterance.text, splices))
         if not splices or rng.random() < _BOTH:
             return self._opened(pieces, bool(splices)) or (pieces if splices else [])
         return pieces
+
+    def _roles(self, clause: Clause) -> str:
+        return spell_roles(self._utterance.text, clause, self._utterance.anchors.spoken)
+
+    def _frame(self, clause: Clause) -> list[Splice]:
+        if clause.free and not is_compound(clause.text):
+            mark = clause.mark.text if clause.mark else ""
+            if found := another_opening(self._roles(clause), mark, self._rng):
+                return [Splice(clause.start, clause.words[found[0] - 1].end, cased([found[1]], clause.opens))]
+        return super()._frame(clause)
 
     def _find_frame(self, clause: Clause) -> Frame | None:
         frame = lone_frame(clause.text, self._request)

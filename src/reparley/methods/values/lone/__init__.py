@@ -21,6 +21,7 @@ from reparley.dialogue.words import fold, match_case, parts
 from reparley.methods.base import Context, Draw
 from reparley.methods.values import cues
 from reparley.methods.values.generators import generate
+from reparley.methods.values.lone import kin, stock
 from reparley.methods.values.lone.pools import Pool, Pools, is_lone
 from reparley.methods.values.lone.spoken import (
     CHINESE_PART_OF_DAY,
@@ -59,7 +60,7 @@ class Lone:
         unspoken = any((act.slot, value) not in spanned for act in turn.acts for value in act.values)
         if not turn.spans or unspoken or source.faults or turn.speaker == "instructions":
             return lambda rng: Revision()  # A label without a span may follow from any of the others.
-        return _Plan(self, turn).draw
+        return _Plan(self, turn, source.english).draw
 
 
 class _Value:
@@ -97,6 +98,19 @@ class _Value:
             synonyms = [Spoken(form, old.canonical) for form in forms if is_name(form) == is_name(old.text)]
             return [*found, *synonyms] if synonyms else found
         return found
+
+    @cached_property
+    def _patterns(self) -> list[str]:
+        is_bound = self.is_evidence or self.pool.divides or (self.is_name and not self.is_free)
+        return [] if is_bound else kin.patterns(self.pool, self.old, self.turn.intent)
+
+    def from_stock(self, rng: Random) -> Iterator[Spoken]:
+        """Built-in values, as often as the slot is likely to take one that the corpus lacks."""
+        for _ in range(_TRIES if rng.random() < self.pool.novelty and self._patterns else 0):
+            text = stock.fill(rng.choice(self._patterns), rng)
+            new = Spoken(stock.titled(text) if self.is_name else text)
+            if self._is_neutral(new) and not self._pools.belongs_elsewhere(new.text, self.pool):
+                yield new
 
     def options(self, generated: bool, rng: Random) -> Iterator[Spoken]:
         """The corpus's values first; made-up ones first if that is asked for, or the corpus has few."""
@@ -156,8 +170,8 @@ def _sample(values: Sequence[Spoken], rng: Random) -> Iterator[Spoken]:
 class _Plan:
     """The values of one utterance that may change."""
 
-    def __init__(self, run: Lone, turn: Turn) -> None:
-        self.run, self.turn = run, turn
+    def __init__(self, run: Lone, turn: Turn, english: bool) -> None:
+        self.run, self.turn, self.stocked = run, turn, english and run.generated > 0
         alike: dict[str, list[Span]] = {}
         for span in turn.spans:
             alike.setdefault(fold(turn.text[span.start : span.end]), []).append(span)
@@ -198,8 +212,8 @@ class _Plan:
         generated, chosen = rng.random() < self.run.generated, self._given(rng)
         for value in self.values:
             if value not in chosen:
-                options = (new for new in value.options(generated, rng) if self._allows(value, new.text, chosen))
-                if new := next(options, None):
+                options = chain(value.from_stock(rng) if self.stocked else (), value.options(generated, rng))
+                if new := next((new for new in options if self._allows(value, new.text, chosen)), None):
                     chosen[value] = new
         revision = Revision()
         for value, new in chosen.items():

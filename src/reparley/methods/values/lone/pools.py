@@ -22,16 +22,21 @@ from reparley.methods.values.lone.spoken import (
 )
 
 _MAX_FRAMES = 200_000
+_PLENTY = 100
+"""With this many values of its own, a slot takes built-in ones half as often."""
+_TELLING = 5
+"""Fewer mentions cannot show that a slot's values are a closed set."""
 _VARIED = 4
 """An intent with this many values of a slot is about none of them in particular."""
 _NAMED = word_set("""
     name state country playlist company organization organisation org vendor merchant brand language poi airline
     airport cuisine food dish topping drink ingredient genre color colour currency team app service gpe loc per
+    singer band musician performer podcast landmark attraction cafe
 """)
 """Words of the names of slots whose values are all nouns or all adjectives, besides those of `Kind`."""
 _UNNAMED = word_set("type current relation description owner")
 _TIMED = word_set("date time datetime day")
-_GOVERNING = DETERMINERS | PREPOSITIONS | word_set("right next last later is was than till during since and or")
+GOVERNING = DETERMINERS | PREPOSITIONS | word_set("right next last later is was than till during since and or")
 _GOVERNING_CHINESE = frozenset("在个的从到于为之时内里前后")
 _SUBJECTS = word_set("i it we you they be is are was to")
 
@@ -79,12 +84,28 @@ class Pool:
         return self._means.get(fold(text), fold(text))
 
     @cached_property
-    def sort(self) -> Sort:
+    def texts(self) -> Counter[str]:
+        """How often each value is spoken, under any intent."""
         counts = Counter[str]()
         for seen in self.by_intent.values():
             for value, count in seen.items():
                 counts[value.text] += count
-        words = {*slot_words(self.slot)}
+        return counts
+
+    @cached_property
+    def novelty(self) -> float:
+        """How often a value from outside the corpus is called for.
+
+        The share of values that are spoken just once is Good and Turing's estimate of the chance that the next is
+        new. It is nothing for a closed set. The more real values there are, the less a made-up one can add.
+        """
+        total = self.texts.total()
+        once = max(total < _TELLING, sum(count == 1 for count in self.texts.values()))
+        return once / max(total, 1) * _PLENTY / (_PLENTY + len(self.texts))
+
+    @cached_property
+    def sort(self) -> Sort:
+        counts, words = self.texts, {*slot_words(self.slot)}
         if (
             _TIMED & words
             or sum(bool(timing(text)) or form(text)[0] == "number" for text in counts) > len(counts) / 2
@@ -122,7 +143,7 @@ class Pool:
         near: list[Hashable] = [(shape, value.before, value.modifies)]
         if is_unspaced(value.text) and _TIMED & {*slot_words(self.slot)}:
             return [*near, tuple(word if word in _GOVERNING_CHINESE else "" for word in (last, value.after))]
-        if (when := timing(value.text)) and last not in _GOVERNING and not value.modifies and value.after != "s":
+        if (when := timing(value.text)) and last not in GOVERNING and not value.modifies and value.after != "s":
             return [*near, ("adverb", "past" in when)]  # "tomorrow", "in an hour", "this week"
         return near if last in _SUBJECTS else [*near, (shape, last, value.after)]
 
@@ -184,6 +205,18 @@ class Pools:
         if (domain, slot) not in self._pools:
             self._pools[domain, slot] = Pool(domain, slot, self._inventory)
         return self._pools[domain, slot]
+
+    def belongs_elsewhere(self, value: str, pool: Pool) -> bool:
+        """Whether the corpus has a value in other slots only."""
+        return pool not in self._holders.get(fold(value), (pool,))
+
+    @cached_property
+    def _holders(self) -> dict[str, set[Pool]]:
+        holders = defaultdict[str, set[Pool]](set)
+        for pool in self._pools.values():
+            for text in pool.texts:
+                holders[fold(text)].add(pool)
+        return holders
 
     def rests_on_values(self, turn: Turn) -> bool:
         """Whether the same words with other values in the same slots have another intent."""
