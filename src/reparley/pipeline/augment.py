@@ -1,7 +1,7 @@
 """The main job: a corpus in, and a lazy corpus of its dialogues and their copies out."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 from numbers import Integral
@@ -148,8 +148,10 @@ class _Run:
         context = Context(found.inventory, self.copies, self.seed, given, self.corpus)
         return _Started(found, context, [method.start(context) for method in self.methods])
 
-    def parts(self) -> Iterator[Part]:
-        copier = Copier(self._started.context, self._started.survey.originals.copy(), self.combine)
+    def parts(self, seed: int | None = None) -> Iterator[Part]:
+        """With another `seed`, other copies, from the models and pools that are loaded already."""
+        context = self._started.context if seed is None else replace(self._started.context, seed=seed)
+        copier = Copier(context, self._started.survey.originals.copy(), self.combine)
         copier.seen.bar(self.test or ())
         copier.summary.used_model = any(method.extra in ("neural", "llm") for method in self.methods)
         for part in self.corpus.parts():

@@ -14,6 +14,7 @@ from reparley.pipeline.likeness import ancestors, lineage, prefixes, root, text_
 
 _SHARED_TURNS = 4
 """Dialogues that agree on this many opening turns are cuts of one."""
+OPENS_ALIKE = f"opens with the same {_SHARED_TURNS} turns"
 _RESEMBLES = 62
 """The similarity, out of 100, that unrelated dialogues seldom reach and copies seldom miss."""
 _RESEMBLES_ALONE = 90
@@ -80,7 +81,7 @@ class Overlap:
                 else:
                     yield f"it and test dialogue {kin.id} are both made from {id}"
         if (opening := _opening(dialogue)) in self._openings:
-            yield f"test dialogue {self._openings[opening]} opens with the same {_SHARED_TURNS} turns"
+            yield f"test dialogue {self._openings[opening]} {OPENS_ALIKE}"
 
     def _is_related(self, dialogue: Dialogue, id: str, kin: _Test) -> bool:
         if id in self._namesakes or id == dialogue.id == kin.id:

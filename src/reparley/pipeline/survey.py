@@ -10,6 +10,9 @@ from reparley.errors import InputError
 from reparley.pipeline.check import check
 from reparley.pipeline.seen import Seen
 
+_STRAYS = 0.002
+"""The share of malformed dialogues above which the fault is taken to be the file's or the schema's."""
+
 
 class Survey(NamedTuple):
     """What the first pass learnt."""
@@ -32,6 +35,26 @@ def survey(corpus: Corpus, values: bool = True) -> Survey:
             originals.add_text(dialogue)
             originals.add_id(dialogue.id)
     return Survey(count, inventory, originals)
+
+
+def well_formed(corpus: Corpus, notes: list[str]) -> Corpus:
+    """For training, which writes no dialogue and so loses none: do without a public corpus's few strays."""
+    strays, count = dict[str, InputError](), 0
+    for part in corpus.parts():
+        for dialogue in part.dialogues:
+            count += 1
+            try:
+                if _may_be_malformed(dialogue, corpus.schema):
+                    _refuse_malformed(part.file, dialogue, corpus.schema)
+            except InputError as error:
+                strays[dialogue.id] = error.with_traceback(None)
+    if not strays:
+        return corpus
+    first = next(iter(strays.values()))
+    if len(strays) > _STRAYS * count:
+        raise first
+    notes.append(f"Malformed dialogues left out: {len(strays):,}. The first: {first.place}: {first.problem}.")
+    return corpus.where(lambda dialogue: dialogue.id not in strays)
 
 
 def _may_be_malformed(dialogue: Dialogue, schema: Schema) -> bool:

@@ -34,6 +34,7 @@ def card_lines(card: Card, resumed: int = 0) -> Iterator[str]:
     if card.dev_scores:
         step, best = max(card.dev_scores, key=lambda check: check[1])
         yield f"  Best score on the development set: {percent(best)}% at update {step:,}, whose weights are kept."
+    yield from (f"  {note}" for note in card.notes)
 
 
 def _stage_lines(card: Card) -> Iterator[str]:

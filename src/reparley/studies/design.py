@@ -81,6 +81,8 @@ class Design(Data, frozen=True, kw_only=True):
     shots: Annotated[tuple[Shots, ...], Meta(min_length=1)] = (ALL,)
     ontology: bool = False
     draws: Annotated[int, Meta(ge=1, le=1000)] = 3
+    drawn_once: tuple[Shots, ...] = ()
+    """Those of `shots` that get only the first draw, to save time."""
     seed: Whole = 0
     model: str | None = None
     settings: dict[str, Any] = {}
@@ -106,6 +108,9 @@ class Design(Data, frozen=True, kw_only=True):
     def completed(self, arm: Treatment) -> Treatment:
         """With the study's model and settings, where it has none of its own."""
         return Treatment(model=self.model, settings=self.settings).then(arm)
+
+    def draws_at(self, shots: Shots) -> range:
+        return range(1 if shots in self.drawn_once else self.draws)
 
     def arms_at(self, shots: Shots) -> list[str]:
         """Without shots there is nothing for arms to differ in, so only the baseline runs."""

@@ -109,13 +109,13 @@ class Grid:
         models = {
             (cell, draw): self._model(cell, self._design.completed(arm), draw)
             for cell, arm in arms.items()
-            for draw in range(self._design.draws)
+            for draw in self._design.draws_at(cell.shots)
         }
         results: dict[tuple[Cell, int], Any] = dict.fromkeys(models)
         while wanted := {key: job for key, steps in models.items() if (job := _next(steps, results[key]))}:
             results |= zip(wanted, self._runner.run(list(wanted.values())), strict=True)
         for cell in arms:
-            self.outcomes[cell] = [results[cell, draw] for draw in range(self._design.draws)]
+            self.outcomes[cell] = [results[cell, draw] for draw in self._design.draws_at(cell.shots)]
 
     def _model(self, cell: Cell, arm: Treatment, draw: int) -> Steps:
         """The jobs of one model, of which the last is its trial."""

@@ -12,7 +12,7 @@ from reparley.errors import ReparleyError
 from reparley.formats import read
 from reparley.formats.unlabelled import read_unlabelled
 from reparley.pipeline.likeness import root
-from reparley.pipeline.survey import survey
+from reparley.pipeline.survey import well_formed
 from reparley.studies.design import ALL, Design, Group, Paths, Shots, listed, share_of
 from reparley.studies.domains import domains_of, goal_domains, stated_domains, without_domain
 from reparley.studies.exam import Exam
@@ -31,7 +31,8 @@ class Library:
         self._services = {group.service for group in groups}
         self._unread = {path: read(folder / path) for path in sorted(paths)}
         self._read: dict[str, Corpus] = {}
-        self._surveyed: set[Paths] = set()
+        self._training: dict[Paths, Corpus] = {}
+        self.notes: list[str] = []
         self.texts = {path: in_memory(read_unlabelled(folder / path)) for path in sorted(texts)}
         self.inputs = [file for corpus in (*self._unread.values(), *self.texts.values()) for file in corpus.inputs]
 
@@ -43,11 +44,9 @@ class Library:
                 parts.append(corpus.where(lambda dialogue: not (dialogue.held_out or dialogue.origin)))
             else:
                 parts.append(held_out(corpus, role) if any(dialogue.held_out for dialogue in corpus) else corpus)
-        joined = _joined(parts)
-        if role == "train" and paths not in self._surveyed:
-            survey(joined, values=False)
-            self._surveyed.add(paths)
-        return joined
+        if role == "train" and paths not in self._training:
+            self._training[paths] = well_formed(_joined(parts), self.notes)
+        return self._training[paths] if role == "train" else _joined(parts)
 
     def _whole(self, path: str) -> Corpus:
         if path not in self._read:

@@ -12,7 +12,7 @@ from reparley.formats.wire import note
 from reparley.pipeline.check import overlaps
 from reparley.pipeline.disjoint import disjoint
 from reparley.pipeline.holdout import split
-from reparley.pipeline.survey import survey
+from reparley.pipeline.survey import well_formed
 from reparley.studies.domains import domains_of
 from reparley.studies.shots import in_memory
 from reparley.tasks.base import Task
@@ -41,8 +41,8 @@ def sides(
 ) -> Sides:
     """Read each corpus once, find a test set if none is given, and refuse any overlap."""
     corpus, test, dev = _about(corpus, domains), test and _about(test, domains), dev and _about(dev, domains)
-    survey(corpus, values=False)
-    train, notes = in_memory(corpus.where(lambda d: not (d.held_out or d.origin))), []
+    corpus = well_formed(corpus, notes := list[str]())
+    train = in_memory(corpus.where(lambda d: not (d.held_out or d.origin)))
     task.require_labels(train)
     if copies := sum(1 for dialogue in corpus if dialogue.origin):
         notes.append(f"The training set's {copies:,} earlier copies are left out of both arms.")

@@ -71,6 +71,7 @@ def study(
         rows=rows,
         quoted=design.quoted,
         notes=(
+            *library.notes,
             *(f"{g.name}: {note}" for g in grid.groups for note in g.notes),
             *_notes(design, rows, empty, metric),
         ),
@@ -84,6 +85,8 @@ def study(
 def _notes(design: Design, rows: Sequence[Row], empty: dict[str, Scores], metric: str) -> Iterator[str]:
     if design.draws == 1:
         yield ONE_DRAW
+    elif once := [str(shots) for shots in design.shots if shots in design.drawn_once]:
+        yield f"Only one draw is run at these shots: {', '.join(once)}. {ONE_DRAW}"
     copying = {variant for name, arm in design.arms.items() if arm.recipe for variant in design.variants(name)}
     if idle := [row for row in rows if row.arm in copying and row.dialogues and not row.result.copied]:
         yield f"These arms made no copies in some cells: {', '.join(dict.fromkeys(row.arm for row in idle))}."

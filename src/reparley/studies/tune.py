@@ -20,7 +20,7 @@ from reparley.formats.output import refuse_unsafe, staged
 from reparley.pipeline.augment import Progress, check_seed
 from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.pipeline.recipe import Recipe, as_document
-from reparley.pipeline.survey import survey
+from reparley.pipeline.survey import well_formed
 from reparley.report.results import Tuning
 from reparley.studies.runner import runner_for
 from reparley.studies.search_space import usable_methods
@@ -98,7 +98,7 @@ def tune(
 
 def _sample(task: Task, corpus: Corpus, seed: int) -> Corpus:
     """Labelled originals in a random order."""
-    survey(corpus := in_memory(corpus.where(lambda d: not (d.held_out or d.origin))), values=False)
+    corpus = well_formed(in_memory(corpus.where(lambda d: not (d.held_out or d.origin))), [])
     task.require_labels(corpus)
     labelled = list(filter(task.is_labelled, corpus))
     most = max(60, _MOST_EXAMPLES * len(labelled) // max(1, sum(map(task.size, labelled))))

@@ -1,5 +1,7 @@
 """Carries out a plan: finds the labels, builds the network, and runs the training loop on it."""
 
+from collections.abc import Sequence
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -8,6 +10,7 @@ from msgspec.structs import asdict
 from reparley.backends.batching import chunks
 from reparley.dialogue.corpus import Corpus
 from reparley.errors import ReparleyError
+from reparley.metrics.tally import Scorer
 from reparley.pipeline.augment import Progress
 from reparley.pipeline.recipe import as_document
 from reparley.tasks.plan import Plan
@@ -25,6 +28,7 @@ def carry_out(
     corpus: Corpus,
     seed: int,
     *,
+    notes: Sequence[str] = (),
     dev: Corpus | None = None,
     destination: Destination | None = None,
     progress: Progress | None = None,
@@ -46,24 +50,24 @@ def carry_out(
         recipe=recipe and as_document(recipe),
         start=plan.earlier,
         steps=steps,
+        notes=tuple(notes),
     )
-    trained, scorer = Trained(card, network), dev and plan.task.scorer(dev)
-
-    def score() -> float:
-        assert dev and scorer
-        return float(scorer.scores(total_of(scorer, dev, trained.predict(dev)))[scorer.metric])
-
-    batches = feed.batches(network)
-    trained.card = fit_as_planned(card, network, batches, destination, score=dev and score, progress=progress)
+    trained = Trained(card, network)
+    score = dev and partial(_score, trained, plan.task.scorer(dev), dev)
+    trained.card = fit_as_planned(card, network, feed.batches(network), destination, score=score, progress=progress)
     if destination:
         destination.write(trained.card, network.save)
     return trained
 
 
+def _score(trained: Trained, scorer: Scorer, dev: Corpus) -> float:
+    return float(scorer.scores(total_of(scorer, dev, trained.predict(dev)))[scorer.metric])
+
+
 def _network(plan: Plan, feed: Feed) -> Model[Any, Any, Any]:
-    """The first epoch's copies count toward the labels, since a recipe may bring values that the corpus lacks."""
+    """Some copies count toward the labels, since a recipe may bring values that the corpus lacks."""
     known = plan.start and plan.kind.saved_labels(plan.start)
-    labels = plan.kind.gather(plan.settings, feed.epoch(0), feed.corpus.schema, known)
+    labels = plan.kind.gather(plan.settings, feed.sample(), feed.corpus.schema, known)
     with seeded(feed.seed):
         network = (
             plan.kind.load(plan.start, plan.settings, labels) if plan.start else plan.kind(plan.settings, labels)

@@ -9,7 +9,7 @@ from reparley.pipeline.augment import Progress, check_seed
 from reparley.pipeline.disjoint import disjoint
 from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.pipeline.recipe import RecipeLike
-from reparley.pipeline.survey import survey
+from reparley.pipeline.survey import well_formed
 from reparley.tasks.plan import plan
 
 if TYPE_CHECKING:
@@ -55,9 +55,14 @@ def train(
     named = (planned.start, planned.recipe and planned.recipe.file, Path(planned.settings.base or "-"))
     inputs = (*corpus.inputs, *(held.inputs if held else ()), *(path for path in named if path and path.exists()))
     destination = None if output is None else Destination(Path(output), inputs, force)
-    survey(corpus, values=False)
+    corpus = well_formed(corpus, notes := list[str]())
     if held:
         planned.task.require_labels(held)
-        corpus = disjoint(corpus, held, "development").train
+        corpus, left_out = disjoint(corpus, held, "development")
+        notes += [f"Training dialogues left out for repeating a development dialogue: {left_out:,}."] * bool(
+            left_out
+        )
     planned.task.require_labels(corpus)
-    return carry_out(planned, corpus, check_seed(seed), dev=held, destination=destination, progress=progress)
+    return carry_out(
+        planned, corpus, check_seed(seed), notes=notes, dev=held, destination=destination, progress=progress
+    )

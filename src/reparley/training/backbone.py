@@ -116,11 +116,11 @@ def _opening(name: str) -> Iterator[None]:
 def _quiet() -> Iterator[None]:
     """Transformers would list the heads that a checkpoint has or lacks, and draw bars of its own."""
     level, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
+    logging.set_verbosity(logging.ERROR)
+    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
         yield
     finally:
         logging.set_verbosity(level)
         if bars:
-            logging.enable_progress_bar()
+            logging.enable_progress_bar()  # type: ignore[no-untyped-call]

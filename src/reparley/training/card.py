@@ -43,6 +43,8 @@ class Card(Struct, frozen=True, kw_only=True):
     dev_scores: tuple[tuple[int, float], ...] = ()
     """The step and result of each check. The weights are those of the best."""
     seconds: float = 0.0
+    notes: tuple[str, ...] = ()
+    """What was left out of the data, and why."""
     software: dict[str, str] = msgspec.field(default_factory=lambda: software())
 
 

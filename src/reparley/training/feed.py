@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import count
+from functools import cached_property
+from itertools import count, islice
 from random import Random
 from typing import Any
 
 from reparley.backends.batching import chunks
 from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue
-from reparley.pipeline.augment import augment
+from reparley.pipeline.augment import Augmented, augment
 from reparley.pipeline.recipe import Recipe
 from reparley.training.learner import Example, Learner
 
@@ -18,6 +19,7 @@ POOL = 200_000
 _BUCKET = 24
 """Batches that are cut from one run of examples sorted by length."""
 _MOST_COPIES = 31
+_SAMPLED = 300
 _PASSES = 4
 """Epochs that the default number of copies leaves room for, so that the originals are seen that often."""
 
@@ -38,8 +40,18 @@ class Feed:
     def epoch(self, number: int) -> Iterable[Dialogue]:
         if self.recipe is None:
             return self.corpus
-        seed = Random(f"{self.seed} {number}").getrandbits(63)
-        return augment(self.corpus, recipe=self.recipe, seed=seed)
+        parts = self._augmented.run.parts(Random(f"{self.seed} {number}").getrandbits(63))
+        return (dialogue for part in parts for dialogue in part.dialogues)
+
+    def sample(self) -> Iterator[Dialogue]:
+        """All originals, and enough of the first epoch's copies to show what a recipe adds to them."""
+        yield from self.corpus
+        if self.recipe:
+            yield from islice((dialogue for dialogue in self.epoch(0) if dialogue.origin), _SAMPLED)
+
+    @cached_property
+    def _augmented(self) -> Augmented:
+        return augment(self.corpus, recipe=self.recipe, seed=self.seed)
 
     def batches(self, learner: Learner[Any, Example]) -> Iterator[list[Example]]:
         """Batches of like length in a random order, all of them full."""

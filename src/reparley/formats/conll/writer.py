@@ -64,6 +64,8 @@ class _Writer:
             self.learn(source)
             tokenised = not any(self._key(comment) == "text" for comment in source.comments)
             comments = list(self._comments(id, turn, source))
+            if turn.intent and self.layout.intent is None and "intent" not in map(self._key, comments):
+                comments.append(f"# intent = {turn.intent}")
         else:
             tokenised = False
             told = {"id": id, "text": turn.text, "intent": turn.intent}

@@ -1,6 +1,7 @@
 """Writes rows under the input's header, so that no cell says of a copy what was true only of its source."""
 
 from collections.abc import Iterable
+from itertools import chain, islice
 from typing import Any
 
 from msgspec.structs import replace
@@ -26,7 +27,11 @@ _MEASURES = {"length", "len", "chars", "characters", "words", "tokens", "hash", 
 def write(corpus: Corpus, output: Output) -> None:
     kept: dict[str, Any] = note(corpus.extra, NAME, {})
     plain = _FOR_EXAMPLES if corpus.format in ("rasa", "bio", "conll") else _FOR_DIALOGUES
-    rows, ledger = _Rows(Columns(**kept["columns"]) if kept else plain, bool(kept)), Ledger(output, "dialogue")
+    columns, dialogues = Columns(**kept["columns"]) if kept else plain, iter(corpus)
+    first = list(islice(dialogues, 1))
+    if columns.intent is None and any(turn.intent for dialogue in first for turn in dialogue.turns):  # predicted
+        columns = columns._replace(headings=[*columns.headings, "intent"], intent=len(columns.headings))
+    rows, ledger = _Rows(columns, bool(kept)), Ledger(output, "dialogue")
     if output.suffix == ".xlsx":
         target = cells.sheet_writer(output.main(FILE), kept.get("sheet", "utterances"), output.path)
     else:
@@ -36,7 +41,7 @@ def write(corpus: Corpus, output: Output) -> None:
     with target as add:
         for row in (*kept.get("above", ()), rows.columns.headings):
             add(row)
-        for dialogue in corpus:
+        for dialogue in chain(first, dialogues):
             with ledger.writing(dialogue.id):
                 for row in rows.of(dialogue):
                     add(row)
@@ -57,6 +62,7 @@ class _Rows:
     def of(self, dialogue: Dialogue) -> list[Cells]:
         turns = [turn for turn in dialogue.turns if turn.speaker != "instructions"]
         read = [note(turn.extra, NAME) if self._own else None for turn in turns]
+        read = [row and [*row, *[""] * (len(self.columns.headings) - len(row))] for row in read]
         sources = [self.columns.read(row) if row else None for row in read]
         gone = _spoken(filter(None, sources)) - _spoken(turns)
         rows = [list(row or [""] * len(self.columns.headings)) for row in read]
@@ -86,7 +92,7 @@ class _Rows:
         if columns.speaker is not None and not (source and source.speaker == turn.speaker):
             row[columns.speaker] = turn.speaker
         for slot, at in columns.slots.items():
-            if source is None or cell_text(row, at):
+            if source is None or cell_text(row, at) or not _value(source, slot):
                 row[at] = _value(turn, slot)
         inline = tuple(span for span in turn.spans if span.slot not in columns.slots or span.value is None)
         if columns.tags is None:

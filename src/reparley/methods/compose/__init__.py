@@ -13,11 +13,13 @@ from reparley.dialogue.source import Source
 from reparley.dialogue.states import latest_states
 from reparley.methods.base import Context, Draw, Method, Prepare, Share, Stage
 from reparley.methods.compose.joining import can_join, join
+from reparley.methods.compose.lone import LoneComposer
 from reparley.methods.compose.questions import Questions, gather_questions
 from reparley.methods.compose.reordering import reorder
 from reparley.methods.compose.splitting import split
 from reparley.methods.phrases.roles import Roles
 from reparley.methods.phrases.utterance import Utterance, utterances
+from reparley.methods.values.lone import is_lone
 
 _TRIES = 3
 """Draws that pass over every chance, after which there is taken to be none."""
@@ -33,7 +35,7 @@ class Compose(Method, frozen=True, kw_only=True):
     """The share of the chances to join, to split and to reorder that are taken."""
 
     def start(self, context: Context) -> Prepare:
-        roles = Roles(context.inventory)
+        roles, lone = Roles(context.inventory), LoneComposer(context.corpus)
         questions = gather_questions(context.corpus, context.inventory.value_words)
 
         def draw(source: Source, spoken: dict[int, Utterance], rng: Random) -> Revision:
@@ -50,7 +52,12 @@ class Compose(Method, frozen=True, kw_only=True):
             return Revision()
 
         def prepare(sources: Sequence[Source]) -> list[Draw]:
-            return [partial(draw, source, utterances(source, roles)) for source in sources]
+            return [
+                partial(lone.draw, source)
+                if is_lone(source.dialogue) and source.dialogue.turns[0].intent
+                else partial(draw, source, utterances(source, roles))
+                for source in sources
+            ]
 
         return prepare
 

@@ -69,9 +69,10 @@ profiles:
     dev: []
     dev_size: 80
     model: span
+    drawn_once: [5, 1%]
     base_training: {steps: 1000}
-    settings: {steps: 100, checks: 1}  # one check, at the end: the development set is scored, and picks nothing
+    settings: {steps: 150, checks: 1}  # one check, at the end: the development set is scored, and picks nothing
     arms:
       none:
       default: {recipe: default, shots: [5, 10]}
-      paper-few-shot: {recipe: paper-few-shot, shots: [10]}
+      paper-few-shot: {recipe: paper-few-shot, shots: [5]}

@@ -169,9 +169,13 @@ class Reader:
     def _stretches(self, reading: Reading, side: int, mentions: Iterator[tuple[int, int]]) -> Iterator[Stretch]:
         for start, end in mentions:
             first, last = (reading.encoding.char_to_token(at, side) for at in (start, end - 1))
-            if first is not None and last is not None and 0 <= last - first < WIDEST:
-                if reading.starts[first] and reading.ends[last]:
-                    yield first, last
+            if (
+                None not in (first, last)
+                and 0 <= last - first < WIDEST
+                and reading.starts[first]
+                and reading.ends[last]
+            ):
+                yield first, last
 
 
 def _offers(turn: Turn) -> Iterator[tuple[Key, str]]:
