@@ -4,7 +4,7 @@
 
 `speed.py` says how to make the peers' environment. All arms have the same shots, seeds and number of updates, and
 the draws are those of `reparley lift`. Choices are made on the development set, with a further draw: nlpaug's best
-augmenter, and then each arm's best learning rate. Only the chosen settings are scored on the test set.
+augmenter, at the first rate, and then each arm's best rate. Only the chosen settings are scored on the test set.
 """
 
 import argparse
@@ -102,7 +102,7 @@ class Bench:
     def run(self) -> None:
         print(f"{self.options.shots} examples for each intent, {self.steps} updates of {self.defaults.batch}.\n")
         print(f"| Choice | Rate | {self.dev.scorer.metric} on dev |\n|---|---|---|")
-        peer, _ = self.choose([(augmenter, self.defaults.rate) for augmenter in AUGMENTERS])
+        peer, _ = self.choose([(augmenter, self.options.rates[0]) for augmenter in AUGMENTERS])
         chosen = [self.choose([(arm, rate) for rate in self.options.rates]) for arm in (PLAIN, peer, OURS)]
         draws = range(self.options.seeds)
         self.report({arm: self.runner.run([self.trial(*arm, draw) for draw in draws]) for arm in chosen})

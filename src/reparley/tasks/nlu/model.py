@@ -35,7 +35,7 @@ class JointSettings(Settings, frozen=True, kw_only=True):
     base: str = SpanSettings().base
     epochs: Positive = 5.0
     min_steps: Count = 300
-    rate: Positive = 2e-4
+    rate: Positive = 5e-4
     head_rate: Positive = 2e-3
     """The peak learning rate of all that is not pretrained."""
     frozen: Whole = 2
