@@ -227,3 +227,14 @@ def test_decoding_finds_the_best_of_all_well_formed_sequences(seed, joined):
     for first, last, slot in best_spans(scores, joined):
         found[first : last + 1] = [1 + 2 * slot, *[2 + 2 * slot] * (last - first)]
     assert tuple(found) == best
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("a.csv", "text\nI will leave on Friday\n"), ("a.conll", "I\tO\nwill\tO\nleave\tO\non\tO\nFriday\tO\n")],
+)
+def test_a_file_without_a_place_for_intents_gets_one(model, tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    assert write(predict(model, tmp_path / name), tmp_path / f"out-{name}").dialogues == 1
+    ((found,),) = (dialogue.turns for dialogue in read(tmp_path / f"out-{name}"))
+    assert (found.intent, spanned(found)) == ("leave", ["Friday"])
