@@ -13,13 +13,13 @@ groups:
 shots: [10, 20, 50, 100]
 draws: 3
 arms:
-  none:
-  default: {recipe: default, shots: [10]}
+  no augmentation:
+  default recipe: {recipe: default, shots: [10]}
 
 profiles:
   plenty:
     title: 250 dialogues of one SGD service
     shots: [250]
     arms:
-      none:
-      default: {recipe: default}
+      no augmentation:
+      default recipe: {recipe: default}

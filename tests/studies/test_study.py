@@ -9,7 +9,7 @@ from msgspec.structs import replace
 import reparley
 from reparley import Act, Corpus, Dialogue, Goal, InputError, ReparleyError, Span, State, Target, Turn
 from reparley.dialogue.states import beliefs
-from reparley.studies.domains import domains_of, labelled_for, without_domain
+from reparley.studies.domains import domains_of, without_domain
 from reparley.studies.groups import GroupData, Library
 from reparley.studies.study_file import BUILT_IN, StudyFile
 from tiny_trainees import CITIES, DAYS, toy_corpus
@@ -154,11 +154,9 @@ def test_a_service_is_its_single_service_dialogues_and_a_held_out_domain_is_test
 def test_labels_are_taken_away_and_text_is_not():
     both = telling("a", coach="Oslo", table="Monday")
     corpus = Corpus.of([both, telling("b", coach="Rome")])
-    (rest,), (own, _) = without_domain(corpus, "coach"), labelled_for(corpus, "coach")
+    (rest,) = without_domain(corpus, "coach")
     assert [belief for _, belief in beliefs(rest.turns)] == [{}, {("table", "day"): ("Monday",)}]
-    assert [belief for _, belief in beliefs(own.turns)] == [{("coach", "city"): ("Oslo",)}] * 2
     assert [turn.text for turn in rest.turns] == [turn.text for turn in both.turns]
-    assert own.turns[3] == both.turns[3]
 
 
 @pytest.mark.parametrize(

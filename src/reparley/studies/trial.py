@@ -1,7 +1,6 @@
 """A trial: train one model, score it on a test set, and keep nothing of it but the outcome."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from time import time
 
@@ -13,7 +12,7 @@ from reparley.pipeline.augment import Progress, augment
 from reparley.pipeline.likeness import root
 from reparley.pipeline.recipe import Recipe
 from reparley.studies import identity
-from reparley.studies.domains import focused, labelled_for, naming_slots
+from reparley.studies.domains import naming_slots
 from reparley.studies.exam import Exam, Outcome
 from reparley.studies.runner import Job, T
 from reparley.tasks.fitting import carry_out
@@ -49,7 +48,7 @@ class Trial(Training[Outcome]):
     """Without training dialogues, the plan's `start` is scored untaught.
 
     Args:
-        only: The one domain whose labels the model is shown. The recipe still sees all, and so keeps them right.
+        only: The domain that is new to `start`, and the only one that the development set is scored on.
         deadline: The `time` at which to give up, with `TimeoutError`.
     """
 
@@ -80,10 +79,11 @@ class Trial(Training[Outcome]):
         if self.plan.start and not self.steps:
             return self._mark(self._untaught(self.plan.start))
         plan, train, dev = self.plan, self.train.through(self._in_time), self.dev
-        if self.only:
-            plan, dev = replace(plan, kind=focused(plan.kind, self.only)), dev and labelled_for(dev, self.only)
+        watched = [self.only] if self.only else []
         copied = copied_share(train, plan.recipe, self.seed)
-        trained = carry_out(plan, train, self.seed, dev=dev, destination=_Unsaved(place), progress=updated)
+        trained = carry_out(
+            plan, train, self.seed, dev=dev, watched=watched, destination=_Unsaved(place), progress=updated
+        )
         card = trained.card
         on_dev = max((score for _, score in card.dev_scores), default=None)
         return structs.replace(

@@ -30,10 +30,11 @@ def carry_out(
     *,
     notes: Sequence[str] = (),
     dev: Corpus | None = None,
+    watched: Sequence[str] = (),
     destination: Destination | None = None,
     progress: Progress | None = None,
 ) -> Trained:
-    """Train on a corpus that has been checked. A recipe changes what is seen, never the number of updates."""
+    """Train on a corpus that has been checked. If any domains are `watched`, `dev` is scored on those alone."""
     examples = sum(map(plan.task.size, corpus))
     steps, recipe = plan.settings.updates(examples), plan.recipe
     if recipe and not recipe.copies:
@@ -53,7 +54,7 @@ def carry_out(
         notes=tuple(notes),
     )
     trained = Trained(card, network)
-    score = dev and partial(_score, trained, plan.task.scorer(dev), dev)
+    score = dev and partial(_score, trained, plan.task.scorer(dev, watched), dev)
     trained.card = fit_as_planned(card, network, feed.batches(network), destination, score=score, progress=progress)
     if destination:
         destination.write(trained.card, network.save)

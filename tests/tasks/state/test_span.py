@@ -4,7 +4,7 @@ from msgspec.structs import replace
 from builders import DOMAIN, dialogue, system, user
 from reparley import Act, Corpus, ReparleyError, Service, Slot, State, Turn, predict, score, train
 from reparley.dialogue.states import beliefs
-from reparley.tasks.state.span.labels import SlotLabels
+from reparley.tasks.state.span.labels import Labels, SlotLabels
 from tiny_trainees import CITIES, DAYS, toy_corpus
 
 WORDS = "yes no one two three four seats nothing fancy any fine same place hotel how about".split()
@@ -91,6 +91,13 @@ def test_it_predicts_choices_counts_and_indifference(settings):
 )
 def test_what_is_said_is_spelt_as_the_slots_labels_are(labels, said, value):
     assert SlotLabels("a", "b", **labels).label(said) == value
+
+
+def test_a_name_that_is_said_in_part_is_completed_from_any_slots_labels_if_only_one_fits():
+    known = SlotLabels("hotel", "name", style="lower", spellings=("ashley hotel", "acorn house", "worth house"))
+    labels = Labels((known, SlotLabels("taxi", "destination", style="lower"), SlotLabels("a", "b")), (), "both")
+    assert [labels.spelt(1, said) for said in ("the Ashley", "House", "Oslo")] == ["ashley hotel", "house", "oslo"]
+    assert labels.spelt(2, "the Ashley") == "the Ashley"
 
 
 @pytest.mark.parametrize("architecture", ["roberta", "xlm-roberta", "distilbert"])

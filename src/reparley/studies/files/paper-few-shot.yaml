@@ -71,7 +71,7 @@ profiles:
     model: span
     drawn_once: [5, 1%]
     base_training: {steps: 1000}
-    settings: {steps: 150, checks: 1}  # one check, at the end: the development set is scored, and picks nothing
+    settings: {steps: 150, rate: 0.00015, checks: 1}  # one check, at the end: the development set is scored, and picks nothing
     arms:
       none:
       default: {recipe: default, shots: [5, 10]}

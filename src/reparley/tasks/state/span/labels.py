@@ -14,11 +14,12 @@ from reparley.dialogue.model import DONTCARE, Dialogue
 from reparley.dialogue.spoken.numbers import read_number
 from reparley.dialogue.spoken.times import read_time
 from reparley.dialogue.states import Key, is_exact, state_changes
-from reparley.dialogue.words import fold
+from reparley.dialogue.words import fold, parts
 from reparley.tasks.state.span.settings import Context, SpanSettings
 
 _MOST_CHOICES = 40
 _MOST_VALUES = 2000
+_SHORTEST = 5
 _NEARLY_ALL = 0.85
 _OPEN = PROPER | {Kind.TIME, Kind.DATE, Kind.PRICE}
 _STYLES = {
@@ -51,11 +52,25 @@ class SlotLabels(Struct, frozen=True, omit_defaults=True, dict=True):
         return self._spelt.get(fold(said)) or (said.lower() if self.style == "lower" else said)
 
 
-class Labels(Struct, frozen=True):
+class Labels(Struct, frozen=True, dict=True):
     slots: tuple[SlotLabels, ...]
     acts: tuple[str, ...]
     """The names of the system's acts."""
     context: Context
+
+    def spelt(self, n: int, said: str) -> str | None:
+        """The value of a slot for some words. Where labels tidy names, "the Ashley" is the one known to have them."""
+        slot = self.slots[n]
+        if (value := slot.label(said)) is None or slot.style != "lower" or slot.choices or value in self._names:
+            return value
+        words = f" {' '.join(parts(value)).removeprefix('the ')} "
+        fitting = [name for name, its in self._names.items() if words in its]
+        return fitting[0] if len(fitting) == 1 and len(words) > _SHORTEST else value
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        slots = [slot for slot in self.slots if slot.style == "lower" and not slot.choices]
+        return {name: f" {' '.join(parts(name))} " for slot in slots for name in slot.spellings}
 
 
 def gather(settings: SpanSettings, dialogues: Iterable[Dialogue], schema: Schema, known: Labels | None) -> Labels:

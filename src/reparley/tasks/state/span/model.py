@@ -178,12 +178,12 @@ class SpanTracker(Tracker[SpanSettings, Labels, Example]):
             value, place = {KEEP: None, CLEAR: "", INDIFFERENT: DONTCARE}.get(action), None
             if action >= judged.first_span and chance:
                 first, further = divmod(action - judged.first_span, WIDEST)
-                value = slot.label(reading.said(*(place := (first, first + further))))
+                value = self.labels.spelt(n, reading.said(*(place := (first, first + further))))
             elif action >= judged.first_choice and chance:
                 value = slot.choices[action - judged.first_choice]
             elif action >= OFFERED and chance:
                 said = reading.offered[n] if action == OFFERED else reading.held[judged.slots[action - GATES]]
-                value = slot.label(said)
+                value = self.labels.spelt(n, said)
             if value is not None or action == KEEP:
                 values[value] += chance  # type: ignore[assignment]
                 places.setdefault(value, place)
