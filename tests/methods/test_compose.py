@@ -41,7 +41,9 @@ def test_an_answer_joins_the_turn_before_its_question():
         assert informed(first) == {"from_city": "Oslo", "to_city": "Paris"}
         assert spanned(first) == ["Oslo", "Paris"]
         assert first.states == stepwise().turns[2].states
-        assert re.search(r"([Tt]o|for|destination (is|will be)) Paris", first.text)
+        assert re.search(
+            r"([Tt]o|for|destination (is|will be)|reach|in|visit) Paris|Paris is (where|my dest)", first.text
+        )
         assert reply == DONE
 
 

@@ -29,7 +29,7 @@ def test_a_name_changes_in_all_its_spellings_and_in_its_documents(tmp_path):
 def test_what_the_place_is_and_where_it_is_stay(tmp_path):
     for copy in copies(save(tmp_path, INSTANCES[1:2])):
         (subject,) = copy.knowledge
-        core = subject.name.removesuffix(" GUEST HOUSE").lower()
+        core = subject.name.removesuffix(" GUEST HOUSE").removeprefix("THE ").lower()
         assert copy.turns[1].text == f"Try the {core} guesthouse, on Alderwick Road."
         assert copy.turns[2].text.lower() == f"could you tell me if the {core} really has good views?"
         assert "alde" not in repr(subject).lower()

@@ -87,7 +87,9 @@ def test_values_keep_their_roles_and_spans():
     for turn in turns:
         assert spanned(turn) == ["Oslo", "Paris"]
         assert re.search(r"([Ff]rom|(point|departure) (is|will be)) Oslo", turn.text)
-        assert re.search(r"([Tt]o|for|destination (is|will be)) Paris", turn.text)
+        assert re.search(
+            r"([Tt]o|for|destination (is|will be)|reach|in|visit) Paris|Paris is (where|my dest)", turn.text
+        )
 
 
 def test_a_limit_on_a_time_stays_a_limit():

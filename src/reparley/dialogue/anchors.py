@@ -1,12 +1,13 @@
 """Finds the values that a turn speaks, which any other way of saying the turn must carry over."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from reparley.dialogue.labels import Label
 from reparley.dialogue.lexicon import TRUTH_VALUES
 from reparley.dialogue.mentions import scan
-from reparley.dialogue.model import Dialogue
+from reparley.dialogue.model import Dialogue, Speaker
 from reparley.dialogue.names import find_names, find_periods
 from reparley.dialogue.words import Phrases
 
@@ -36,9 +37,9 @@ class Anchors(NamedTuple):
 
 
 def anchors(
-    dialogue: Dialogue, labels: list[Label], grounds: dict[int, list[tuple[int, int]]] | None = None
+    dialogue: Dialogue, labels: list[Label], grounds: dict[int, list[tuple[int, int]]], speaker: Speaker
 ) -> dict[int, Anchors]:
-    """By position, for the turns of both speakers."""
+    """By position, for the turns of one speaker."""
     values: Phrases[None] = Phrases()
     by_turn: dict[int, list[Label]] = {}
     for label in labels:
@@ -48,7 +49,7 @@ def anchors(
             by_turn.setdefault(label.turn, []).append(label)
     found = {}
     for at, turn in enumerate(dialogue.turns):
-        if turn.speaker == "instructions":
+        if turn.speaker != speaker:
             continue
         said, exact = scan(turn.text), any(act.canonical is not None for act in turn.acts)
         spoken = [Anchor(span.start, span.end, span.domain, span.slot) for span in turn.spans]
@@ -57,18 +58,24 @@ def anchors(
             if not any(anchor[2:] == label[2:4] for anchor in spoken[: len(turn.spans)]):
                 spoken += [Anchor(*mention, label.domain, label.slot) for mention in said.find(label.value)]
         located = {anchor[2:] for anchor in spoken}
-        spoken += [Anchor(start, end) for start, end, _ in (*values.find(said.words), *said.times)]
-        spoken += [Anchor(*day[:2]) for day in said.dates]
-        spoken += [Anchor(*one[:2]) for one in said.numbers if turn.text[one.start : one.end].lower() != "one"]
-        spoken += [Anchor(*name[:2]) for name in find_names(turn.text)]  # even full labels miss a few
+        spoken += [Anchor(start, end) for start, end, _ in values.find(said.words)]
+        spoken += _evident(turn.text)  # even full labels miss a few
         if not turn.acts:
             spoken += [Anchor(*period[:2]) for period in find_periods(turn.text)]
         for quoted in _QUOTED.findall(dialogue.turns[at - 1].text) if at and not turn.acts else ():
             spoken += [Anchor(*mention) for mention in said.find(quoted)]
-        spoken += [Anchor(*stretch) for stretch in grounds.get(at, ())] if grounds else []
+        spoken += [Anchor(*stretch) for stretch in grounds.get(at, ())]
         if not any(_miscounted(turn.text, anchor) for anchor in spoken if anchor.slot):
             found[at] = Anchors(_merged(spoken), tuple(label for label in stated if label[2:4] not in located))
     return found
+
+
+@lru_cache(maxsize=1 << 10)
+def _evident(text: str) -> tuple[Anchor, ...]:
+    """The times, dates, numbers and names that a text shows by itself."""
+    said = scan(text)
+    numbers = [one for one in said.numbers if text[one.start : one.end].lower() != "one"]
+    return tuple(Anchor(*found[:2]) for found in (*said.times, *said.dates, *numbers, *find_names(text)))
 
 
 def _miscounted(text: str, anchor: Anchor) -> bool:

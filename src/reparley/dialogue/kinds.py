@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 from enum import Enum, auto
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from reparley.dialogue.lexicon import TRUTH_VALUES, word_set
@@ -69,7 +69,10 @@ _GOODS = word_set("type category genre vehicle pizza drink")
 
 @cache
 def city_aliases() -> dict[str, list[str]]:
-    """Well-known cities, and what else people call them: "Portland, OR", "Philly"."""
+    """Well-known cities, and what else people call them: "Reno, NV", "Philly".
+
+    A name that several places share has no region: a corpus's Dublin may be the one in California.
+    """
     lines = files(__package__).joinpath("cities.txt").read_text("utf-8").splitlines()
     return {name: aliases for name, *aliases in (line.split("|") for line in lines)}
 
@@ -85,6 +88,7 @@ def _folded_cities() -> frozenset[str]:
     return frozenset(map(fold, cities()))
 
 
+@lru_cache(maxsize=1 << 12)
 def slot_words(slot: str) -> tuple[str, ...]:
     """The words of a slot's name: `fromCity` and `from_city` both have "from" and "city"."""
     return parts(_IN_ENGLISH.get(slot) or re.sub("(?<=[a-z])(?=[A-Z])", " ", slot))

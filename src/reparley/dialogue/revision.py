@@ -20,8 +20,6 @@ class Revision:
     """By turn."""
     labels: dict[tuple[str, str, str], str] = field(default_factory=dict)
     """(domain, slot, value) → the value that every label which held it now holds."""
-    aliases: dict[tuple[int, str], str] = field(default_factory=dict)
-    """(turn, new canonical value) → what that turn calls it, although its source spoke the canonical form."""
     results: dict[tuple[int, int], tuple[Row, ...]] = field(default_factory=dict)
     """(turn, call) → its new results."""
     description: dict[int, list[Edit]] = field(default_factory=dict)
@@ -34,6 +32,8 @@ class Revision:
     """Other turns altogether, for methods that restructure. Its `origin` names the donors."""
     refused: list[tuple[str, int, str]] = field(default_factory=list)
     """Rewrites that the guard refused while the method prepared them: reason, turn and text."""
+    aliases: dict[tuple[int, str], str] = field(default_factory=dict)
+    """(turn, new canonical value) → what that turn calls it, although its source spoke the canonical form."""
 
     def __bool__(self) -> bool:
         return bool(self.edits or self.rewrites or self.swaps or self.dialogue)
@@ -60,7 +60,9 @@ def _with_alias(turns: list[Turn], name: str, alias: str) -> Iterator[Turn]:
         return tuple(sorted({*forms} - {name} | {*names})) if name in forms else forms
 
     first, *later = turns
-    acts = [replace(act, values=called(act.values, alias)) for act in first.acts]
+    acts = [
+        replace(act, values=tuple(alias if form == name else form for form in act.values)) for act in first.acts
+    ]
     spans = [replace(span, value=alias) if span.value == name else span for span in first.spans]
     names = {alias}
     for turn in (replace(first, acts=tuple(acts), spans=tuple(spans)), *later):

@@ -10,7 +10,7 @@ from reparley.dialogue.faults import Fault, find_faults
 from reparley.dialogue.grounding import grounds
 from reparley.dialogue.labels import Label, labels
 from reparley.dialogue.language import is_english
-from reparley.dialogue.model import Dialogue, Turn
+from reparley.dialogue.model import Dialogue, Speaker, Turn
 from reparley.dialogue.subjects import Directory
 from reparley.dialogue.words import parts
 
@@ -23,6 +23,7 @@ class Source:
         self.user_turns = sum(turn.speaker == "user" for turn in dialogue.turns)
         self.edited: dict[object, tuple[Turn, str | None]] = {}
         """Edits that a copy has tried, with the turn that came of them and the guard's objection."""
+        self._anchors: dict[Speaker, dict[int, Anchors]] = {}
 
     @property
     def rated(self) -> bool:
@@ -35,8 +36,14 @@ class Source:
     @cached_property
     def anchors(self) -> dict[int, Anchors]:
         """The turns of both speakers that may be said anew, each with the values that it must still say."""
-        found = anchors(self.dialogue, self.labels, self.grounds)
-        return {at: values for at, values in found.items() if at not in self.faulty}
+        return dict(sorted((self.anchors_of("user") | self.anchors_of("system")).items()))
+
+    def anchors_of(self, speaker: Speaker) -> dict[int, Anchors]:
+        """Those of one speaker, which is half the work."""
+        if speaker not in self._anchors:
+            found = {} if speaker == "instructions" else anchors(self.dialogue, self.labels, self.grounds, speaker)
+            self._anchors[speaker] = {at: values for at, values in found.items() if at not in self.faulty}
+        return self._anchors[speaker]
 
     @cached_property
     def grounds(self) -> dict[int, list[tuple[int, int]]]:

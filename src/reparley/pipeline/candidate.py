@@ -151,16 +151,17 @@ class _Draft:
         return edit_turn(turn, with_articles(turn.text, edits))
 
     def _rewrite(self, at: int, turn: Turn, rewrite: Rewrite, method: Method) -> tuple[Turn, str | None]:
-        if at not in self.source.anchors or not method.rewrites(turn.speaker):
+        anchors = self.source.anchors_of(turn.speaker).get(at)
+        if anchors is None or not method.rewrites(turn.speaker):
             return turn, "protected turn"
         earlier, text = self._made.get(at, []), self.source.dialogue.turns[at].text
         pieces = [piece if isinstance(piece, str) else move(*piece, earlier) for piece in rewrite]
         if not all(any(_holds(piece, edit) for piece in rewrite) for edit in earlier if _is_value(edit, text)):
             return turn, None  # a replaced mention that the rewrite spells out itself would bring the old one back
         rewritten = rewrite_turn(turn, pieces)
-        values = [text[anchor.start : anchor.end] for anchor in self.source.anchors[at].spoken]
+        values = [text[anchor.start : anchor.end] for anchor in anchors.spoken]
         articles = articles_before(rewritten.text, [*values, *(edit.text for edit in earlier)])
-        refused = reject_rewrite(text, rewrite, self.source.anchors[at], self.inventory.value_words)
+        refused = reject_rewrite(text, rewrite, anchors, self.inventory.value_words)
         return edit_turn(rewritten, articles), refused
 
     def deliver(self, method: Method, revision: Revision) -> str | None:

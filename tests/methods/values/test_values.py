@@ -33,8 +33,8 @@ def test_a_value_changes_in_mentions_that_have_no_label():
     made = copies(dialogue("To [Oslo](city) please", system("OSLO, then. Enjoy oslo!")))
     assert len(made) == 12
     for copy in made:
-        city = state(copy, "city")
-        assert texts(copy) == (f"To {city} please", f"{city}, then. Enjoy {city.lower()}!")
+        (city,) = copy.turns[0].acts[0].canonical
+        assert texts(copy) == (f"To {state(copy, 'city')} please", f"{city}, then. Enjoy {city.lower()}!")
 
 
 def test_a_change_of_mind_stays_one():

@@ -1,7 +1,7 @@
 """The `compose` method: the same values, given in other turns, combinations and orders."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from random import Random
 from typing import ClassVar
 
@@ -36,7 +36,7 @@ class Compose(Method, frozen=True, kw_only=True):
 
     def start(self, context: Context) -> Prepare:
         roles, lone = Roles(context.inventory), LoneComposer(context.corpus)
-        questions = gather_questions(context.corpus, context.inventory.value_words)
+        questions = cache(lambda: gather_questions(context.corpus, context.inventory.value_words))
 
         def draw(source: Source, spoken: dict[int, Utterance], rng: Random) -> Revision:
             dialogue = source.dialogue
@@ -73,7 +73,7 @@ class Compose(Method, frozen=True, kw_only=True):
         return tuple(done)
 
     def _spread(
-        self, turns: Sequence[Turn], spoken: dict[int, Utterance], questions: Questions, rng: Random
+        self, turns: Sequence[Turn], spoken: dict[int, Utterance], questions: Callable[[], Questions], rng: Random
     ) -> tuple[tuple[Turn, ...], list[str]]:
         """Split some turns and reorder others. Returns the turns, and the dialogues that gave questions."""
         done: list[Turn] = []
@@ -84,8 +84,9 @@ class Compose(Method, frozen=True, kw_only=True):
                 done.append(turn)
             elif (
                 replied
+                and utterance.details
                 and rng.random() < self.rate
-                and (parts := split(utterance, turns[at + 1], latest_states(done), questions, rng))
+                and (parts := split(utterance, turns[at + 1], latest_states(done), questions(), rng))
             ):
                 first, question, answer = parts
                 done += (first, question.turn, answer)

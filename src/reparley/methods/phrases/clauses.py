@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from reparley.dialogue.anchors import Anchor
@@ -48,8 +49,9 @@ class Clause(NamedTuple):
         return self.text.count(" ", 0, offset)
 
 
-def split_clauses(text: str, anchors: Sequence[Anchor]) -> list[Clause]:
-    """The clauses of a turn, in order."""
+@lru_cache(maxsize=1 << 9)
+def split_clauses(text: str, anchors: tuple[Anchor, ...]) -> list[Clause]:
+    """The clauses of a turn, in order. A restructured copy shares them with its source, so do not change them."""
     clauses = []
     for words, mark in _sentences(text, _words(text, anchors)):
         found, plain = list(_split(words)), True

@@ -55,6 +55,7 @@ _BOUNDS = word_set("after before by around about")
 _HEADS = word_set("food cuisine class ride car music movie film seat seats ticket tickets fare")
 _NO_NOUNS = word_set("is has by to from at for with where")
 _COMPOUNDS = {"pricerange": "price range", "bookday": "day", "booktime": "time", "leaveat": "", "arriveby": ""}
+_COMPOUNDS |= {"starring": "cast"}
 _NAMED = frozenset(MONTHS + WEEKDAYS)
 _COMPASS = word_set("north south east west centre center")
 
@@ -81,6 +82,8 @@ def slot_noun(slot: str) -> str:
     words = slot_words(slot)
     if slot in _COMPOUNDS or not _NO_NOUNS.isdisjoint(words) or not "".join(words).isalpha():
         return _COMPOUNDS.get(slot, "")
+    if words[:1] == ("number",) and words[-1].endswith("s") and "of" not in words:
+        return " ".join(("number of", *words[1:]))
     return "" if slot.startswith("book") and len(words) == 1 else " ".join(words)
 
 

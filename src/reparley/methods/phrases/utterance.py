@@ -130,5 +130,5 @@ def _only_informs(clause: Clause, allowed: frozenset[str]) -> bool:
 
 def utterances(source: Source, roles: Roles) -> dict[int, Utterance]:
     """By position, the user's turns that may be said anew."""
-    style, anchors = Style.of(source), source.anchors
+    style, anchors = Style.of(source), source.anchors_of("user")
     return {at: Utterance(it, anchors[at], style, roles) for at, it in situations(source.dialogue) if at in anchors}

@@ -26,7 +26,8 @@ _FAMILIES = [
         "Sushi, Tacos, Tapas, Asian Fusion, Latin American, Middle Eastern, Tex-Mex, " + ", ".join(CUISINES),
         "Bluegrass, Blues, Classical, Country, Disco, Electronica, Folk, Funk, Gospel, Heavy Metal, Hip Hop, "
         "Indie Rock, Jazz, Pop, Punk, Rap, Reggae, Rock, Salsa, Soul, Techno",
-        "American Football, Baseball, Basketball, Cricket, Football, Ice Hockey, Lacrosse, Rugby, Soccer, Volleyball",
+        "American Football, Baseball, Basketball, Cricket, Football, Ice Hockey, Lacrosse, Rugby, Soccer, "
+        "Volleyball",
         "Action, Adventure, Animation, Biography, Comedy, Crime, Documentary, Drama, Fantasy, Film Noir, Horror, "
         "Mystery, Romance, Sci-fi, Thriller, Western",
     )
@@ -44,6 +45,10 @@ _NOUNS = """Anchor Bridge Canyon Cedar Compass Crown Echo Falcon Forest Garden H
 _STREETS = "Street Avenue Road Boulevard Drive Lane".split()
 _PRACTITIONERS = frozenset({"dentist", "doctor", "therapist"})
 _OWNED = frozenset({"restaurant", "cafe", "bistro", "kitchen", "salon", "barbershop"})
+_BUSINESSES = ("{adjective} {noun}", "The {adjective} {noun}", "{noun} & {other}", "{noun} {spot}", "")
+"""The shapes of a name. The empty one stands for a coined word."""
+_EPONYMOUS = 1 / 6
+"""How often a restaurant or salon is named for its owner, and an event for its performer."""
 _TOWN_ENDINGS = "bury combe dale haven mere stead wick worth".split()
 EXAMPLE_DOMAINS = ("example.com", "example.org", "example.net")
 """Reserved for documentation, so that no made-up address is anybody's."""
@@ -113,7 +118,7 @@ def phone_digits(like: str, rng: Random) -> str:
 
 def akin(like: str, others: Iterable[str]) -> list[str]:
     """The built-in categories of the sort that `like` is; failing that, of the sort that most `others` are."""
-    known = [*map(fold, islice(others, 40))]
+    known = {*map(fold, islice(others, 40))}
     for names in _FAMILIES:
         if fold(like) in map(fold, names):
             return names
@@ -165,12 +170,18 @@ def _name(like: str, slot: str, city: str, rng: Random) -> str:
     head = capwords(next((word for word in (*reversed(words), *slot_words(slot)) if word in HEADS), ""))
     if head.lower() in HUBS:
         return f"{city or rng.choice(_ADJECTIVES)} {rng.choice(_NOUNS)} {head}"
-    adjective, (noun, other), family = rng.choice(_ADJECTIVES), rng.sample(_NOUNS, 2), person_name("family", rng)
-    shapes = [f"{adjective} {noun}", f"The {adjective} {noun}", f"{noun} & {other}", _coined(rng)]
-    shapes.append(f"{noun} {rng.choice(('Hill', 'Grove', 'Point', 'Gate'))}")
-    if "event" in slot_words(slot) and not head:
-        shapes.append(f"{person_name('', rng)} {family}")
-    elif not family.endswith("s") and (head.lower() in _OWNED or "restaurant" in slot_words(slot)):
-        shapes.append(f"{family}'s")
+    is_event = not head and slot_words(slot) in (("event",), ("event", "name"))
+    if (is_event or head.lower() in _OWNED) and rng.random() < _EPONYMOUS:
+        family = person_name("family", rng)
+        core = f"{person_name('', rng)} {family}" if is_event else f"{family.removesuffix('s')}'s"
+    else:
+        core = _business(rng)
     owned = head.lower() in _OWNED and head.lower() not in words  # a restaurant's name need not say that it is one
-    return f"{rng.choice(shapes)} {'' if owned and rng.random() < 0.7 else head}".strip()
+    return f"{core} {'' if owned and rng.random() < 0.7 else head}".strip()
+
+
+def _business(rng: Random) -> str:
+    if not (shape := rng.choice(_BUSINESSES)):
+        return _coined(rng)
+    (noun, other), spot = rng.sample(_NOUNS, 2), rng.choice(("Hill", "Grove", "Point", "Gate"))
+    return shape.format(adjective=rng.choice(_ADJECTIVES), noun=noun, other=other, spot=spot)

@@ -14,6 +14,8 @@ _ROUTES = 12
 """A service with this many places keeps to them, so that no bus crosses an ocean."""
 _UNTYPED = "Some Name"
 """The model for a name whose kind of place has changed, so that no church is called a museum."""
+_SORTS = frozenset({"type", "category"})
+"""Words of the columns that say what sort of thing an entity is."""
 _WORKS = frozenset({Kind.TITLE, Kind.PERSON})
 _CLASHES = {
     Kind.NAME: {Kind.ADDRESS, Kind.CODE},
@@ -32,12 +34,12 @@ def invent(
     and then a film whose genre has changed needs a new title too.
     """
     kinds, cells = table.kinds, entity.cells | (traits or {})
-    cells |= _other_categories(table, entity, cells, choice, rng)
+    cells |= (novel := _other_categories(table, entity, cells, choice, rng))
     changed = any(choice.moved(value) for value in entity.links.values() if value.kind is Kind.CATEGORY)
     placed = not LOCATED.isdisjoint(kinds.values())
-    renamed = LOCATED if placed and (traits or not changed) else LOCATED | _WORKS
+    renamed = LOCATED if placed and (traits or not changed) and not novel else LOCATED | _WORKS
     met_before = entity.spoken or any(entity.cells[c] in choice.cells for c in cells if kinds[c] is Kind.NAME)
-    retyped = any(cells[c] != entity.cells.get(c) for c in cells if {"type", "category"} & {*slot_words(c)})
+    retyped = any(cells[c] != entity.cells.get(c) for c in cells if _SORTS & {*slot_words(c)})
     made_up = set()
     for column, old in sorted(entity.cells.items(), key=lambda cell: kinds[cell[0]] is not Kind.PLACE):
         kind, value = kinds[column], values.get(column)
@@ -77,13 +79,23 @@ def invent(
 
 def _other_categories(table: Table, entity: Entity, cells: Cells, choice: Choice, rng: Random) -> Cells:
     """A made-up entity may have a cuisine or genre that no real one has, unless its slot has set values."""
+    if any(value.kind in LOCATED | _WORKS and value in choice.new for value in entity.links.values()):
+        return {}  # it has a real name already, which may say what it is
     found = {}
     for column, value in entity.links.items():
-        if value.kind is Kind.CATEGORY and value not in choice.new and column in table.open_categories:
-            options = akin(cells[column], (row[column] for row in table.rows if column in row))
-            if options and rng.random() < _NOVEL and choice.allows(value, new := rng.choice(options)):
+        if column in table.genres and value not in choice.new and rng.random() < _NOVEL:
+            sorts = {c: cell for c, cell in cells.items() if c != column and _SORTS & {*slot_words(c)}}.items()
+            options = akin(
+                cells[column], (row[column] for row in table.rows if column in row and sorts <= row.items())
+            )
+            if options and choice.allows(value, new := rng.choice(options)) and not _doubles(value, new, choice):
                 found[column] = new
     return found
+
+
+def _doubles(value: Value, new: str, choice: Choice) -> bool:
+    """Whether the text has the last word of `new` after the value already: "Soul Food food"."""
+    return any(choice.is_spoken(f"{mention.said} {new.split()[-1]}") for mention in value.mentions)
 
 
 def _city(table: Table, column: str, cells: Cells) -> str:

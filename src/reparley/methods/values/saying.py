@@ -19,6 +19,7 @@ from reparley.methods.values.value import Choice, Mention, Value
 _NAMED_DAY = re.compile("|".join(MONTHS + WEEKDAYS))
 _ALIASED = 0.4
 """How often a user who gave a city's plain name calls the new one "Reno, NV" or "Philly"."""
+_REGION = re.compile(r",? (?:in |of )?(?!I\b)[A-Z]")
 _HOLDS_THE = re.compile(r"the \w+ of\b", re.IGNORECASE)
 
 
@@ -103,6 +104,8 @@ def _aliased_mention(survey: Survey, value: Value) -> Mention | None:
     turn, spoken = survey.turns[at], [label for label in value.labels if label.turn <= at and label.holder == "act"]
     if turn.speaker != "user" or said != value.name or value.spoken_in(at) > 1 or not ends_phrase(turn.text, end):
         return None
+    if _REGION.match(turn.text, end):
+        return None  # the text goes on to say where it is, or lists another place
     marked = any((span.start, span.end) == (start, end) for span in turn.spans)
     held = any(label.turn < at for label in value.labels)
     return first if marked and not held and spoken and all(label.canonical for label in spoken) else None
@@ -135,7 +138,7 @@ def _say_date(
     if re.search(r"\d{4}", like):
         said = f"{forms[0]}, {day.year}"
     before = [survey.texts[mention.at][: mention.start].strip() for mention in mentions]
-    opens = ("" in before and like[0].isupper()) or "The" in before
+    opens = ("" in before and like[0].isupper()) or any(text.endswith("The") for text in before)
     if said.startswith("day") or (said[0].isdigit() and not like.islower()):
         return said
     if opens and not like[0].isupper():

@@ -20,6 +20,7 @@ Key = tuple[str | None, ...]
 LOCATED = frozenset({Kind.NAME, Kind.ADDRESS, Kind.CODE})
 """Kinds whose values belong to one entity in one place."""
 _OF_THE_REQUEST = frozenset({Kind.TIME, Kind.DATE, Kind.WEEKDAY, Kind.COUNT, Kind.TALLY})
+_GENRES = frozenset({"food", "cuisine", "genre", "sport", "category", "subcategory", "type"})
 _REMEMBERED = 4096
 
 
@@ -65,7 +66,9 @@ class Table:
         self.kinds = kinds
         """The columns that describe an entity; a date or a party's size in a result only echoes the request."""
         categories = [column for column, kind in kinds.items() if kind is Kind.CATEGORY]
-        self.open_categories = [c for c in categories if not inventory.declared(domain, c).categorical]
+        opened = [column for column in categories if not inventory.declared(domain, column).categorical]
+        self.genres = [column for column in opened if not _GENRES.isdisjoint(slot_words(column))]
+        """The columns that may take any cuisine, genre or sport. "Spanish" as a language is no cuisine."""
         self._key = [c for c, k in kinds.items() if not named or k in (Kind.NAME, Kind.TITLE, Kind.ADDRESS)]
         self.known = {} if self.complete else self.entities(rows)
         self.rows: list[Cells] = list(map(self.cells, rows) if self.complete else self.known.values())

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from reparley.dialogue.edit import rewrite_turn
 from reparley.dialogue.kinds import Kind
 from reparley.dialogue.labels import text_cells
+from reparley.dialogue.mentions import find_mentions
 from reparley.dialogue.model import Act, Turn
 from reparley.dialogue.scene import scenes
 from reparley.dialogue.states import latest_states
@@ -41,6 +42,8 @@ def ask_about(turns: Sequence[Turn], at: int, utterance: Utterance, wording: Wor
     state = latest_states(turns[:at]).get(domain)
     if not (slots and state) or (slot := rng.choice(slots)) in state.values:
         return []
+    if wording.inventory.kind(domain, slot) is not Kind.FLAG and find_mentions(situation.system.text, row[slot]):
+        return []  # the offer says so, although no label does
     told = replace(wording.bare("inform", (domain, slot), row[slot], rng), speaker="system")
     kind, style = wording.inventory.kind(domain, slot), utterance.style
     exchange = _of_feature(slot, row[slot], wording, rng) if kind is Kind.FLAG else None

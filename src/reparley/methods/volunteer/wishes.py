@@ -8,19 +8,17 @@ from msgspec.structs import replace
 from reparley.dialogue.edit import Edit, edit_turn
 from reparley.dialogue.inventory import Inventory
 from reparley.dialogue.kinds import Kind
-from reparley.dialogue.lexicon import word_set
-from reparley.dialogue.mentions import find_mentions, scan
+from reparley.dialogue.mentions import find_mentions
 from reparley.dialogue.model import DONTCARE, Call, Turn
 from reparley.dialogue.scene import scenes
 from reparley.dialogue.spoken.numbers import say_number
 from reparley.dialogue.states import Key, told_values
+from reparley.methods.volunteer.hints import is_hinted, is_placeholder, is_pointed_past
 
 _TELLING = frozenset({"inform", "inform_intent", "affirm_intent", "request_alts"})
 _BESIDE = frozenset({"select", "negate"})
 """A turn can take a wish if it has one of the first acts, and none but those and these."""
 _PARTY_SIZES = "1 2 3 4".split()
-_COMPANY = word_set("myself alone solo single we us our friend friends wife husband partner family")
-"""Words that hint at a party's size, which another might contradict."""
 
 
 class Wish(NamedTuple):
@@ -46,7 +44,9 @@ def find_wishes(turns: Sequence[Turn], open_turns: Collection[int], inventory: I
                     continue
                 key, takers = (state.domain, slot), [name for name, slots in intents.items() if slot in slots]
                 until = next((n for n in range(at, len(turns)) if _sets(turns[n], key)), len(turns))
-                for values in _values(turns, range(at, until), key, default, inventory.kind(*key)):
+                if is_pointed_past(turns[at:], key, inventory):
+                    continue
+                for values in _values(turns, range(at, until), key, default, inventory):
                     found.setdefault(key, []).append(Wish(at, until, key, values, takers))
     return list(found.values())
 
@@ -63,10 +63,13 @@ def _sets(turn: Turn, key: Key) -> bool:
     return any(state.domain == key[0] and key[1] in state.values for state in turn.states)
 
 
-def _values(turns: Sequence[Turn], scope: range, key: Key, default: str, kind: Kind) -> Iterator[Sequence[str]]:
-    domain, slot = key
+def _values(
+    turns: Sequence[Turn], scope: range, key: Key, default: str, inventory: Inventory
+) -> Iterator[Sequence[str]]:
+    (domain, slot), kind = key, inventory.kind(*key)
     acts = [(turns[n].speaker, act) for n in scope for act in turns[n].acts if (act.domain, act.slot) == key]
-    if default == DONTCARE and not acts and kind is not Kind.FLAG:
+    hinted = is_hinted(turns[: scope.stop], key, inventory)
+    if default == DONTCARE and not (acts or hinted or kind is Kind.FLAG or _is_settled(turns, scope.start, key)):
         yield [DONTCARE]
     if any(act.name in ("request", "inform") for _, act in acts):
         return  # nobody asks for what is settled
@@ -77,10 +80,15 @@ def _values(turns: Sequence[Turn], scope: range, key: Key, default: str, kind: K
     cells = {row[slot] for row in offered if isinstance(row.get(slot), str)}
     cells |= {value for n in scope for _, told, _, value in told_values(turns[n]) if told == key}
     if len(cells) == 1 and all(slot in row for row in offered):
-        if kind is not Kind.COUNT or acts or cells != {"1"}:
-            yield [*cells]
-        elif all(_COMPANY.isdisjoint(scan(turn.text).vocabulary) for turn in turns):
-            yield _PARTY_SIZES
+        (cell,) = cells
+        if not is_placeholder(slot, cell) and (acts or not hinted):
+            yield _PARTY_SIZES if kind is Kind.COUNT and cell == "1" and not acts else [cell]
+
+
+def _is_settled(turns: Sequence[Turn], at: int, key: Key) -> bool:
+    """Whether the user has heard this of an offer, and does not turn it down: the artist of the chosen song."""
+    heard = any(told == key for turn in turns[:at] for _, told, _, _ in told_values(turn))
+    return heard and all(act.name != "request_alts" for act in turns[at].acts)
 
 
 def grant(wish: Wish, turn: Turn, turns: Sequence[Turn]) -> list[Turn] | None:
@@ -124,6 +132,8 @@ def _recounted(turn: Turn, calls: tuple[Call, ...]) -> Turn | None:
     ]
     if new < 2 or len(mentions) != len(counts) or len(counts) > 1:  # "1 restaurants" would not agree
         return None
+    if any(str(old) in (act.canonical or ()) for act in turn.acts if act not in counts):
+        return None  # the number may be that of the bedrooms
     acts = [replace(act, values=(str(new),), canonical=(str(new),)) if act in counts else act for act in turn.acts]
     edits = [Edit(start, end, say_number(float(new), turn.text[start:end])) for start, end in mentions]
     return replace(edit_turn(turn, edits), acts=tuple(acts))

@@ -2,8 +2,7 @@
 
 from random import Random
 
-from msgspec.structs import replace
-
+from reparley.dialogue.anchors import Anchor
 from reparley.dialogue.articles import articles_before
 from reparley.dialogue.edit import edit_turn, insert_turn, rewrite_turn
 from reparley.dialogue.inventory import Inventory
@@ -13,7 +12,6 @@ from reparley.dialogue.model import DONTCARE, Act, Span, Turn
 from reparley.dialogue.spoken.dates import date_forms, read_date
 from reparley.dialogue.spoken.numbers import in_words
 from reparley.dialogue.states import Key
-from reparley.dialogue.anchors import Anchor
 from reparley.dialogue.words import Word
 from reparley.methods.compose.joining import takes_more
 from reparley.methods.phrases.bank import built_in
@@ -22,6 +20,7 @@ from reparley.methods.phrases.roles import Detail, Roles, slot_noun
 from reparley.methods.phrases.style import Pieces, cased, fill
 from reparley.methods.phrases.utterance import Utterance
 from reparley.methods.volunteer.features import feature_of
+from reparley.methods.volunteer.hints import calls_it_one
 from reparley.methods.volunteer.wishes import Wish
 
 _ATTACHED = 0.5
@@ -37,6 +36,8 @@ class Wording:
         """`turn`, which is `utterance` and whatever has been added so far, with the wish as its last act."""
         value, kind = rng.choice(wish.values), self.inventory.kind(*wish.key)
         if kind not in _SAYABLE or (kind is not Kind.FLAG and find_mentions(turn.text, value)):
+            return None
+        if kind is Kind.COUNT and value != "1" and calls_it_one(turn.text, wish.key[1]):
             return None
         attached = turn.text == utterance.text and takes_more(utterance) and rng.random() < _ATTACHED
         told = self.bare("inform", wish.key, value, rng)
@@ -78,8 +79,8 @@ class Wording:
         if not (detail := self.detail(told)):
             return None
         informer, words = Informer(self.bank, rng), slot_words(detail.anchor.slot)
-        if len(words) == 2 and words[1] == "by":  # `directed_by`
-            made_by = [f"{words[0]} by ", *detail.pieces]
+        if words[1:] == ("by",) or words == ("starring",):  # `directed_by`
+            made_by = [f"{' '.join(words)} ", *detail.pieces]
             return made_by if attached else self._phrase("one that", ["is ", *made_by], rng)
         if attached:
             return informer.fragments([detail])
