@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from reparley.dialogue.edit import Edit
+from reparley.dialogue.lexicon import word_set
 from reparley.dialogue.spoken.dates import MONTHS, WEEKDAYS
 from reparley.dialogue.words import match_case, word_before
 
@@ -24,7 +25,9 @@ _TAKES_NONE = re.compile(
 _NO_NOUN = re.compile(
     r" ?(?:$|[.,?!;])| (?:at|for|in|on|from|to|with|and|or|if|is|would|will|works|instead|please|I)\b"
 )
-_PREPOSITIONS = frozenset("on for by from to until till of about is be it leave leaving return returning".split())
+_PREPOSITIONS = word_set("""
+    on for by from to until till of about is be it leave leaving return returning begins starts thinking try
+""")
 
 
 def ends_phrase(text: str, at: int) -> bool:
