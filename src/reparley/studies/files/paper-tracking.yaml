@@ -52,20 +52,24 @@ profiles:
   two-core:
     train: MultiWOZ_2.1/val.json
     test: MultiWOZ_2.1/test.json
-    test_size: 200
+    test_size: 150
     dev: []
-    dev_size: 60
+    dev_size: 50
     shots: [100]
     ontology: true
     draws: 1
-    settings: {steps: 220, checks: 1}
+    settings: {steps: 300, checks: 1}
     pretraining: {steps: 100, head_steps: 100}
     arms:
       <<: *arms
-      paraphrase: {recipe: {methods: {paraphrase: {model: google/flan-t5-base, beams: 2}}}, share: *shares}
+      values: {recipe: {methods: {values: }}, share: &ends [25%, 100%]}
+      crop: {recipe: {methods: {crop: }}, share: *ends}
+      rotate: {recipe: {methods: {rotate: }}, share: *ends}
+      sequential: {recipe: {methods: {sequential: }}, share: *ends}
+      paraphrase: {recipe: {methods: {paraphrase: {model: google/flan-t5-base, beams: 2}}}, share: *ends}
       back-translate:
         recipe: {methods: {back-translate: {model: google/flan-t5-base, pivots: [de], beams: 1}}}
-        share: *shares
+        share: *ends
       DAPT token: {pretrain: [&chat-token {corpus: &chat ../opendomain/conversations/valid_freq.json, objective: token}]}
       DAPT span: {pretrain: [&chat-span {corpus: *chat, objective: span}]}
       DAPT+TAPT token: {pretrain: [*chat-token, *own-token]}
