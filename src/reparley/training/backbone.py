@@ -86,7 +86,8 @@ class Backbone(nn.Module):
         """The mean word embedding of each name, at length 1. It gives a new label something to start from."""
         table = self.network.get_input_embeddings().weight.detach()
         encodings = self._splitter.encode_batch(list(names), add_special_tokens=False)
-        rows = torch.stack([table[encoding.ids].sum(0) - len(encoding) * table.mean(0) for encoding in encodings])
+        centre = table.mean(0)
+        rows = torch.stack([(table[encoding.ids] - centre).sum(0) for encoding in encodings])
         return nn.functional.normalize(rows, dim=-1)
 
     def save(self, folder: Path) -> None:

@@ -32,7 +32,7 @@ from reparley.tasks.state.span.settings import SpanSettings
 from reparley.tasks.state.tracker import Position, Tracker, positions
 from reparley.training.backbone import Backbone
 
-_BATCH_TOKENS = 2048
+_BATCH_TOKENS = 768
 _CONSIDERED = 6
 """A slot's likeliest actions, among which those that give the same value add up."""
 

@@ -10,7 +10,7 @@ Context = Literal["acts", "text", "both"]
 class SpanSettings(Settings, frozen=True, kw_only=True):
     base: str = "sentence-transformers/all-MiniLM-L6-v2"
     epochs: Positive = 4.0
-    min_steps: Count = 400
+    min_steps: Count = 320
     rate: Positive = 3e-4
     head_rate: Positive = 2e-3
     """The peak learning rate of all that is not pretrained."""
