@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from . import labels, mentions, relations, roles, services, stance, wording
+from . import labels, mentions, relations, roles, services, stance, volunteered, wording
+from .aligning import align
 from .database import Database
 from .model import Corpus, Dialogue, Fault
 from .pairing import Pair, pair_up, shape_faults
@@ -29,6 +30,20 @@ class Checker:
         faults = [fault for fault in self._own_faults(copy) if fault[:3] not in self._inherited[source.id]]
         faults += self._pair_faults(pair)
         return list({fault[:3]: fault for fault in faults}.values()), pair
+
+    def check_aligned(
+        self, source: Dialogue, copy: Dialogue, donors: list[Dialogue]
+    ) -> tuple[list[Fault], Pair | None]:
+        """As `check`, for a copy that kept its source's course. `RestructuredChecker` judges it by itself."""
+        if isinstance(alignment := align(source, copy, donors), list):
+            return alignment, None
+        faults = [
+            fault._replace(turn=None if fault.turn is None else alignment.positions[fault.turn])
+            for fault in self._pair_faults(alignment.pair)
+            if not volunteered.is_excused(fault, alignment, copy)
+        ]
+        faults += volunteered.wish_faults(alignment, copy)
+        return list({fault[:3]: fault for fault in faults}.values()), alignment.pair
 
     def _own_faults(self, dialogue: Dialogue) -> Iterator[Fault]:
         yield from labels.schema_faults(dialogue, self._categories)

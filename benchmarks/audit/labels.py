@@ -9,11 +9,21 @@ from .speech import NUMBER, TYPED, plain, says
 
 Aliases = dict[str, set[str]]
 
+# Short names that are common knowledge, and do not hold the city's own as "Reno, NV" does.
+_NICKNAMES = """abq=albuquerque, atl=atlanta, atx=austin, beantown=boston, cdmx=mexico city, chi town=chicago,
+    cincy=cincinnati, h town=houston, hk=hong kong, indy=indianapolis, jax=jacksonville, joburg=johannesburg,
+    kc=kansas city, kl=kuala lumpur, la=los angeles, mpls=minneapolis, nola=new orleans, nyc=new york,
+    okc=oklahoma city, philly=philadelphia, phx=phoenix, rio=rio de janeiro, sac=sacramento,
+    salt lake=salt lake city, san fran=san francisco, sf=san francisco, slc=salt lake city, vegas=las vegas"""
+
 
 def find_aliases(dialogues: Iterable[Dialogue]) -> Aliases:
     """The other ways in which a corpus says each canonical value: `nyc` for `new york`."""
     aliases: Aliases = defaultdict(set)
     for dialogue in dialogues:
+        if dialogue.sgd and not aliases:
+            for nickname, _, city in (entry.strip().partition("=") for entry in _NICKNAMES.split(",")):
+                aliases[plain(city, True)].add(plain(nickname, True))
         for turn in dialogue.turns:
             for label in turn.labelled("act"):
                 if label.keys[0] != label.meaning and not TYPED.fullmatch(label.meaning):

@@ -16,7 +16,9 @@ _TITLE_SLOTS = frozenset({"album", "movie_name", "song_name", "title"})
 _WHOLE_SLOTS = PLACE_SLOTS | {"address", "department", "car"}
 _VAGUE = frozenset({"here", "many", "there"})  # MultiWOZ's acts quote these as values
 # "That one" and "one with parking" count nothing.
-_PRONOUN = re.compile(rf"(?<!\bfor )(?<!\bjust )(?<!\bonly )\bone\b(?![ -]+(?:way|{'|'.join(COUNTED.values())})\b)")
+_PRONOUN = re.compile(
+    rf"(?<!\bfor )(?<!\bjust )(?<!\bonly )\bone\b(?![ -]+(?:way|{'|'.join(COUNTED.values())})\b)|\bone that\b"
+)
 
 
 def _differing_word(old: str, new: str) -> tuple[str, str]:

@@ -28,18 +28,19 @@ class Pair:
     source: Dialogue
     copy: Dialogue
     links: list[Link]
+    regrouped: frozenset[int] = frozenset()  # the user's turns that stand for several, or were added to
 
     def turns(self) -> Iterator[tuple[int | None, Turn, Turn]]:
         for (index, old), (_, new) in zip(self.source.parts(), self.copy.parts(), strict=True):
             yield index, old, new
 
 
-def _place(label: Label) -> tuple[str, ...]:
+def place(label: Label) -> tuple[str, ...]:
     return label.where, label.role, label.service, label.slot
 
 
-def _shape(turn: Turn) -> list[str]:
-    places = (" ".join(filter(None, _place(label))) for label in turn.labels)
+def shape(turn: Turn) -> list[str]:
+    places = (" ".join(filter(None, place(label))) for label in turn.labels)
     calls = (f"{service} {'results' if rows else 'no results'}" for service, rows in turn.results.items())
     spans = (f"span {span.slot}" for span in turn.spans)
     return sorted(["user" if turn.user else "system", *turn.outline, *places, *calls, *spans])
@@ -51,7 +52,7 @@ def shape_faults(source: Dialogue, copy: Dialogue) -> Iterator[Fault]:
         yield Fault("structure", None, "", f"{len(source.turns)} turns became {len(copy.turns)}")
         return
     for (index, old), (_, new) in zip(source.parts(), copy.parts(), strict=True):
-        before, after = _shape(old), _shape(new)
+        before, after = shape(old), shape(new)
         if before != after:
             differing = sorted({item for item in before + after if before.count(item) != after.count(item)})
             yield Fault("structure", index, "", f"labels added or removed: {', '.join(differing)}")
@@ -76,11 +77,11 @@ def pair_up(source: Dialogue, copy: Dialogue) -> Pair:
     pair = Pair(source, copy, [])
     standing: dict[tuple[str, ...], tuple[Label, Label]] = {}
     for index, before, after in pair.turns():
-        for old, new in zip(sorted(before.labels, key=_place), sorted(after.labels, key=_place), strict=True):
+        for old, new in zip(sorted(before.labels, key=place), sorted(after.labels, key=place), strict=True):
             if old.where in ("state", "booking"):
-                if standing.get(_place(old)) == (old, new):
+                if standing.get(place(old)) == (old, new):
                     continue
-                standing[_place(old)] = old, new
+                standing[place(old)] = old, new
             pair.links.append(Link(index, old, new))
     if not source.sgd:
         pair.links += list(_unlabelled_links(pair))

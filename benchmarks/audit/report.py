@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from . import aligning
 from .checks import Checker
 from .database import Database
 from .model import DONTCARE, Corpus, Dialogue, Fault
@@ -131,6 +132,10 @@ def audit(source: Path | str, output: Path | str, *, db: Path | str | None = Non
             if dialogue.methods & METHODS:
                 origin = Origin(original.id, dialogue.donors)
                 faults, pair = restructured.check(dialogue, origin), None
+                if dialogue.methods & METHODS <= aligning.METHODS:
+                    donors = [sources[name] for name in dialogue.donors if name in sources]
+                    more, pair = checker.check_aligned(original, dialogue, donors)
+                    faults += [fault for fault in more if fault[:3] not in {known[:3] for known in faults}]
             else:
                 faults, pair = checker.check(original, dialogue)
             if pair:

@@ -14,7 +14,7 @@ from .model import DONTCARE, FLAGS, Corpus, Dialogue, Fault, Label, Slot, Span
 from .reading import dialogue_files, load_json, read_corpus, read_dialogues
 from .speech import plain, says
 
-METHODS = frozenset({"compose", "mix", "recombine", "sequential"})
+METHODS = frozenset({"compose", "mix", "recombine", "sequential", "volunteer"})
 _ANSWERED = {
     "AFFIRM": ("CONFIRM", "OFFER"),
     "AFFIRM_INTENT": ("OFFER_INTENT",),

@@ -19,12 +19,15 @@ _SIDES = re.compile(
     r"\b(?:(?P<start>from|out of|leav\w*|depart\w*|origin\w*|start\w*|get going|begin\w*|outbound|onward|"
     r"(?:set|head)\w* (?:off|out)|check\w* ?in|pick\w* ?(?:\w+ ){0,2}?up|collect\w*)"
     r"|(?P<end>to$|into|towards?|arriv\w*|destination|reach\w*|(?:gets?|getting) (?:me |us )?(?:there|in)|"
+    r"visit$|where i (?:\w+ )?(?:going|headed|to go)|"
     r"be there|until|till?|through|return\w*|back|end(?:s|ing)?|check\w* ?out|drop\w* ?(?:\w+ ){0,2}?off))\b"
 )
 _LEAVING_FOR = re.compile(r"\b(?:leav|depart|head|bound)\w* (?:\w+ )?for$")
 _CHANGE = re.compile(r"\b(?:chang|switch|mov|updat|set|reschedul)\w* (?:\w+ )*to$")
 _STAY = re.compile(r"arriv|leav|depart|set|head|gets? (?:there|in)")  # a stay starts when a journey ends
-_AFTERTHOUGHT = re.compile(r"(?:is|as|will be|would be) (?:(?:where|when)(?: \w+){1,5}|\w+(?: \w+){0,2})")
+_AFTERTHOUGHT = re.compile(
+    r"(?:(?:is|as|will be|would be) |(?=where i ))(?:(?:where|when)(?: \w+){1,5}|(?:my point of )?\w+(?: \w+){0,2})"
+)
 _BOUNDS = re.compile(
     r"\b(?:(?P<before>by|before|(?:no|not) later than|(?<!no )earlier than|prior to)"
     r"|(?P<after>after|(?:no|not) earlier than|later than|past)|(?P<between>between))"
@@ -80,15 +83,21 @@ def _marker(key: str, before: str, after: str) -> tuple[str | None, str]:
 def uses(mentions: list[str], words: list[str]) -> list[Use]:
     """Each of `mentions` as it is used in `words`, where `MENTION` stands for it."""
     gaps = " ".join(word for word in words if word not in ARTICLES).split(MENTION)
-    found = []
+    found: list[Use] = []
     for key, gap, after in zip(mentions, gaps, gaps[1:], strict=False):
         before = " ".join(gap.split()[-_REACH:])
         bound = _BOUNDS.search(before) if _is_moment(key) else None
         nouns = (slots for slots, nouns in COUNTED.items() if re.match(rf" (?:{nouns})\b", after))
         counts = next(nouns, None) if NUMBER.fullmatch(key) else None
-        found.append(
-            Use(key, before, *_marker(key, before, after.strip()), bound.lastgroup if bound else None, counts)
-        )
+        side, marker = _marker(key, before, after.strip())
+        if (
+            found
+            and TIME.fullmatch(key)
+            and _is_moment(found[-1].key)
+            and before in ("at", "by", "after", "before")
+        ):
+            side, marker = found[-1].side, found[-1].marker  # "leave on Monday after 5"
+        found.append(Use(key, before, side, marker, bound.lastgroup if bound else None, counts))
     return found
 
 
@@ -155,6 +164,7 @@ def role_faults(
         slots = _slots(new.key, [label for label in copy.labels if label.where != "state"])
         slots = slots or _slots(new.key, copy.labels)
         recounted = old.counts and new.counts and old.counts != new.counts
+        recounted = recounted and not any(re.search(new.counts or "", slot) for slot in slots)
         kinds = _side_change(old, new, slots, question), _bound_change(old, new, slots)
         for kind in filter(None, (*kinds, "role-word-changed" if recounted else None)):
             yield Fault(kind, index, new.key, f"{new.key!r}: {source.text!r} → {copy.text!r}")

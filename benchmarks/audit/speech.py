@@ -69,7 +69,7 @@ _DAY = re.compile(
     rf"(?: of (?:this month|(?P<month>{_MONTH})))?)(?:,? (?P<year>20\d\d))?)\b"
 )
 _DAYS_AHEAD = {"today": 0, "later today": 0, "tomorrow": 1, "day after tomorrow": 2}
-_POLITE_TODAY = re.compile(r"\b(you|else|with|help|assistance|(?:be|is|'s) (?:all|it) for) today\b")
+_POLITE_TODAY = re.compile(r"\b(you|else|with|help|assistance|(?:be|is|'s) (?:all|it) for) today\b(?!'s)")
 
 _AREA = "centre|north|south|east|west"
 _SPELLINGS = [

@@ -20,7 +20,7 @@ _ASSENT = re.compile(
     r"pleased|go ahead|go for it|proceed|please do|do (?:it|that|so)|(?:will|ll|would) do|got it|"
     r"thats? (?:is )?it|(?:like|love) (?:that|it|to|the sound)|hoping to|what i (?:want|need)(?:ed)?)\b"
 )
-_INDIFFERENCE = re.compile(
+INDIFFERENCE = re.compile(
     r"\b(?:any\w*|either|wh(?:at|ich|er|en)ever|care|matters?|mind|preferences?|difference|important|"
     r"easy|worried|concerned|fussy|fussed|picky|particular|bothered|"
     r"flexible|open to|up to you|all the same|surprise me)\b"
@@ -85,7 +85,7 @@ def _answer_changes(source: Turn, copy: Turn, old: str, new: str, sgd: bool) -> 
 def _evidence_changes(source: Turn, copy: Turn, sgd: bool) -> Iterator[str]:
     old, new = plain(source.text, sgd), plain(copy.text, sgd)
     indifferent = any(act.meaning == DONTCARE for act in source.labelled("act"))
-    if indifferent and _INDIFFERENCE.search(old) and not _INDIFFERENCE.search(new):
+    if indifferent and INDIFFERENCE.search(old) and not INDIFFERENCE.search(new):
         yield "indifference-lost"
     requests = " ".join(item.lower() for item in source.outline if re.search(r"-Request\(|\?$", item))
     slots = " ".join(re.findall(r"[(:](\S+)", requests))

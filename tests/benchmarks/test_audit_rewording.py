@@ -144,7 +144,7 @@ def test_a_list_of_untokenised_dialogues_counts_spans_in_tokens(kinds):
 
 
 def shortened(turns):
-    copy = table(id="1~1") | {"reparley_origin": {"source": "1", "methods": ["compose"]}}
+    copy = table(id="1~1") | {"reparley_origin": {"source": "1", "methods": ["mix"]}}
     return copy | {"turns": [copy["turns"][index] for index in turns]}
 
 
