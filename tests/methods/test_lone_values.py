@@ -134,6 +134,11 @@ def test_every_built_in_pattern_gives_plain_words():
         assert re.fullmatch(r"[^\s{}|]+(?: [^\s{}|]+)*", stock.fill(pattern.strip(), Random(0)))
 
 
+def test_the_lists_include_the_words_that_dialogues_draw_on():
+    assert {"jazz", "grunge"} <= stock.members("genre")
+    assert {"sushi", "paella"} <= stock.members("dish")
+
+
 @pytest.mark.parametrize(
     "example",
     [

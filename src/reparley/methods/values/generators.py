@@ -18,28 +18,32 @@ CUISINES = """American Argentinian Brazilian British Cajun Caribbean Chinese Cub
     German Greek Hungarian Indian Indonesian Irish Italian Jamaican Japanese Korean Lebanese Malaysian Mediterranean
     Mexican Moroccan Nepalese Persian Peruvian Polish Portuguese Russian Seafood Spanish Swedish Thai Turkish Vegan
     Vegetarian Vietnamese""".split()
-_FAMILIES = [
-    names.split(", ")
-    for names in (
-        "Barbecue, Breakfast, Brunch, Burgers, Comfort Food, Dim Sum, Dumplings, Fish and Chips, Fried Chicken, "
-        "Noodles, Pancakes, Pizza, Ramen, Sandwiches, Small Plates, Soul Food, Soup and Salad, Steak, Street Food, "
-        "Sushi, Tacos, Tapas, Asian Fusion, Latin American, Middle Eastern, Tex-Mex, " + ", ".join(CUISINES),
-        "Bluegrass, Blues, Classical, Country, Disco, Electronica, Folk, Funk, Gospel, Heavy Metal, Hip Hop, "
-        "Indie Rock, Jazz, Pop, Punk, Rap, Reggae, Rock, Salsa, Soul, Techno",
-        "American Football, Baseball, Basketball, Cricket, Football, Ice Hockey, Lacrosse, Rugby, Soccer, "
-        "Volleyball",
-        "Action, Adventure, Animation, Biography, Comedy, Crime, Documentary, Drama, Fantasy, Film Noir, Horror, "
-        "Mystery, Romance, Sci-fi, Thriller, Western",
-    )
-]
-"""Categories that can stand for each other: food, music, team sports and films."""
+DISHES = (
+    "Barbecue, Breakfast, Brunch, Burgers, Comfort Food, Dim Sum, Dumplings, Fish and Chips, Fried Chicken, "
+    "Noodles, Pancakes, Pizza, Ramen, Sandwiches, Small Plates, Soul Food, Soup and Salad, Steak, Street Food, "
+    "Sushi, Tacos, Tapas"
+).split(", ")
+MUSIC = (
+    "Bluegrass, Blues, Classical, Country, Disco, Electronica, Folk, Funk, Gospel, Heavy Metal, Hip Hop, "
+    "Indie Rock, Jazz, Pop, Punk, Rap, Reggae, Rock, Salsa, Soul, Techno"
+).split(", ")
+_SPORTS = (
+    "American Football, Baseball, Basketball, Cricket, Football, Ice Hockey, Lacrosse, Rugby, Soccer, Volleyball"
+).split(", ")
+_FILMS = (
+    "Action, Adventure, Animation, Biography, Comedy, Crime, Documentary, Drama, Fantasy, Film Noir, Horror, "
+    "Mystery, Romance, Sci-fi, Thriller, Western"
+).split(", ")
+_FOODS = [*DISHES, "Asian Fusion", "Latin American", "Middle Eastern", "Tex-Mex", *CUISINES]
+_FAMILIES = (_FOODS, MUSIC, _SPORTS, _FILMS)
+"""Categories that can stand for each other."""
 _SYLLABLES = (
     "ba bel ca cor da del fi ga ka ki ko la li lu ma mi mo na no pa ra ri ro sa si so ta to va vi za".split()
 )
-_ADJECTIVES = """Amber Ancient Autumn Bitter Blue Bright Broken Copper Crimson Distant Electric Emerald Gentle
+ADJECTIVES = """Amber Ancient Autumn Bitter Blue Bright Broken Copper Crimson Distant Electric Emerald Gentle
     Golden Hidden Hollow Iron Ivory Lonely Lucky Northern Paper Quiet Restless Royal Rustic Scarlet Secret Silent
     Silver Velvet Wandering Wild Winter""".split()
-_NOUNS = """Anchor Bridge Canyon Cedar Compass Crown Echo Falcon Forest Garden Harbor Heron Horizon Island Lantern
+NOUNS = """Anchor Bridge Canyon Cedar Compass Crown Echo Falcon Forest Garden Harbor Heron Horizon Island Lantern
     Lotus Maple Meadow Mirror Moon Oak Olive Orchard Pearl Raven River Sparrow Summit Thistle Tide Valley
     Willow""".split()
 _STREETS = "Street Avenue Road Boulevard Drive Lane".split()
@@ -49,7 +53,7 @@ _BUSINESSES = ("{adjective} {noun}", "The {adjective} {noun}", "{noun} & {other}
 """The shapes of a name. The empty one stands for a coined word."""
 _EPONYMOUS = 1 / 6
 """How often a restaurant or salon is named for its owner, and an event for its performer."""
-_TOWN_ENDINGS = "bury combe dale haven mere stead wick worth".split()
+TOWN_ENDINGS = "bury combe dale haven mere stead wick worth".split()
 EXAMPLE_DOMAINS = ("example.com", "example.org", "example.net")
 """Reserved for documentation, so that no made-up address is anybody's."""
 
@@ -95,12 +99,12 @@ def is_latin(text: str) -> bool:
 
 def street(rng: Random) -> str:
     """A house number and a street's own name, without "Street" or "Avenue"."""
-    return f"{rng.randint(20, 4999)} {rng.choice(_NOUNS)}"
+    return f"{rng.randint(20, 4999)} {rng.choice(NOUNS)}"
 
 
 def town(rng: Random) -> str:
     """A made-up town, of which anything may be said."""
-    return rng.choice(_NOUNS) + rng.choice(_TOWN_ENDINGS)
+    return rng.choice(NOUNS) + rng.choice(TOWN_ENDINGS)
 
 
 def other_digits(like: str, rng: Random) -> str:
@@ -149,7 +153,7 @@ def _generate(kind: Kind, like: str, gender: str, rng: Random) -> str:
         case Kind.CODE:  # the first two characters hold the country or the scheme
             return like[:2] + re.sub(r"\d", lambda _: str(rng.randrange(2, 10)), like[2:])
         case Kind.TITLE:
-            adjective, (noun, other) = rng.choice(_ADJECTIVES), rng.sample(_NOUNS, 2)
+            adjective, (noun, other) = rng.choice(ADJECTIVES), rng.sample(NOUNS, 2)
             shapes = (f"The {adjective} {noun}", f"{noun} of the {other}", f"{noun} and {other}", _coined(rng))
             return rng.choice(shapes) if rng.random() < 0.5 else f"{adjective} {noun}"
     return like
@@ -166,10 +170,13 @@ def _name(like: str, slot: str, city: str, rng: Random) -> str:
     if titled or (HEADS.isdisjoint(words) and not _PRACTITIONERS.isdisjoint(slot_words(slot))):
         return f"Dr. {_generate(Kind.PERSON, 'first last', '', rng)}"
     if "vs" in words:
-        return " Vs ".join(f"{noun}s" for noun in rng.sample([noun for noun in _NOUNS if noun[-1] not in "os"], 2))
-    head = capwords(next((word for word in (*reversed(words), *slot_words(slot)) if word in HEADS), ""))
+        return " Vs ".join(f"{noun}s" for noun in rng.sample([noun for noun in NOUNS if noun[-1] not in "os"], 2))
+    heads = [word for word in (*reversed(words), *slot_words(slot)) if word in HEADS]
+    if "hotel" in heads:  # one that is named for its airport is none
+        heads = [word for word in heads if word not in HUBS]
+    head = capwords(heads[0]) if heads else ""
     if head.lower() in HUBS:
-        return f"{city or rng.choice(_ADJECTIVES)} {rng.choice(_NOUNS)} {head}"
+        return f"{city or rng.choice(ADJECTIVES)} {rng.choice(NOUNS)} {head}"
     is_event = not head and slot_words(slot) in (("event",), ("event", "name"))
     if (is_event or head.lower() in _OWNED) and rng.random() < _EPONYMOUS:
         family = person_name("family", rng)
@@ -183,5 +190,5 @@ def _name(like: str, slot: str, city: str, rng: Random) -> str:
 def _business(rng: Random) -> str:
     if not (shape := rng.choice(_BUSINESSES)):
         return _coined(rng)
-    (noun, other), spot = rng.sample(_NOUNS, 2), rng.choice(("Hill", "Grove", "Point", "Gate"))
-    return shape.format(adjective=rng.choice(_ADJECTIVES), noun=noun, other=other, spot=spot)
+    (noun, other), spot = rng.sample(NOUNS, 2), rng.choice(("Hill", "Grove", "Point", "Gate"))
+    return shape.format(adjective=rng.choice(ADJECTIVES), noun=noun, other=other, spot=spot)

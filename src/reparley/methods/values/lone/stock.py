@@ -14,7 +14,7 @@ from reparley.dialogue.spoken.dates import MONTHS, WEEKDAYS, ordinal
 from reparley.dialogue.spoken.numbers import in_words
 from reparley.dialogue.words import fold
 from reparley.methods.values.cues import COMMON
-from reparley.methods.values.generators import CUISINES
+from reparley.methods.values.generators import ADJECTIVES, CUISINES, DISHES, MUSIC, NOUNS, TOWN_ENDINGS
 
 _REFERENCE = re.compile(r"\{(\w+)\}")
 _PLAIN_NAME = re.compile(r"[^\W\d_]+(?:[ -][^\W\d_]+){0,2}")
@@ -23,6 +23,8 @@ _ALSO_WORDS = word_set("HI IN ME OH OK OR")
 """Codes of states that could not be told from words in lower case."""
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth twentieth".split()
 _LOWER = word_set("a an the and of in on at to for from with de del la van")
+_SHARED = {"adjective": ADJECTIVES, "noun": NOUNS, "dish": DISHES, "genre": MUSIC, "town_ending": TOWN_ENDINGS}
+"""The part of a list that whole dialogues draw on too."""
 
 
 def fill(pattern: str, rng: Random) -> str:
@@ -60,7 +62,10 @@ def _own() -> dict[str, list[str]]:
         "coming_year": range(2027, 2041),
     }
     return {
-        **{name: [value.strip() for value in values.split("|")] for name, values in written.items()},
+        **{
+            name: [*map(str.strip, values.split("|")), *map(str.lower, _SHARED.get(name, ()))]
+            for name, values in written.items()
+        },
         **{name: list(map(str, numbers)) for name, numbers in counted.items()},
         "small": [say(n) for n in range(2, 13) for say in (str, in_words)],
         "count": [say(n) for n in range(2, 51) for say in (str, in_words)],
