@@ -51,9 +51,9 @@ def search(*rows, opening="I need a hotel in [Oslo](city).", more=()):
     )
 
 
-def copies(source):
-    made = list(augment(Corpus.of([source], SCHEMA), only="volunteer", copies=80, originals=False))
-    assert check(Corpus.of(made, SCHEMA)).faults == []
+def copies(source, schema=SCHEMA):
+    made = list(augment(Corpus.of([source], schema), only="volunteer", copies=80, originals=False))
+    assert check(Corpus.of(made, schema)).faults == []
     assert not any(map(find_breaks, made))
     return made
 
@@ -120,6 +120,36 @@ def test_an_offer_may_be_taken_by_name():
     assert {(*spanned(turn), *turn.acts) for turn in named} == {
         ("Aurora Inn", act("select", "hotel_name", "Aurora Inn"))
     }
+
+
+def test_no_wish_goes_against_the_users_own_unlabelled_words():
+    rows = hotel("Aurora Inn", price="cheap"), hotel("Birch Hotel", price="cheap")
+    schema = {DOMAIN: replace(SCHEMA[DOMAIN], slots=SLOTS | {"price_range": Slot(True, ("cheap", "pricey"))})}
+    made = copies(search(*rows, opening="I need a pricey hotel in [Oslo](city)."), schema)
+    assert made
+    assert not wishes(made, "price_range")
+    assert wishes(copies(search(*rows, opening="I need a ticket to [Oslo](city).")), "guests") == {"1"}
+
+
+def test_a_services_placeholder_is_never_wished_for():
+    rows = hotel("Aurora Inn", price="None"), hotel("Birch Hotel", price="None")
+    assert wishes(copies(search(*rows)), "price_range") == {"dontcare"}
+
+
+def test_no_party_size_is_added_that_a_later_service_would_take_over():
+    source = search(hotel("Aurora Inn"), hotel("Birch Hotel"))
+    taken_over = Turn("user", "A bus for the same 3.", states=(State("bus", {"seats": ("3",)}),))
+    source = replace(source, turns=(*source.turns, taken_over, Turn("system", "Done.")))
+    schema = SCHEMA | {"bus": Service({"seats": Slot(True)})}
+    made = list(augment(Corpus.of([source], schema), only="volunteer", copies=40, originals=False))
+    assert (wishes(made, "guests"), wishes(made, "has_wifi")) == (set(), {"True"})
+
+
+def test_nobody_asks_what_the_offer_has_just_said():
+    source = search(hotel("Aurora Inn"), hotel("Birch Hotel"))
+    offer = replace(source.turns[1], text=f"{source.turns[1].text} It is cheap.")
+    made = copies(replace(source, turns=(source.turns[0], offer, *source.turns[2:])))
+    assert {copy.turns[2].acts[0].slot for copy in made if copy.turns[4:]} == {"has_wifi", "phone"}
 
 
 @pytest.mark.parametrize(

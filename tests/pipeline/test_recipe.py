@@ -1,6 +1,7 @@
 import pytest
 
-from reparley import InputError, ReparleyError
+from builders import dialogue
+from reparley import InputError, ReparleyError, augment
 from reparley.methods.drop import Drop
 from reparley.methods.typos import Typos
 from reparley.pipeline.recipe import BUILT_IN, load_recipe
@@ -82,3 +83,18 @@ def test_a_mistake_is_named_with_its_file_and_place(recipe, text, message):
 def test_bad_usage(name, only, message):
     with pytest.raises(ReparleyError, match=message):
         load_recipe(name, only)
+
+
+def test_a_recipes_copies_count_unless_the_caller_gives_another(tmp_path):
+    (recipe := tmp_path / "three.yaml").write_text("version: 1\ncopies: 3\nmethods: {values: }\n")
+    source = [dialogue("To [Oslo](city), please.")]
+    assert augment(source, recipe=recipe).summary.requested == 3
+    assert augment(source, recipe=recipe, only="values").summary.requested == 3
+    assert augment(source, recipe=recipe, copies=5).summary.requested == 5
+
+
+@pytest.mark.parametrize("copies", ["0", "10001", "2.5", "true", "many"])
+def test_a_recipes_copies_must_be_a_whole_number_in_range(tmp_path, copies):
+    (recipe := tmp_path / "bad.yaml").write_text(f"version: 1\ncopies: {copies}\nmethods: {{values: }}\n")
+    with pytest.raises(ReparleyError, match=r"line 2.*copies.*whole number from 1 to 10000"):
+        augment([dialogue("Hello.")], recipe=recipe)

@@ -26,7 +26,7 @@ _NO_NOUN = re.compile(
     r" ?(?:$|[.,?!;])| (?:at|for|in|on|from|to|with|and|or|if|is|would|will|works|instead|please|I)\b"
 )
 _PREPOSITIONS = word_set("""
-    on for by from to until till of about is be it leave leaving return returning begins starts thinking try
+    on for by from to until till of about is be it leave leaving return returning begins starts thinking try off up
 """)
 
 
@@ -70,7 +70,7 @@ def missing_the(text: str, at: int) -> str:
 
 def articles_before(text: str, values: Iterable[str]) -> list[Edit]:
     """The edits that the articles need which stand before any of `values` in a text."""
-    starts = {text.find(f" {value}") + 1 for value in values if value} - {0}
+    starts = {f" {text}".find(f" {value}") for value in values if value} - {-1}
     return [
         edit
         for edit in with_articles(text, [Edit(at, at, "") for at in starts])

@@ -13,6 +13,7 @@ from reparley.dialogue.inventory import Inventory
 from reparley.dialogue.model import Dialogue, Turn
 from reparley.dialogue.revision import Revision, revise
 from reparley.dialogue.source import Source
+from reparley.dialogue.spoken.dates import miscases_a_day
 from reparley.guard.delivery import reject_delivery
 from reparley.guard.rewrite import reject_rewrite
 from reparley.guard.structure import reject_structure
@@ -159,6 +160,8 @@ class _Draft:
         if not all(any(_holds(piece, edit) for piece in rewrite) for edit in earlier if _is_value(edit, text)):
             return turn, None  # a replaced mention that the rewrite spells out itself would bring the old one back
         rewritten = rewrite_turn(turn, pieces)
+        if earlier and miscases_a_day(turn.text, rewritten.text):
+            return turn, None  # the method placed the source's "March 2nd", which fits anywhere
         values = [text[anchor.start : anchor.end] for anchor in anchors.spoken]
         articles = articles_before(rewritten.text, [*values, *(edit.text for edit in earlier)])
         refused = reject_rewrite(text, rewrite, anchors, self.inventory.value_words)

@@ -107,3 +107,12 @@ def test_a_name_of_the_user_s_that_the_database_lacks_renames_a_row():
 def test_a_name_of_the_user_s_that_the_database_has_brings_its_row():
     ((wishes, told, _),) = offer(values={"name": ["curry prince"]})
     assert (wishes["food"], told["phone"]) == ("indian", "01223000003")
+
+
+def test_a_name_keeps_the_word_that_bears_out_a_category_which_no_row_has():
+    names = "all saints church", "holy trinity church", "old schools", "senate house"
+    database = {"attraction": [{"name": name, "type": "architecture"} for name in names]}
+    told = {"name": "All Saints Church", "type": "church"}
+    source = exchange("attraction", "Any sights?", {}, "A church like All Saints Church?", told)
+    made = augment(Corpus.of([source], database=database), only="values", copies=12, originals=False)
+    assert [copy.turns[1].text for copy in made] == ["A church like Holy Trinity Church?"]

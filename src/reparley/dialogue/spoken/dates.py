@@ -20,6 +20,11 @@ _DATE = re.compile(
 )
 
 
+_RELATIVE = r"(?:today|tomorrow|later today|(?:next|this) \w+day|the \d\d?[a-z]{2})\b"
+_RAISED = re.compile(rf"[a-z,] (?=[A-Z])(?i:{_RELATIVE})")
+_LOWERED = re.compile(rf"(?:^|[.?!] ){_RELATIVE}")
+
+
 class Date(NamedTuple):
     """A day of a month and where a text says it."""
 
@@ -54,6 +59,12 @@ def ordinal(day: int) -> str:
 def is_relative(form: str) -> bool:
     """Whether a form names its day by counting from today: "tomorrow", "next Friday"."""
     return not any(map(str.isdigit, form))
+
+
+def miscases_a_day(old: str, new: str) -> bool:
+    """Whether a rewrite leaves a day with a capital inside a sentence, or opens one without: "It is Tomorrow"."""
+    patterns = (_RAISED,) if old.islower() else (_RAISED, _LOWERED)
+    return any(len(pattern.findall(new)) > len(pattern.findall(old)) for pattern in patterns)
 
 
 def date_forms(day: date, today: date | None) -> list[str]:

@@ -48,6 +48,8 @@ def can_join(first: Utterance, answer: Utterance) -> bool:
     domain = question.acts[0].domain if question.acts else next(iter(informed))[0]
     if before.does("request", "goodbye", "bye", "request_alts") or situation.replaced or situation.indifferent:
         return False
+    if any(clause.formula in ("done", "goodbye") for clause in first.clauses):
+        return False
     if any(act.name != "inform" and (situation.exact or act.name != "request") for act in situation.turn.acts):
         return False
     if informed.keys() != situation.gained.keys() or any(owner != domain for owner, _ in informed):

@@ -134,7 +134,14 @@ def _constrain_name(survey: Survey, name: Value) -> None:
         name.needs.update(cues.HUBS & {*parts(name.name)} & {w for _, slot in name.slots for w in slot_words(slot)})
     for word in cues.LANDMARKS if name.kind is Kind.NAME else ():
         plural = f" {word}s " in survey.text or f" {word}es " in survey.text
-        if word in parts(name.name) and (plural or word in survey.spare):
+        if word in parts(name.name) and (plural or word in survey.spare or _is_unlisted(survey, word)):
             name.needs.add(word)
         elif plural and survey.inventory.database:
             name.shuns.add(word)
+
+
+def _is_unlisted(survey: Survey, word: str) -> bool:
+    """Whether a word is labelled as a category that no row has, so that only a name can bear it out: "church"."""
+    tables = survey.inventory.database.values()
+    labelled = tables and survey.find(Kind.CATEGORY, word)
+    return bool(labelled) and not any(word in row.values() for rows in tables for row in rows)

@@ -69,11 +69,13 @@ def _values(
     (domain, slot), kind = key, inventory.kind(*key)
     acts = [(turns[n].speaker, act) for n in scope for act in turns[n].acts if (act.domain, act.slot) == key]
     hinted = is_hinted(turns[: scope.stop], key, inventory)
-    if default == DONTCARE and not (acts or hinted or kind is Kind.FLAG or _is_settled(turns, scope.start, key)):
+    calls = [call for n in scope for call in turns[n].calls if call.domain == domain]
+    # With no search between them, "any day" and a later "on Monday" are a contradiction and no change of mind.
+    unsaid = default == DONTCARE and calls and not (acts or hinted or _is_settled(turns, scope.start, key))
+    if unsaid and kind is not Kind.FLAG:
         yield [DONTCARE]
     if any(act.name in ("request", "inform") for _, act in acts):
         return  # nobody asks for what is settled
-    calls = [call for n in scope for call in turns[n].calls if call.domain == domain]
     if not all(call.results for call in calls):
         return
     offered = [row for scene in scenes(turns[scope.start : scope.stop]) for row in scene.offered.get(domain, ())]
