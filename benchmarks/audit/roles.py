@@ -74,9 +74,9 @@ def _marker(key: str, before: str, after: str) -> tuple[str | None, str]:
         return END, "for"
     if _CHANGE.search(before) or (_is_moment(key) and not before.endswith("up to")):
         before = before.removesuffix(" to")  # a bare "to" stays: "Monday to Friday"
-    found = list(_SIDES.finditer(before))
-    if not found and (afterthought := _AFTERTHOUGHT.match(after)):
-        found = list(_SIDES.finditer(afterthought[0]))[:1]
+    found = list(_SIDES.finditer(before.removesuffix(" visit") if _is_moment(key) else before))
+    if (not found or after.startswith(("is where", "is my"))) and (afterthought := _AFTERTHOUGHT.match(after)):
+        found = list(_SIDES.finditer(afterthought[0]))[:1] or found
     return (found[-1].lastgroup, found[-1][0]) if found else (None, "")
 
 

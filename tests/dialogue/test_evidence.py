@@ -29,6 +29,8 @@ def doing(text, *acts):
         (doing("That will do me", "affirm"), []),
         (doing("Yes that will do", "affirm"), ["that", "will", "do"]),
         (user("Please do."), []),
+        (user("Is [Allenbell](name) a guesthouse or a hotel?"), ["a"]),
+        (user("[Oslo](city) is where I am headed"), ["is", "I", "am"]),
     ],
 )
 def test_only_words_that_carry_no_label_are_free(turn, words):

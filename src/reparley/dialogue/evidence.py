@@ -136,5 +136,7 @@ def _mentions_among(
 def _is_clear(word: Word, taken: list[tuple[int, int]]) -> bool:
     """Whether a word is outside every value and, unless it is plain, not beside one."""
     start, end, written = word
+    if written in ("a", "an") and any(high == start - 1 for _, high in taken):
+        return False  # without it, the noun of "Is [Allenbell] a guesthouse?" would join the name
     margin = 0 if written.lower() in PLAIN else 2
     return not [low for low, high in taken if low < end + margin and start - margin < high]

@@ -25,7 +25,7 @@ ROLES = word_set("""
     departing departure arrive arrives arriving arrival return returns returning go going goes head heading start
     starting end ending check pick pickup drop dropoff stay staying people person persons guests adults children
     kids passengers tickets ticket seats seat rooms room nights days stars star beds bedrooms baths bathrooms
-    there
+    there headed destination origin
 """)
 TIME_WORDS = frozenset(WEEKDAYS + MONTHS) | word_set("""
     today tonight tomorrow yesterday morning afternoon evening night noon midnight day week weekend month year
