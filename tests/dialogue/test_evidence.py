@@ -29,6 +29,7 @@ def doing(text, *acts):
         (doing("That will do me", "affirm"), []),
         (doing("Yes that will do", "affirm"), ["that", "will", "do"]),
         (user("Please do."), []),
+        (user("I want to get in by [9:45](time)"), ["I", "want"]),
         (user("Is [Allenbell](name) a guesthouse or a hotel?"), ["a"]),
         (user("[Oslo](city) is where I am headed"), ["is", "I", "am"]),
     ],

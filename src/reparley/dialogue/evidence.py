@@ -11,11 +11,11 @@ from reparley.dialogue.names import find_names, find_periods
 from reparley.dialogue.words import Word, new_word, parts
 
 # Letters between spaces, so no part of "don't", "do n't", "one-way" or "5pm"; nor of "in the morning" or "a few";
-# nor the verb of "get there by", which tells an arrival from a departure.
+# nor a word of "get there by" or "get in by", which tells an arrival from a departure.
 _LONE_WORD = re.compile(
     r"""(?<!\S)(?<!-\ ) [A-Za-z]++ (?=[.,!?;]*+(?!\S))
     (?<!do\ so)(?<!think\ so)(?<!hope\ so)(?<!guess\ so)(?<!suppose\ so)(?<![Tt]hank\ you)(?<![Nn]ot\ really)
-    (?!(?:(?<=\bget)|(?<=\bbe))\ there\b)
+    (?!(?:(?<=\bget)|(?<=\bbe))\ there\b)(?!(?<=\bget)\ in\b)
     (?!\ (?:n['’]t|['’-]|(?:morning|afternoon|evening|hundred|thousand|million|few|couple|day|date|night)\b))""",
     re.VERBOSE,
 )

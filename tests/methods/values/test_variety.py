@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from builders import DOMAIN, dialogue, spanned, system, user
 from reparley import Act, Call, Corpus, Service, Slot, Turn, augment, check
-from reparley.dialogue.kinds import city_aliases
+from reparley.dialogue.kinds import Kind, city_aliases
 from reparley.dialogue.spoken.dates import miscases_a_day
-from reparley.methods.values import Values
+from reparley.methods.values import Values, inventing
 from reparley.methods.values.generators import akin
 
 _ANSWERS = ("No.", "negate"), ("Yes.", "affirm")
@@ -108,6 +108,24 @@ def test_a_made_up_entity_may_have_another_category_of_the_same_family():
         assert copy.turns[0].states[0].values["cuisine"] == (row["cuisine"],) == copy.turns[1].acts[2].values
         assert row["restaurant_name"] != "Golden Wok"
         assert " food food" not in copy.turns[0].text.lower()
+
+
+def test_no_made_up_name_is_another_entitys_but_for_its_article(monkeypatch):
+    def generate(kind, like, rng, slot, city):
+        if kind is not Kind.NAME:
+            return real(kind, like, rng, slot, city=city)
+        return rng.choice(["Echo", "The Echo", "Lotus", "The Golden Wok", "The Blue Fig"])
+
+    real = inventing.generate
+    monkeypatch.setattr(inventing, "generate", generate)
+    asking, offer = found("cuisine", "Thai", " food")
+    (call,) = offer.calls
+    other = call.results[0] | {"restaurant_name": "Blue Fig", "phone": "555-765-4321"}
+    made = copies(asking, replace(offer, calls=(replace(call, results=(*call.results, other)),)))
+    names = {frozenset(row["restaurant_name"] for row in copy.turns[1].calls[0].results) for copy in made}
+    assert {"Echo", "Lotus"} in names
+    assert {"Echo", "The Echo"} not in names
+    assert not any(some & {"The Golden Wok", "The Blue Fig"} for some in names)
 
 
 def test_a_language_or_a_closed_slot_takes_no_cuisine():

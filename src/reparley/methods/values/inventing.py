@@ -3,6 +3,7 @@
 from random import Random
 
 from reparley.dialogue.kinds import PROPER, Kind, slot_words
+from reparley.dialogue.words import fold
 from reparley.methods.values.chinese import is_chinese
 from reparley.methods.values.generators import akin, generate
 from reparley.methods.values.table import LOCATED, Cells, Entity, Table
@@ -58,6 +59,7 @@ def invent(
             ):
                 drawn = (rows[0][column] for rows in rng.choices(list(served.values()), k=_TRIES))
             drawn = (new for new in drawn if kind is Kind.PLACE or new not in choice.made_up)
+            drawn = (new for new in drawn if kind is not Kind.NAME or not _has_twin(new, table, column, choice))
             fitting = (new for new in drawn if not value or value in choice.new or choice.allows(value, new))
             if (new := next(fitting, None)) is None:
                 return None
@@ -75,6 +77,12 @@ def invent(
         if clashes and table.identity(cells, column) in table.index(column):
             return None
     return cells
+
+
+def _has_twin(name: str, table: Table, column: str, choice: Choice) -> bool:
+    """Whether another entity, real or made up, has this name but for a leading "The"."""
+    twin = fold(name[4:] if name.lower().startswith("the ") else f"the {name}")
+    return twin in table.index(column) or twin in map(fold, choice.made_up)
 
 
 def _other_categories(table: Table, entity: Entity, cells: Cells, choice: Choice, rng: Random) -> Cells:
