@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 _SHARES = ("weight", "turns", "rate", "generated")
 """The settings that are searched, in the methods that have them."""
 _LEAST = 0.05
+_UNSET = 0.4
+"""Where the search starts for a setting that its method would choose by the size of the corpus."""
 _COPIES = (1, 2, 4, 8, 16, 32)
 _AUTOMATIC = 0
 """Leaves the number of copies to training, which makes more the less data there is."""
@@ -69,4 +71,5 @@ class Space:
 
 
 def _shares(method: Method) -> dict[str, float]:
-    return {name: min(1, max(_LEAST, getattr(method, name))) for name in _SHARES if hasattr(method, name)}
+    given = {name: getattr(method, name) for name in _SHARES if hasattr(method, name)}
+    return {name: _UNSET if share is None else min(1, max(_LEAST, share)) for name, share in given.items()}
