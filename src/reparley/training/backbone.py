@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from logging import ERROR
 from pathlib import Path
 from typing import Any
 
@@ -21,36 +22,58 @@ from reparley.training.settings import Settings
 BASE = "base"
 """The folder, inside a saved model's, that holds its backbone."""
 _LAYER = re.compile(r"\.(?:layers?|block)\.(\d+)\.")
+_FEWEST_TOKENS = 8
+"""Fewer would leave no room beside the special tokens."""
 
 
 class Backbone(nn.Module):
-    """The model that `settings.base` names, opened by one of Transformers' `AutoModel…` classes.
+    """The model that `settings.base` names.
 
     Args:
         tokens: Where texts are cut off.
         dropout: In place of every rate in the model's configuration. On a CPU it costs a fifth of the time.
+        encoder, writer: Transformers' `AutoModel…` class for an encoder, and for an encoder-decoder.
+            A base of a kind that is left out is refused.
     """
 
-    def __init__(self, auto: Any, settings: Settings, tokens: int, dropout: float | None = None) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        tokens: int,
+        dropout: float | None = None,
+        *,
+        encoder: Any = None,
+        writer: Any = None,
+    ) -> None:
         super().__init__()
         folder = _locate(settings.base)
+        # PyTorch's fused attention has a slow backward pass on CPUs.
+        attention = "eager" if device_for(settings).type == "cpu" else None
         with _opening(settings.base):
             config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
             if dropout is not None:
                 rates = (name for name, rate in config.to_dict().items() if isinstance(rate, float))
                 config.update({name: dropout for name in rates if "dropout" in name})
-            self.network = auto.from_pretrained(
+            self.writes: bool = getattr(config, "is_encoder_decoder", False)
+            if (auto := writer if self.writes else encoder) is None:
+                needed = "an encoder such as BERT" if encoder else "an encoder-decoder such as T5"
+                raise ValueError(f"it is a {config.model_type}, and this --model needs {needed}")
+            self.network, report = auto.from_pretrained(
                 folder,
                 config=config,
                 dtype=torch.float32,
                 use_safetensors=True,
                 trust_remote_code=False,
-                # PyTorch's fused attention has a slow backward pass on CPUs.
-                attn_implementation="eager" if device_for(settings).type == "cpu" else None,
+                attn_implementation=attention,
+                output_loading_info=True,
             )
+            self.fresh = set(report["missing_keys"]) & {name for name, _ in self.network.named_parameters()}
+            """The names of the network's weights that its checkpoint lacked."""
             self.tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+            self._require_whole(folder)
         self.width: int = config.hidden_size
-        self.tokens = min(tokens, getattr(config, "max_position_embeddings", tokens + 2) - 2)
+        self.tokens = max(tokens, _FEWEST_TOKENS)
+        self.tokens = min(self.tokens, getattr(config, "max_position_embeddings", self.tokens + 2) - 2)
         self._splitter = Tokenizer.from_str(self.tokenizer.backend_tokenizer.to_str())
         self._splitter.no_padding()
         self._splitter.enable_truncation(self.tokens)
@@ -96,6 +119,14 @@ class Backbone(nn.Module):
             self.network.save_pretrained(folder)
             self.tokenizer.save_pretrained(folder)
 
+    def _require_whole(self, folder: Path) -> None:
+        """Without a word, Transformers puts random weights and an empty vocabulary in place of missing ones."""
+        if lacking := sorted(name for name in self.fresh if _LAYER.search(f".{name}")):
+            raise ValueError(f"its weights do not fit its config.json: {lacking[0]} is missing")
+        names = {"tokenizer.json", *self.tokenizer.vocab_files_names.values()}
+        if not any((folder / name).is_file() for name in names):
+            raise ValueError(f"it has no vocabulary: {' or '.join(sorted(names))} is missing")
+
 
 def _locate(name: str) -> Path:
     """A folder that `pretrain` or `train` wrote stands for the backbone in it."""
@@ -110,14 +141,14 @@ def _opening(name: str) -> Iterator[None]:
             yield
     except Exception as error:  # Transformers, tokenizers and safetensors share no narrower class
         cause = str(error).strip().partition("\n")[0]
-        raise ReparleyError(f"model {name!r} cannot be loaded for this task: {cause}") from error
+        raise ReparleyError(f"model {name!r} cannot be loaded: {cause}") from error
 
 
 @contextmanager
 def _quiet() -> Iterator[None]:
     """Transformers would list the heads that a checkpoint has or lacks, and draw bars of its own."""
     level, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity(logging.ERROR)
+    logging.set_verbosity(ERROR)
     logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
         yield

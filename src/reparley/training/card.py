@@ -13,6 +13,8 @@ from reparley.errors import InputError
 
 VERSION = 1
 FILE = "card.json"
+PRETRAIN = "pretrain"
+"""The `task` of what `pretrain` makes."""
 
 
 class Data(Struct, frozen=True):
@@ -72,12 +74,21 @@ def write_card(card: Card, folder: Path) -> None:
 def read_card(folder: Path) -> Card:
     """The card of a saved model, or `InputError`."""
     file = folder / FILE
+    if not folder.exists():
+        raise InputError(folder, "no such folder; a model is the folder that `reparley train` wrote")
     if not file.is_file():
         raise InputError(folder, f"this is not a model that reparley trained: it has no {FILE}")
     try:
         fields = msgspec.json.decode(file.read_text("utf-8-sig"), type=dict[str, Any])
-        if fields.get("version") != VERSION:
+        if fields.get("version", VERSION) != VERSION:
             raise InputError(file, f"this release reads models of version {VERSION} only; upgrade reparley")
         return msgspec.convert(fields, Card)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise InputError(file, f"the card is damaged: {error}") from error
+
+
+def read_trained_card(folder: Path) -> Card:
+    """The card of a model that can predict."""
+    if (card := read_card(folder)).task == PRETRAIN:
+        raise InputError(folder, "this model is only pretrained; give it to `reparley train` as --base")
+    return card

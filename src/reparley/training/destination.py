@@ -55,7 +55,7 @@ def fit_as_planned(
     progress: Progress | None = None,
 ) -> Card:
     """Make the updates that a card plans, and return it with what came of them."""
-    checkpoint = destination and destination.checkpoint(card)
+    checkpoint = destination.checkpoint(card) if destination else None
     history = fit(
         learner, batches, card.steps, seed=card.seed, score=score, checkpoint=checkpoint, progress=progress
     )

@@ -65,8 +65,10 @@ class Model(Learner[S, Example], Generic[S, L, Example]):
         try:
             saved = load_file(folder / HEADS)
             for name, tensor in model._heads().items():
+                if name not in saved or (labels is None and saved[name].shape != tensor.shape):
+                    raise InputError(folder, f"the model is damaged: {HEADS} does not fit {LABELS} at {name}")
                 tensor[tuple(map(slice, saved[name].shape))] = saved[name]
-        except (OSError, SafetensorError, KeyError, RuntimeError) as error:
+        except (OSError, SafetensorError, RuntimeError) as error:
             raise InputError(
                 folder / HEADS, f"the weights are damaged, or do not fit the settings: {error}"
             ) from error

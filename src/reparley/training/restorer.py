@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import count, takewhile
-from pathlib import Path
 from random import Random
-from typing import Any
 
 import torch
 from torch import Tensor
@@ -38,11 +36,11 @@ class Restorer(Learner[PretrainSettings, list[int]]):
 
     def __init__(self, settings: PretrainSettings, objective: str) -> None:
         super().__init__(settings)
-        opener = _Opener()
-        self.backbone, self.objective = Backbone(opener, settings, settings.tokens), objective
-        self.fresh = opener.missing
-        """The names of the network's weights that its checkpoint lacked."""
-        tokenizer, self._writes = self.backbone.tokenizer, opener.writes
+        self.backbone = Backbone(
+            settings, settings.tokens, encoder=AutoModelForMaskedLM, writer=AutoModelForSeq2SeqLM
+        )
+        self.objective = objective
+        tokenizer, self._writes = self.backbone.tokenizer, self.backbone.writes
         vocabulary = tokenizer.get_vocab()
         names = takewhile(vocabulary.__contains__, map("<extra_id_{}>".format, count()))
         self._sentinels: list[int] = [vocabulary[name] for name in names]
@@ -55,7 +53,7 @@ class Restorer(Learner[PretrainSettings, list[int]]):
     def train_only(self, *, fresh: bool) -> None:
         """Choose what learns from here on: the fresh weights alone, or all that the settings allow."""
         for name, weight in self.backbone.network.named_parameters():
-            weight.requires_grad_(not fresh or name in self.fresh)
+            weight.requires_grad_(not fresh or name in self.backbone.fresh)
         if not self.settings.embeddings:
             self.backbone.freeze()
 
@@ -86,17 +84,3 @@ class Restorer(Learner[PretrainSettings, list[int]]):
         if self.objective == "span":
             return masked(tokens, chosen, lambda _: mask)
         return masked(tokens, chosen, lambda token: mostly_mask(token, mask, self._ordinary, rng))
-
-
-class _Opener:
-    """Stands in for an `AutoModel…` class. It picks the one that suits a checkpoint, and notes what that lacks."""
-
-    writes: bool
-    missing: set[str]
-
-    def from_pretrained(self, folder: Path, config: Any, **options: object) -> Any:
-        self.writes = getattr(config, "is_encoder_decoder", False)
-        auto: Any = AutoModelForSeq2SeqLM if self.writes else AutoModelForMaskedLM
-        network, report = auto.from_pretrained(folder, config=config, output_loading_info=True, **options)
-        self.missing = set(report["missing_keys"]) & {name for name, _ in network.named_parameters()}
-        return network

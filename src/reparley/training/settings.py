@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from math import ceil
-from typing import Annotated, Literal, Self
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Annotated, Literal, Self, get_args, get_type_hints
 
 import msgspec
 from msgspec import Meta, Struct
@@ -42,6 +44,11 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     precision: Literal["auto", "bf16", "fp32"] = "auto"
     device: Literal["auto", "cpu", "cuda"] = "auto"
 
+    def folders(self) -> list[Path]:
+        """The base, if it is a folder here and not a hub id."""
+        folder = Path(self.base).expanduser()
+        return [folder] if self.base and folder.exists() else []
+
     def updates(self, examples: int) -> int:
         """How long to train on a corpus with this many original examples."""
         return self.steps or max(self.min_steps, ceil(self.epochs * examples / self.batch))
@@ -51,8 +58,16 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         for name in changes:
             if name not in self.__struct_fields__:
                 raise ReparleyError(unknown("setting", str(name), self.__struct_fields__))
+        plain = {name: fspath(value) if isinstance(value, PathLike) else value for name, value in changes.items()}
         try:
-            return msgspec.convert(msgspec.structs.asdict(self) | dict(changes), type(self), strict=False)
+            return msgspec.convert(msgspec.structs.asdict(self) | plain, type(self), strict=False)
         except msgspec.ValidationError as error:
             problem, _, name = str(error).replace("`", "").partition(" - at $.")
+            if problem.startswith("Invalid enum"):
+                problem = f"choose from {', '.join(_choices(get_type_hints(type(self))[name]))}"
             raise ReparleyError(f"setting {name}={changes.get(name)}: {problem[0].lower()}{problem[1:]}") from None
+
+
+def _choices(kind: object) -> list[str]:
+    """The words of a `Literal`, or of a union of those."""
+    return [kind] if isinstance(kind, str) else [word for inner in get_args(kind) for word in _choices(inner)]

@@ -10,7 +10,7 @@ from reparley.dialogue.corpus import Corpus
 from reparley.errors import InputError
 from reparley.pipeline.augment import Progress
 from reparley.training.backbone import BASE
-from reparley.training.card import Card, describe
+from reparley.training.card import PRETRAIN, Card, describe
 from reparley.training.checkpoint import Checkpoint, History
 from reparley.training.destination import Destination, fit_as_planned
 from reparley.training.feed import Feed
@@ -33,7 +33,7 @@ def plan_stages(learner: Restorer, corpus: Corpus, domain: Corpus | None) -> lis
     if domain:
         steps = settings.updates(_utterances(learner, domain))
         stages.insert(0, Stage(_DOMAIN, domain, settings, settings.domain_steps or steps))
-    if learner.fresh and settings.head_steps:
+    if learner.backbone.fresh and settings.head_steps:
         alone = replace(settings, rate=settings.head_rate)
         stages.insert(0, Stage(_HEAD, stages[0].text, alone, settings.head_steps))
     return stages
@@ -57,7 +57,7 @@ def run_stages(
 
     for stage in stages:
         planned = Card(
-            task="pretrain",
+            task=PRETRAIN,
             model=f"{stage.name}-{learner.objective}",
             settings=asdict(stage.settings),
             seed=seed,

@@ -123,5 +123,5 @@ def test_blank_and_overlong_turns_are_tracked(model):
 
 
 def test_an_encoder_is_refused_as_its_base(tiny_bert):
-    with pytest.raises(ReparleyError, match="cannot be loaded for this task"):
+    with pytest.raises(ReparleyError, match="needs an encoder-decoder"):
         reparley.train("state", toy_corpus(2), model="t5", settings={"base": tiny_bert})

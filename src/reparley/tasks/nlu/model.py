@@ -66,7 +66,7 @@ class JointModel(Model[JointSettings, Labels, Example]):
 
     def __init__(self, settings: JointSettings, labels: Labels) -> None:
         super().__init__(settings, labels)
-        self.backbone = Backbone(AutoModel, settings, max(settings.tokens, 8), settings.dropout)
+        self.backbone = Backbone(settings, settings.tokens, settings.dropout, encoder=AutoModel)
         self.backbone.freeze(settings.frozen)
         self.heads = Heads(labels, self.backbone)
         self._intents = {intent.key: n for n, intent in enumerate(labels.intents)}

@@ -6,8 +6,9 @@ import torch
 from torch import Tensor, nn
 
 from reparley.dialogue.kinds import slot_words
+from reparley.tasks.state.span.actions import GATES, WIDEST
 from reparley.tasks.state.span.labels import Labels
-from reparley.tasks.state.span.reading import FLAGS, GATES, WIDEST
+from reparley.tasks.state.span.reading import FLAGS
 from reparley.training.backbone import Backbone
 
 NEVER = -1e4
@@ -75,7 +76,7 @@ class Heads(nn.Module):
         gates = (self.gates(hidden) + torch.einsum("bsw,swg->bsg", hidden, self.own_gates[slots])).float()
         wanted = self.source(torch.cat([hidden, queries.expand_as(hidden)], -1))
         sources = (wanted @ queries.T).float() * scale + self.offsets[0]
-        names = self.choice_names.unflatten(0, (-1, self.most_choices))[slots]
+        names = torch.unflatten(self.choice_names, 0, (-1, self.most_choices))[slots]
         choices = torch.einsum("bsw,scw->bsc", hidden, self.choice(names) + self.own_choices[slots]).float() * scale
         starts, ends, inside = matches[1:]
         inside = inside + gates[..., GATES:] + self.offsets[2]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from msgspec import Struct
@@ -22,7 +22,7 @@ _MOST_VALUES = 2000
 _SHORTEST = 5
 _NEARLY_ALL = 0.85
 _OPEN = PROPER | {Kind.TIME, Kind.DATE, Kind.PRICE}
-_STYLES = {
+_STYLES: dict[str, Callable[[str], object]] = {
     "digits": re.compile(r"\d+").fullmatch,
     "clock": re.compile(r"\d\d:\d\d").fullmatch,
     "lower": lambda value: value == value.lower(),
@@ -51,6 +51,10 @@ class SlotLabels(Struct, frozen=True, omit_defaults=True, dict=True):
             return "{:02}:{:02}".format(*divmod(readings[0], 60)) if (readings := read_time(said)) else None
         return self._spelt.get(fold(said)) or (said.lower() if self.style == "lower" else said)
 
+    def means(self, said: str, forms: Iterable[str]) -> bool:
+        """Whether some words stand for the value that has these forms."""
+        return fold(self.label(said) or said) in map(fold, forms)
+
 
 class Labels(Struct, frozen=True, dict=True):
     slots: tuple[SlotLabels, ...]
@@ -58,8 +62,12 @@ class Labels(Struct, frozen=True, dict=True):
     """The names of the system's acts."""
     context: Context
 
+    @cached_property
+    def numbers(self) -> dict[Key, int]:
+        return {(slot.domain, slot.slot): n for n, slot in enumerate(self.slots)}
+
     def spelt(self, n: int, said: str) -> str | None:
-        """The value of a slot for some words. Where labels tidy names, "the Ashley" is the one known to have them."""
+        """A slot's value for some words. Where labels tidy names, "the Ashley" is the one known to have them."""
         slot = self.slots[n]
         if (value := slot.label(said)) is None or slot.style != "lower" or slot.choices or value in self._names:
             return value
@@ -89,7 +97,8 @@ def gather(settings: SpanSettings, dialogues: Iterable[Dialogue], schema: Schema
     for key in sorted(seen):
         like = SlotLabels(*key, style=next((earlier[n].style for n in namesakes(earlier, key[1])), ""))
         declared = declared_slot(schema, *key)
-        slots[key] = seen[key].labels(key, declared and declared.categorical, slots.get(key, like), tidied)
+        categorical = declared.categorical if declared else None
+        slots[key] = seen[key].labels(key, categorical, slots.get(key, like), tidied)
     context = settings.context
     if context == "auto":
         context = known.context if known else "acts" if exact and acts else "both"
@@ -126,11 +135,8 @@ class _Seen:
 
     def _style(self, respells: bool) -> str:
         """Labels that only ever repeat the text are left to do so, since the next may say "7 pm" or "two"."""
-        for style, fits in _STYLES.items():
-            if (
-                respells
-                and sum(n for value, n in self.values.items() if fits(value)) >= _NEARLY_ALL * self.values.total()
-            ):
+        for style, fits in _STYLES.items() if respells else ():
+            if sum(n for value, n in self.values.items() if fits(value)) >= _NEARLY_ALL * self.values.total():
                 return style
         return ""
 

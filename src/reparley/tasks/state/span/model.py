@@ -1,6 +1,5 @@
-"""The span tracker's loss and decoding. Each slot has one distribution over all its actions."""
+"""The span tracker's network and loss. Each slot has one distribution over all its actions."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -11,43 +10,43 @@ from transformers import AutoModel
 
 from reparley.backends.batching import map_batched
 from reparley.dialogue.corpus import Schema
-from reparley.dialogue.model import DONTCARE, Dialogue
+from reparley.dialogue.model import Dialogue
 from reparley.dialogue.states import Changes
 from reparley.errors import ReparleyError
+from reparley.tasks.state.span.actions import GATES, KEEP, OFFERED, Answers, Numbering
+from reparley.tasks.state.span.answering import answers
+from reparley.tasks.state.span.decoding import Decoder
 from reparley.tasks.state.span.heads import NEVER, Heads, Scores, ahead
 from reparley.tasks.state.span.labels import Labels, gather, namesakes
-from reparley.tasks.state.span.reading import (
-    CLEAR,
-    GATES,
-    INDIFFERENT,
-    KEEP,
-    OFFERED,
-    WIDEST,
-    Answers,
-    Reader,
-    Reading,
-    Stretch,
-)
+from reparley.tasks.state.span.reading import Reader, Reading
 from reparley.tasks.state.span.settings import SpanSettings
 from reparley.tasks.state.tracker import Position, Tracker, positions
 from reparley.training.backbone import Backbone
 
 _BATCH_TOKENS = 768
 _CONSIDERED = 6
-"""A slot's likeliest actions, among which those that give the same value add up."""
+"""A slot's likeliest actions, among which its value is sought."""
+_TAGGING = 0.5
+"""The weight, in the loss, of telling which slot each token belongs to."""
 
-Example = tuple[Reading, dict[int, Answers]]
+
+class Example(NamedTuple):
+    reading: Reading
+    answers: dict[int, Answers]
+
+    def taught(self) -> Iterator[tuple[int, Answers]]:
+        """The answers for the slots that are open at this turn."""
+        return ((slot, found) for slot, found in self.answers.items() if slot in self.reading.slots)
 
 
 class _Judged(NamedTuple):
-    """A batch of turns, with only the slots that any of them has."""
+    """What the network makes of a batch of turns."""
 
-    slots: list[int]
+    numbering: Numbering
     actions: Tensor
     """Log probabilities: turns × slots × actions."""
     inside: Tensor
-    first_choice: int
-    first_span: int
+    """Scores for a token being part of a slot's value: turns × slots × tokens."""
 
 
 class SpanTracker(Tracker[SpanSettings, Labels, Example]):
@@ -58,7 +57,7 @@ class SpanTracker(Tracker[SpanSettings, Labels, Example]):
 
     def __init__(self, settings: SpanSettings, labels: Labels) -> None:
         super().__init__(settings, labels)
-        self.backbone = Backbone(AutoModel, settings, settings.tokens, settings.dropout)
+        self.backbone = Backbone(settings, settings.tokens, settings.dropout, encoder=AutoModel)
         self.backbone.freeze(settings.frozen)
         self.heads = Heads(labels, self.backbone)
         self._reader = Reader(labels, self.backbone)
@@ -73,11 +72,10 @@ class SpanTracker(Tracker[SpanSettings, Labels, Example]):
     def load(cls, folder: Path, settings: SpanSettings, labels: Labels | None = None) -> Self:
         """A new slot starts from what its namesakes in other domains have learnt."""
         model, known = super().load(folder, settings, labels), cls.saved_labels(folder).slots
-        for n, slot in enumerate(model.labels.slots[len(known) :], len(known)):
-            for weights in (
-                (model.heads.own, model.heads.own_gates) if (alike := namesakes(known, slot.slot)) else ()
-            ):
-                weights.data[n] = weights.data[alike].mean(0)
+        for number, slot in enumerate(model.labels.slots[len(known) :], len(known)):
+            if alike := namesakes(known, slot.slot):
+                for weights in (model.heads.own, model.heads.own_gates):
+                    weights.data[number] = weights.data[alike].mean(0)
         return model
 
     def rate_of(self, parameter: str) -> float:
@@ -85,131 +83,103 @@ class SpanTracker(Tracker[SpanSettings, Labels, Example]):
 
     def examples(self, dialogues: Sequence[Dialogue]) -> Iterator[Example]:
         turns = list(positions(dialogues))
-        for (position, belief), reading in zip(turns, self._reader.read([turn[0] for turn in turns]), strict=True):
-            yield reading, self._reader.answers(position, reading, belief)
+        readings = self._reader.read([position for position, _ in turns])
+        for (position, belief), reading in zip(turns, readings, strict=True):
+            yield Example(reading, answers(self.labels, position, reading, belief))
 
     def length(self, example: Example) -> int:
-        return len(example[0].starts)
+        return len(example.reading.starts)
 
     def loss(self, batch: Sequence[Example]) -> Tensor:
         """How unlikely the true values are, by whichever action; and the same of each token's slot."""
-        judged = self._judge([reading for reading, _ in batch])
-        column = {n: at for at, n in enumerate(judged.slots)}
-        right = torch.zeros(judged.actions.shape, dtype=torch.bool)
-        right[..., KEEP] = True
-        tags = torch.zeros(len(batch), len(column) + 1, judged.inside.shape[-1], dtype=torch.bool)
-        for row, (reading, answers) in enumerate(batch):
-            for n in answers.keys() & reading.slots:
-                gates, sources, choices, spans = answers[n]
-                actions = [
-                    *gates,
-                    *(GATES + column[m] for m in sources),
-                    *(judged.first_choice + c for c in choices),
-                ]
-                actions += [judged.first_span + first * WIDEST + last - first for first, last in spans]
-                right[row, column[n], KEEP] = False
-                right[row, column[n], actions or slice(None)] = True  # a value out of reach teaches nothing
-                for first, last in spans:
-                    tags[row, column[n] + 1, first : last + 1] = True
-                    tags[row, 0, first : last + 1] |= len(spans) > 1
-        tags[:, 0] |= ~tags[:, 1:].any(1)
-        tagged = nn.functional.pad(judged.inside, (0, 0, 1, 0)).log_softmax(1)
-        by_slot = judged.actions.masked_fill(~right.to(self.device), NEVER).logsumexp(-1)
-        by_token = tagged.masked_fill(~tags.to(self.device), NEVER).logsumexp(1)
-        return -(by_slot.sum() + 0.5 * by_token.sum()) / len(batch)
+        judged = self._judge([example.reading for example in batch])
+        right, tags = _right_actions(batch, judged).to(self.device), _right_tags(batch, judged).to(self.device)
+        tagged = nn.functional.pad(judged.inside, (0, 0, 1, 0)).log_softmax(1)  # the first tag is "no slot"
+        by_slot = judged.actions.masked_fill(~right, NEVER).logsumexp(-1)
+        by_token = tagged.masked_fill(~tags, NEVER).logsumexp(1)
+        return -(by_slot.sum() + _TAGGING * by_token.sum()) / len(batch)
 
     def advance(self, positions: Sequence[Position]) -> list[Changes]:
         if self.labels.context == "acts":
             _require_acts(positions)
         return map_batched(self._decode, self._reader.read(positions), lambda r: len(r.starts), _BATCH_TOKENS)
 
-    def _judge(self, readings: Sequence[Reading]) -> _Judged:
-        slots = sorted({n for reading in readings for n in reading.slots})
-        column, shape = {n: at for at, n in enumerate(slots)}, (len(readings), len(slots))
-
-        def marks(cells: list[tuple[int, ...]], *more: int) -> Tensor:
-            marked = torch.zeros(*shape, *more, dtype=torch.bool)
-            marked[torch.tensor(cells, dtype=torch.long).view(-1, marked.ndim).unbind(1)] = True
-            return marked.to(self.device)
-
-        rows = list(enumerate(readings))
-        tokens = self.padded([reading.encoding.ids for reading in readings], -1)
-        states = self.backbone.states(tokens, self.padded([reading.encoding.type_ids for reading in readings]))
-        cues = marks([(row, column[n], cue) for row, r in rows for n, cue in r.cues], len(self.heads.cues))
-        scores: Scores = self.heads(states, tokens >= 0, cues.float(), torch.tensor(slots, device=self.device))
-
-        own = marks([(row, column[n]) for row, r in rows for n in r.slots])[..., None]
-        gates = own.repeat(1, 1, GATES)
-        gates[..., KEEP], gates[..., OFFERED] = (
-            True,
-            marks([(row, column[n]) for row, r in rows for n in r.offered]),
-        )
-        held = marks([(row, column[n]) for row, r in rows for n in r.held])
-        sources = own & held[:, None] & ~torch.eye(len(slots), dtype=torch.bool, device=self.device)
-        counts = self.padded([[len(self.labels.slots[n].choices)] for n in slots])
-        choices = own & (torch.arange(self.heads.most_choices, device=self.device) < counts)
-        starts, ends = self.padded([r.starts for r in readings]), self.padded([r.ends for r in readings])
-        spans = own[..., None] & ((starts[..., None] > 0) & (starts[..., None] == ahead(ends)))[:, None]
-        allowed = torch.cat([gates, sources, choices, spans.flatten(2)], -1)
-        logits = torch.cat([*scores[:3], scores.spans.flatten(2)], -1)
-        inside = scores.inside.masked_fill(~(own & (tokens >= 0)[:, None]), NEVER)
-        first_choice = GATES + len(slots)
-        actions = logits.masked_fill(~allowed, NEVER).log_softmax(-1)
-        return _Judged(slots, actions, inside, first_choice, first_choice + self.heads.most_choices)
-
     def _decode(self, readings: list[Reading]) -> list[Changes]:
         judged = self._judge(readings)
-        likeliest = judged.actions.exp().topk(_CONSIDERED)
-        found = []
-        for reading, chances, actions in zip(
-            readings, likeliest.values.tolist(), likeliest.indices.tolist(), strict=True
-        ):
-            options = [
-                self._option(reading, judged, n, zip(some, how_likely, strict=True))
-                for n, some, how_likely in zip(judged.slots, actions, chances, strict=True)
-                if some[0] != KEEP or how_likely[0] < 0.5
-            ]
-            found.append(self._settled(options))
-        return found
+        chances, actions = judged.actions.exp().topk(_CONSIDERED)
+        return list(
+            map(Decoder(self.labels, judged.numbering).changes, readings, actions.tolist(), chances.tolist())
+        )
 
-    def _option(self, reading: Reading, judged: _Judged, n: int, actions: Iterable[tuple[int, float]]) -> "_Option":
-        slot, values, places = self.labels.slots[n], Counter[str | None](), dict[str | None, Stretch | None]()
-        for action, chance in actions:
-            value, place = {KEEP: None, CLEAR: "", INDIFFERENT: DONTCARE}.get(action), None
-            if action >= judged.first_span and chance:
-                first, further = divmod(action - judged.first_span, WIDEST)
-                value = self.labels.spelt(n, reading.said(*(place := (first, first + further))))
-            elif action >= judged.first_choice and chance:
-                value = slot.choices[action - judged.first_choice]
-            elif action >= OFFERED and chance:
-                said = reading.offered[n] if action == OFFERED else reading.held[judged.slots[action - GATES]]
-                value = self.labels.spelt(n, said)
-            if value is not None or action == KEEP:
-                values[value] += chance  # type: ignore[assignment]
-                places.setdefault(value, place)
-        best = max(values, key=values.__getitem__, default=None)
-        return _Option(values[best], n, best, places.get(best))
+    def _judge(self, readings: Sequence[Reading]) -> _Judged:
+        numbering = Numbering(sorted({slot for r in readings for slot in r.slots}), self.heads.most_choices)
+        tokens = self.padded([reading.encoding.ids for reading in readings], -1)
+        states = self.backbone.states(tokens, self.padded([reading.encoding.type_ids for reading in readings]))
+        present, slots = tokens >= 0, torch.tensor(numbering.slots, device=self.device)
+        scores: Scores = self.heads(states, present, self._cues(readings, numbering), slots)
 
-    def _settled(self, options: list["_Option"]) -> Changes:
-        """Within a domain, the same words are no two slots' value: the surer slot takes them."""
-        changes: Changes = {}
-        taken: set[tuple[str, int]] = set()
-        for _, n, value, place in sorted(options, key=lambda option: -option.chance):
-            slot = self.labels.slots[n]
-            tokens = {(slot.domain, at) for at in range(place[0], place[1] + 1)} if place else set()
-            if value is not None and taken.isdisjoint(tokens):
-                changes[slot.domain, slot.slot] = (value,) if value else ()
-                taken |= tokens
-        return changes
+        is_open = self._by_slot([reading.slots for reading in readings], numbering)[..., None]
+        logits = torch.cat([scores.gates, scores.sources, scores.choices, scores.spans.flatten(2)], -1)
+        inside = scores.inside.masked_fill(~(is_open & present[:, None]), NEVER)
+        actions = logits.masked_fill(~self._allowed(readings, numbering, is_open), NEVER).log_softmax(-1)
+        return _Judged(numbering, actions, inside)
+
+    def _allowed(self, readings: Sequence[Reading], numbering: Numbering, is_open: Tensor) -> Tensor:
+        """The actions that are possible: turns × slots × actions. A slot that is not open can only be kept."""
+        gates = is_open.repeat(1, 1, GATES)
+        gates[..., KEEP] = True
+        gates[..., OFFERED] = self._by_slot([reading.offered for reading in readings], numbering)
+
+        held = self._by_slot([reading.held for reading in readings], numbering)
+        itself = torch.eye(len(numbering.slots), dtype=torch.bool, device=self.device)
+        sources = is_open & held[:, None] & ~itself
+
+        counts = self.padded([[len(self.labels.slots[slot].choices)] for slot in numbering.slots])
+        choices = is_open & (torch.arange(self.heads.most_choices, device=self.device) < counts)
+
+        starts = self.padded([reading.starts for reading in readings])[..., None]
+        in_one_text = (starts > 0) & (starts == ahead(self.padded([reading.ends for reading in readings])))
+        spans = is_open[..., None] & in_one_text[:, None]
+        return torch.cat([gates, sources, choices, spans.flatten(2)], -1)
+
+    def _cues(self, readings: Sequence[Reading], numbering: Numbering) -> Tensor:
+        cells = [(row, numbering.column[slot], cue) for row, r in enumerate(readings) for slot, cue in r.cues]
+        return self._marked(cells, len(readings), len(numbering.slots), len(self.heads.cues)).float()
+
+    def _by_slot(self, rows: Sequence[Iterable[int]], numbering: Numbering) -> Tensor:
+        """Turns × slots, true for the slots that each row has."""
+        cells = [(row, numbering.column[slot]) for row, slots in enumerate(rows) for slot in slots]
+        return self._marked(cells, len(rows), len(numbering.slots))
+
+    def _marked(self, cells: Sequence[tuple[int, ...]], *shape: int) -> Tensor:
+        marked = torch.zeros(shape, dtype=torch.bool)
+        marked[torch.tensor(cells, dtype=torch.long).view(-1, len(shape)).unbind(1)] = True
+        return marked.to(self.device)
 
 
-class _Option(NamedTuple):
-    """A slot's likeliest value: None to keep the one that it has, and empty to clear it."""
+def _right_actions(batch: Sequence[Example], judged: _Judged) -> Tensor:
+    """Turns × slots × actions. For a value that no action reaches, all are right, which teaches nothing."""
+    right = torch.zeros(judged.actions.shape, dtype=torch.bool)
+    right[..., KEEP] = True
+    for row, example in enumerate(batch):
+        for slot, found in example.taught():
+            of_slot = right[row, judged.numbering.column[slot]]
+            of_slot[KEEP] = False
+            of_slot[judged.numbering.numbers(found) or slice(None)] = True
+    return right
 
-    chance: float
-    slot: int
-    value: str | None
-    place: Stretch | None
+
+def _right_tags(batch: Sequence[Example], judged: _Judged) -> Tensor:
+    """Turns × (no slot, then each slot) × tokens. Of a value that is said twice, either place may be no slot's."""
+    turns, slots, tokens = judged.inside.shape
+    tags = torch.zeros(turns, 1 + slots, tokens, dtype=torch.bool)
+    for row, example in enumerate(batch):
+        for slot, found in example.taught():
+            for first, last in found.spans:
+                tags[row, 1 + judged.numbering.column[slot], first : last + 1] = True
+                tags[row, 0, first : last + 1] |= len(found.spans) > 1
+    tags[:, 0] |= ~tags[:, 1:].any(1)
+    return tags
 
 
 def _require_acts(positions: Sequence[Position]) -> None:

@@ -1,4 +1,4 @@
-"""What the span tracker sees of one turn, and which of its actions would give the true state."""
+"""What the span tracker sees of one turn. Slots go by their number in the model's labels."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -7,110 +7,64 @@ from tokenizers import Encoding
 
 from reparley.dialogue.kinds import slot_words
 from reparley.dialogue.labels import PSEUDO_SLOTS
-from reparley.dialogue.mentions import find_mentions
-from reparley.dialogue.model import DONTCARE, Turn
+from reparley.dialogue.model import DONTCARE, Act, Turn
 from reparley.dialogue.states import Belief, Key
-from reparley.dialogue.words import fold
 from reparley.tasks.state.span.labels import Labels
 from reparley.tasks.state.tracker import Position
 from reparley.training.backbone import Backbone
 
-KEEP, CLEAR, INDIFFERENT, OFFERED, GATES = range(5)
-"""A slot's first actions. Then come one for each slot to copy from, one for each choice, and one for each span."""
 FILLED, DOMAIN_FILLED, DOMAIN_LATEST, DOMAIN_ADDRESSED, HAS_OFFER, OFFER_IS_NEW, FLAGS = range(7)
 """A slot's first cues. Then come two for each of the system's acts: that it did that, and did it to this slot."""
-WIDEST = 14
-"""The most tokens in a span."""
+SYSTEM, USER = range(2)
+"""The places of the two texts in the encoder's input."""
 
-Stretch = tuple[int, int]
-"""The first and last token of a span."""
+_NO_EDGE = 0
+_EDGES = {USER: 1, SYSTEM: 2}
+"""The marks of tokens at which a span may start or end. They differ, so that no span runs from text to text."""
 
 
 class Reading(NamedTuple):
-    """One turn, with slots by their number."""
+    """One of the user's turns, with what came before it."""
 
     texts: tuple[str, str]
     """The system's and the user's."""
     encoding: Encoding
     starts: list[int]
     ends: list[int]
-    """For each token, 1 if a span may start or end there in the user's text, 2 in the system's, and else 0."""
+    """For each token, the mark of its text if a span may start or end there, and else 0."""
     slots: list[int]
     """Those of the dialogue's domains."""
     cues: list[tuple[int, int]]
+    """Each slot with each cue that holds for it."""
     offered: dict[int, str]
     """The value that the system last spoke for each slot."""
     held: dict[int, str]
     """What another slot can copy from each: its value so far, or else the offered one."""
 
     def said(self, first: int, last: int) -> str:
-        offsets = self.encoding.offsets
-        return self.texts[self.starts[first] == 1][offsets[first][0] : offsets[last][1]].strip()
-
-
-class Answers(NamedTuple):
-    """The actions that give one slot its true value. Often several do, and any is right."""
-
-    gates: list[int]
-    sources: list[int]
-    choices: list[int]
-    spans: list[Stretch]
+        """The text from one token to another."""
+        text, offsets = self.texts[USER if self.starts[first] == _EDGES[USER] else SYSTEM], self.encoding.offsets
+        return text[offsets[first][0] : offsets[last][1]].strip()
 
 
 class Reader:
+    """Looks at no label of a user's turn."""
+
     def __init__(self, labels: Labels, backbone: Backbone) -> None:
-        self.labels, self.backbone = labels, backbone
-        self.numbers: dict[Key, int] = {(slot.domain, slot.slot): n for n, slot in enumerate(labels.slots)}
-        self._acts = {name: FLAGS + 2 * n for n, name in enumerate(labels.acts)}
+        self._labels, self._backbone = labels, backbone
+        self._act_cues = {name: FLAGS + 2 * at for at, name in enumerate(labels.acts)}
 
     def read(self, positions: Sequence[Position]) -> list[Reading]:
-        heard = [self._heard(position) for position in positions]
+        heard = [system_turns(self._labels, position) for position in positions]
         texts = [
-            (self._context(said[-1]), p.dialogue.turns[p.at].text) for p, said in zip(positions, heard, strict=True)
+            (self._context(turns[-1]), dialogue.turns[at].text)
+            for (dialogue, at, _), turns in zip(positions, heard, strict=True)
         ]
-        return list(map(self._reading, positions, heard, texts, self.backbone.encode(texts)))
-
-    def answers(self, position: Position, reading: Reading, belief: Belief) -> dict[int, Answers]:
-        """For the slots that are set before or after the turn. Any other is to be kept or cleared."""
-        turn, found = position.dialogue.turns[position.at], {}
-        affirmed = any(act.name == "affirm" for act in turn.acts)
-        confirmed = {(a.domain, a.slot) for a in self._heard(position)[-1].acts if a.name == "confirm"}
-        for key in position.previous | belief:
-            if (n := self.numbers.get(key)) is None:
-                continue
-            forms = belief.get(key, ())
-            folded, kept = set(map(fold, forms)), not set(forms).isdisjoint(position.previous.get(key, ()))
-            gates = [OFFERED] if n in reading.offered and self._means(n, reading.offered[n], folded) else []
-            if not forms or DONTCARE in forms:
-                found[n] = Answers([INDIFFERENT if forms else CLEAR, *[KEEP] * kept], [], [], [])
-                continue
-            choices = [at for at, choice in enumerate(self.labels.slots[n].choices) if choice in forms]
-            informed = not kept or any((act.domain, act.slot) == key and act.values for act in turn.acts)
-            spans = self._spoken(reading, turn, key, forms) if informed else []
-            if spans:
-                found[n] = Answers([KEEP] * kept, [], choices, spans)
-            elif gates and affirmed and key in confirmed:  # even if it is no change: it mends an earlier mistake
-                found[n] = Answers(gates, [], [], [])
-            elif kept:
-                found[n] = Answers([KEEP, *gates], [], choices * informed, [])
-            else:
-                sources = [m for m, value in reading.held.items() if m != n and self._means(n, value, folded)]
-                spans = [
-                    *self._stretches(reading, 0, (m for f in forms for m in find_mentions(reading.texts[0], f)))
-                ]
-                found[n] = Answers(gates, [] if gates else sources, choices, spans)
-        return found
-
-    def _heard(self, position: Position) -> list[Turn]:
-        """The system's turns so far, of which the last is the one that is answered. It is blank if none is."""
-        turns = position.dialogue.turns[: position.at]
-        heard = [turn for turn in turns if turn.speaker == "system"]
-        if not turns or turns[-1].speaker != "system":
-            heard.append(Turn("system", ""))
-        return [Turn("system", heard[-1].text)] if self.labels.context == "text" else heard
+        return list(map(self._reading, positions, heard, texts, self._backbone.encode(texts)))
 
     def _context(self, turn: Turn) -> str:
-        if self.labels.context != "acts":
+        """A system's turn as the encoder reads it: its text, or its acts and the slots that it asks for."""
+        if self._labels.context != "acts":
             return turn.text
         asked = [word for act in turn.acts if act.name == "request" for word in slot_words(act.slot)]
         return " ".join([*dict.fromkeys(act.name.replace("_", " ") for act in turn.acts), *asked])
@@ -118,64 +72,55 @@ class Reader:
     def _reading(
         self, position: Position, heard: list[Turn], texts: tuple[str, str], encoding: Encoding
     ) -> Reading:
-        named = set(position.dialogue.domains)
-        mine = {key: n for key, n in self.numbers.items() if key[0] in named} or self.numbers
+        every, previous = self._labels.numbers, position.previous
+        slots = {key: slot for key, slot in every.items() if key[0] in position.dialogue.domains} or every
         offers = dict(offer for turn in heard for offer in _offers(turn))
-        offered = {n: value for key, n in mine.items() if (value := offers.get(key) or offers.get(("", key[1])))}
-        previous = {mine[key]: forms for key, forms in position.previous.items() if key in mine}
-        domains, acts = [domain for domain, _ in position.previous], heard[-1].acts
-        done = {self._acts[act.name] for act in acts if act.name in self._acts}
-        cues = []
-        for (domain, slot), n in mine.items():
+        offered = {
+            slot: value for key, slot in slots.items() if (value := offers.get(key) or offers.get(("", key[1])))
+        }
+        filled = {slots[key]: forms[0] for key, forms in previous.items() if key in slots and forms[0] != DONTCARE}
+        cues = [*self._cues(slots, previous, offered, heard[-1].acts)]
+        starts, ends = self._edges(encoding)
+        return Reading(texts, encoding, starts, ends, list(slots.values()), cues, offered, offered | filled)
+
+    def _cues(
+        self, slots: dict[Key, int], previous: Belief, offered: dict[int, str], acts: Sequence[Act]
+    ) -> Iterator[tuple[int, int]]:
+        domains = [domain for domain, _ in previous]
+        addressed = {act.domain for act in acts}
+        known = [(act, self._act_cues[act.name]) for act in acts if act.name in self._act_cues]
+        done = {cue for _, cue in known}
+        for (domain, name), slot in slots.items():
+            forms = previous.get((domain, name), ())
             flags = {
-                FILLED: n in previous,
+                FILLED: (domain, name) in previous,
                 DOMAIN_FILLED: domain in domains,
                 DOMAIN_LATEST: [domain] == domains[-1:],
-                DOMAIN_ADDRESSED: any(act.domain == domain for act in acts),
-                HAS_OFFER: n in offered,
-                OFFER_IS_NEW: n in offered and not self._means(n, offered[n], set(map(fold, previous.get(n, ())))),
+                DOMAIN_ADDRESSED: domain in addressed,
+                HAS_OFFER: slot in offered,
+                OFFER_IS_NEW: slot in offered and not self._labels.slots[slot].means(offered[slot], forms),
             }
-            aimed = {
-                self._acts[a.name] + 1
-                for a in acts
-                if a.slot == slot and a.domain in (domain, "") and a.name in self._acts
-            }
-            cues += [(n, cue) for cue in (*(flag for flag, on in flags.items() if on), *done, *aimed)]
-        held = offered | {n: forms[0] for n, forms in previous.items() if forms[0] != DONTCARE}
-        sides = [
-            0 if side is None or (side == 0 and self.labels.context == "acts") else 2 - side
-            for side in encoding.sequence_ids
-        ]
-        words = [None, *zip(sides, encoding.word_ids, strict=True), None]
-        starts = [side * (words[at] != words[at + 1]) for at, side in enumerate(sides)]
-        ends = [side * (words[at + 2] != words[at + 1]) for at, side in enumerate(sides)]
-        return Reading(texts, encoding, starts, ends, list(mine.values()), cues, offered, held)
+            aimed = {cue + 1 for act, cue in known if act.slot == name and act.domain in (domain, "")}
+            for cue in (*(flag for flag, holds in flags.items() if holds), *done, *aimed):
+                yield slot, cue
 
-    def _means(self, n: int, value: str, folded: set[str]) -> bool:
-        return fold(self.labels.slots[n].label(value) or value) in folded
+    def _edges(self, encoding: Encoding) -> tuple[list[int], list[int]]:
+        """Spans are whole words. The names of acts are no text to take one from."""
+        sides = (USER,) if self._labels.context == "acts" else (USER, SYSTEM)
+        marks = [_NO_EDGE if side is None or side not in sides else _EDGES[side] for side in encoding.sequence_ids]
+        words = [None, *zip(marks, encoding.word_ids, strict=True), None]
+        starts = [mark if words[at] != words[at + 1] else _NO_EDGE for at, mark in enumerate(marks)]
+        ends = [mark if words[at + 1] != words[at + 2] else _NO_EDGE for at, mark in enumerate(marks)]
+        return starts, ends
 
-    def _spoken(self, reading: Reading, turn: Turn, key: Key, forms: tuple[str, ...]) -> list[Stretch]:
-        """Where the user says a value: its own span if it has one, or else any mention that is no other's span."""
-        marked = {(span.start, span.end): (span.domain, span.slot) for span in turn.spans}
-        own = [place for place, owner in marked.items() if owner == key and turn.text[slice(*place)] in forms]
-        mentions = own or [
-            (start, end)
-            for form in forms
-            for start, end in find_mentions(turn.text, form)
-            if not any(a <= start and end <= b and (a, b) != (start, end) for a, b in marked)
-        ]
-        return [*self._stretches(reading, 1, iter(mentions))]
 
-    def _stretches(self, reading: Reading, side: int, mentions: Iterator[tuple[int, int]]) -> Iterator[Stretch]:
-        for start, end in mentions:
-            first, last = (reading.encoding.char_to_token(at, side) for at in (start, end - 1))
-            if (
-                None not in (first, last)
-                and 0 <= last - first < WIDEST
-                and reading.starts[first]
-                and reading.ends[last]
-            ):
-                yield first, last
+def system_turns(labels: Labels, position: Position) -> list[Turn]:
+    """Those so far, of which the last is the one that is answered. It is blank if none is."""
+    turns = position.dialogue.turns[: position.at]
+    heard = [turn for turn in turns if turn.speaker == "system"]
+    if not turns or turns[-1].speaker != "system":
+        heard.append(Turn("system", ""))
+    return [Turn("system", heard[-1].text)] if labels.context == "text" else heard
 
 
 def _offers(turn: Turn) -> Iterator[tuple[Key, str]]:

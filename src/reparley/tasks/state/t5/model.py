@@ -54,7 +54,7 @@ class T5Tracker(Tracker[T5Settings, Labels, Example]):
 
     def __init__(self, settings: T5Settings, labels: Labels) -> None:
         super().__init__(settings, labels)
-        self.backbone = Backbone(AutoModelForSeq2SeqLM, settings, settings.tokens, settings.dropout)
+        self.backbone = Backbone(settings, settings.tokens, settings.dropout, writer=AutoModelForSeq2SeqLM)
         self.backbone.freeze()
         self._notation = Notation(labels.slots, Alphabet(self.backbone.tokenizer))
 
