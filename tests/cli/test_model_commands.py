@@ -15,6 +15,7 @@ from made_up_results import made_up_study
 from reparley.cli import progress
 from reparley.cli.commands import app
 from reparley.report.results import Tuning
+from reparley.tasks import find_task
 from tiny_trainees import toy_corpus
 
 
@@ -82,6 +83,38 @@ def test_score_says_when_training_dialogues_are_among_the_gold():
     reparley.write([first | {"held_out": True}, *others], "mixed.jsonl")
     assert "both training and held-out" in run("score state mixed.jsonl mixed.jsonl").stderr
     assert run("score state test.jsonl test.jsonl").stderr == ""
+
+
+def test_score_says_when_the_predictions_have_no_labels():
+    reparley.write(map(find_task("state").blind, reparley.read("test.jsonl")), "bare.jsonl")
+    assert "scores of predicting nothing" in run("score state test.jsonl bare.jsonl").stderr
+
+
+def test_each_part_of_a_multiwoz_folder_is_used_for_its_purpose(tiny):
+    def entry(number):
+        asked = {"text": f"A room for {number} please."}
+        return {"log": [asked, {"text": "Booked.", "metadata": {"hotel": {"book": {"people": str(number)}}}}]}
+
+    Path("woz").mkdir()
+    Path("woz/data.json").write_text(json.dumps({f"d{number}.json": entry(number) for number in range(1, 9)}))
+    Path("woz/valListFile.txt").write_text("d1.json\n")
+    Path("woz/testListFile.txt").write_text("d2.json\nd3.json\n")
+    card = json.loads(run(f"train state woz --dev woz -o model {tiny} --steps 1 --json").stdout)
+    assert (card["data"]["dialogues"], card["dev"]["dialogues"]) == (5, 1)
+    assert "--split test" in run("predict model woz -o all").stderr
+    said = run("predict model woz -o part --split test").stderr.splitlines()
+    assert said[0].startswith("Wrote 2 dialogues")
+    scoring = said[-1].removeprefix("To score them: reparley ")
+    assert json.loads(run(f"{scoring} --json").stdout)["turns"] == 2
+
+
+def test_predictions_are_not_lost_in_a_format_that_has_no_room_for_them(tiny):
+    Path("chat.jsonl").write_text(json.dumps({"messages": [{"role": "user", "content": "To Oslo."}]}))
+    run(f"train state train.jsonl -o model {tiny} --steps 1")
+    refused = run("predict model chat.jsonl -o out.jsonl")
+    assert (refused.exit_code, "--to reparley" in refused.stderr) == (2, True)
+    assert run("predict model chat.jsonl -o out.jsonl --to reparley").stderr.count("\n") == 1
+    assert reparley.predict("model", "chat.jsonl").format == "reparley"
 
 
 def test_score_needs_no_torch():
@@ -173,6 +206,9 @@ def test_study_passes_its_options_on(calls):
         ("train state train.jsonl -o model --steps 0", "steps=0"),
         ("train state train.jsonl -o model --steps 5 --set steps=6", "given twice"),
         ("train state train.jsonl -o model --dev train.jsonl", "overlaps"),
+        ("train state train.jsonl -o model --set context=txt", "choose from auto, acts, text, both"),
+        ("predict nowhere test.jsonl -o out", "nowhere: no such folder"),
+        ("score state test.jsonl test.jsonl --split tset", "did you mean 'test'"),
         ("predict . test.jsonl -o out", "not a model"),
         ("score state test.jsonl dev.jsonl", "no prediction"),
         ("score state test.jsonl test.jsonl --domain travl", "did you mean 'travel'"),
@@ -189,7 +225,17 @@ def test_bad_usage_gets_one_message_and_writes_nothing(line, message):
     assert set(Path().iterdir()) == before
 
 
-@pytest.mark.parametrize("line", ["train state train.jsonl -o m", "lift state train.jsonl -o out", "demo --lift"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "train state train.jsonl -o m",
+        "pretrain train.jsonl -o m",
+        "lift state train.jsonl -o out",
+        "tune state train.jsonl -o r.yaml",
+        "study paper-few-shot --data . -o out",
+        "demo --lift",
+    ],
+)
 def test_a_missing_extra_is_named(line, monkeypatch):
     monkeypatch.setattr("reparley.backends.extras.find_spec", lambda _: None)
     assert 'pip install ".[train]"' in run(line).stderr

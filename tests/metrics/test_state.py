@@ -3,6 +3,7 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from conftest import SHARED
 from reparley import Corpus, Dialogue, InputError, ReparleyError, Service, Slot, State, Turn, score
@@ -66,6 +67,26 @@ def test_scoring_can_be_limited_to_a_domain():
     assert score("state", gold, predicted, domains=["hotel"])["joint_goal_accuracy"] == 1
     with pytest.raises(ReparleyError, match="did you mean 'hotel'"):
         score("state", gold, predicted, domains=["hotl"])
+
+
+def test_dialogues_without_the_domain_do_not_count_as_right():
+    gold, predicted = [talk({"a-x": "1"}), talk({"b-y": "2"}, id="e")], [talk({}), talk({}, id="e")]
+    limited = score("state", gold, predicted, domains=["a"])
+    assert (limited["joint_goal_accuracy"], limited["turns"]) == (0, 1)
+    assert limited["domains"]["a"] == score("state", gold, predicted)["domains"]["a"]
+
+
+def test_a_part_is_scored_from_predictions_for_it_or_for_the_whole():
+    gold = [talk({"a-x": "1"}), replace(talk({"a-x": "2"}, id="e"), held_out=True)]
+    whole = [talk({"a-x": "1"}), talk({}, id="e")]
+    assert [score("state", gold, whole, split=s)["joint_goal_accuracy"] for s in (None, "train", "test")] == [
+        0.5,
+        1,
+        0,
+    ]
+    assert score("state", gold, whole[1:], split="test")["turns"] == 1
+    with pytest.raises(InputError, match="no dev part: all its dialogues count as train and test"):
+        score("state", gold, whole, split="dev")
 
 
 def test_slot_accuracy_counts_the_slots_that_intents_take():

@@ -8,7 +8,7 @@ from reparley import InputError, ReparleyError
 from reparley.report.results import Arm
 from reparley.studies.statistics import Gain
 from reparley.studies.verdict import doubts, summary
-from tiny_trainees import toy_corpus
+from tiny_trainees import CITIES, toy_corpus
 
 TOY = list(toy_corpus(60))
 TRAIN, TEST = TOY[:30], TOY[30:]
@@ -19,7 +19,7 @@ def lift(settings, train=TRAIN, test=TEST, **options):
 
 
 def test_both_arms_learn_from_the_same_shots_seeds_and_updates(quick, trainings, tmp_path):
-    result = lift(quick, shots=[20, 2], seeds=2, output=tmp_path / "out")
+    result = lift(quick, test=TEST[:15], shots=[20, 2], seeds=2, copies=2, output=tmp_path / "out")
     few, many = result.curve
     assert (few.shots, few.dialogues, many.shots) == (2, 2, 20)
     assert min(many.baseline.score, many.augmented.score) > result.empty + 0.3
@@ -60,6 +60,27 @@ def test_an_interrupted_run_goes_on_and_notices_other_input(quick, trainings, tm
     (tmp_path / "out/mine.txt").touch()
     with pytest.raises(InputError, match=r"would delete mine\.txt"):
         lift(**options, force=True)
+
+
+def test_a_users_own_plot_is_not_replaced_with_a_result(quick, tmp_path):
+    for name in ("lift.json", "mine.svg"):
+        (tmp_path / name).touch()
+    with pytest.raises(InputError, match=r"would delete mine\.svg"):
+        lift(quick, output=tmp_path, force=True)
+
+
+def test_nlu_is_limited_to_intents(quick):
+    rows = [{"text": f"{intent} {city}", "intent": intent} for intent in ("go", "stay", "eat") for city in CITIES]
+    options = {"settings": quick | {"steps": 1}, "shots": 2, "seeds": 1, "workers": 1}
+    result = reparley.lift("nlu", rows, domains=["go", "eat"], **options)
+    assert (result.curve[0].dialogues, result.empty_scores["domains"].keys()) == (4, {"go", "eat"})
+    with pytest.raises(ReparleyError, match="unknown intent 'stya'; did you mean 'stay'"):
+        reparley.lift("nlu", rows, domains=["stya"], **options)
+
+
+def test_a_test_corpus_that_holds_dialogues_out_gives_only_those(quick):
+    both = [*TRAIN, *(replace(dialogue, held_out=True) for dialogue in TEST[:4])]
+    assert lift(quick | {"steps": 1}, both, both, shots=2).test_dialogues == 4
 
 
 def test_a_development_set_does_not_cut_one_arm_short(quick):
@@ -106,7 +127,7 @@ def test_bad_input_is_refused_before_any_training(quick, trainings, options, mes
 @pytest.mark.parametrize(
     ("interval", "empty", "words"),
     [
-        ((0.05, 0.15), 0.1, "The recipe helps: slot f1 is 20.0 without it and 30.0 with it"),
+        ((0.05, 0.15), 0.1, "The recipe helps: slot F1 is 20.0 without it and 30.0 with it"),
         ((-0.05, 0.25), 0.1, "shows no gain"),
         ((-0.2, -0.1), 0.1, "does harm"),
         ((0.05, 0.15), 0.3, "Neither model beats predicting nothing"),

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 import reparley
 from reparley import Act, Corpus, Dialogue, Goal, InputError, ReparleyError, Span, State, Target, Turn
 from reparley.dialogue.states import beliefs
+from reparley.studies.design import Treatment
 from reparley.studies.domains import domains_of, without_domain
 from reparley.studies.groups import GroupData, Library
 from reparley.studies.study_file import BUILT_IN, StudyFile
@@ -65,7 +66,7 @@ def ids(*corpora):
 
 
 def test_a_domain_is_left_out_of_the_base_and_taught_by_the_shots(written, quick, trainings, tmp_path):
-    arms = "arms:\n  none:\n  '=copies': {recipe: default, shots: [6]}\n"
+    arms = "arms:\n  none:\n  '=copies': {recipe: default, copies: 2, shots: [6]}\n"
     file = written(
         f"{HEAD}groups: {{coach: {{held_out: coach}}, table: {{held_out: table}}}}\nshots: [0, 6]\ndraws: 2\n"
         f"settings: {json.dumps(quick | {'steps': 25})}\nbase_training: {{steps: 3}}\n"
@@ -181,6 +182,8 @@ def test_labels_are_taken_away_and_text_is_not():
             r"line 9: .*drop\.rat: unknown",
         ),
         (HEAD + "arms:\n  a: {recipe: {methods: {synonyms: {wordnet: nowhere}}}}", "nowhere"),
+        (HEAD + "arms: {a: }\nquoted: [{label: l, source: s, scores: {all: 32.4}}]", r"line 6: .*float <= 1\.0"),
+        (HEAD.replace("state", "nlu") + "groups: {g: {held_out: a}}\narms: {a: }", "only the state task"),
         (HEAD + "arms:\n  a: {share: 50%}", "needs a `recipe`"),
         (HEAD + "arms:\n  a:\n  b: {best: [[a]]}", "picked on development data"),
         (HEAD + "dev_size: 2\narms:\n  a:\n  b: {best: [[c]]}", "line 8: arms.b.best: .*unknown arm 'c'"),
@@ -190,6 +193,11 @@ def test_a_mistake_is_reported_by_line_and_key_before_any_training(written, trai
     with pytest.raises(InputError, match=message):
         reparley.study(written(text), tmp_path / "out")
     assert not trainings
+
+
+def test_a_key_without_a_value_counts_as_left_out(written):
+    design = StudyFile(written(HEAD + "title:\nsettings:\narms:\n  a: {settings: }\n")).design
+    assert (design.title, design.settings, design.arms) == ("", {}, {"a": Treatment()})
 
 
 def test_a_profile_replaces_keys_and_its_mistakes_are_its_own(written):
@@ -209,13 +217,45 @@ def test_a_profile_replaces_keys_and_its_mistakes_are_its_own(written):
         ("paper-few-shot", "published-tod-bert"),
         (SGD, "plenty"),
         (SGD, None),
+        (SGD.with_name("sgd_ablation.yaml"), None),
     ],
 )
 def test_the_shipped_studies_name_only_what_exists(study, profile):
     from reparley.studies.grid import check_arms
 
     check_arms(file := StudyFile(study, profile))
-    assert next(iter(file.design.arms)) == "none"
+    assert next(iter(file.design.arms.values())) == Treatment()
+
+
+def test_a_stored_study_of_version_1_means_what_it_did():
+    """The file uses every key of its version, and is never to be edited."""
+    from reparley.studies.grid import check_arms
+
+    path = Path(__file__).with_name("version-1.yaml")
+    check_arms(file := StudyFile(path))
+    design = file.design
+    assert (design.task, design.shots, design.seed, design.ontology) == ("state", (5, "10%", "all"), 7, True)
+    assert [len(design.draws_at(shots)) for shots in design.shots] == [2, 2, 1]
+    assert [(g.service, g.train, g.dev_size, g.test_size) for g in design.filled_groups().values()] == [
+        ("Buses_1", ("one.json", "two.json"), 20, 50),
+        ("Hotels_2", "hotels.json", 20, 30),
+    ]
+    assert [name for arm in design.arms_at("all") for name in design.variants(arm)] == [
+        "none",
+        "typos 50%",
+        "typos 100%",
+        "adapted",
+        "generative",
+        "both",
+    ]
+    assert design.completed(design.arms["generative"]).settings == {"steps": 100, "rate": 1e-4, "window": 3}
+    assert [(s.corpus, s.objective) for s in design.arms["adapted"].pretrain] == [
+        ("chat.txt", "token"),
+        ("", "span"),
+    ]
+    assert design.quoted[0].scores == {"buses": 0.25}
+    unseen = StudyFile(path, "unseen").design
+    assert (unseen.groups["taxi"].held_out, unseen.base_training) == ("taxi", {"steps": 500})
 
 
 def test_a_built_in_study_asks_for_its_data(tmp_path):

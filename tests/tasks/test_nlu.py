@@ -87,9 +87,9 @@ def test_a_file_of_predictions_has_the_models_labels_and_pairs_with_the_gold(mod
 
 
 def test_a_prediction_that_is_missing_or_spare_is_named():
-    with pytest.raises(ReparleyError, match="dialogue 0: there is no prediction"):
+    with pytest.raises(ReparleyError, match=r"dialogue 0 \(.I need a coach to Oslo.*: there is no prediction"):
         score("nlu", trips(), trips()[1:])
-    with pytest.raises(ReparleyError, match="dialogue 0: the gold dialogues lack it"):
+    with pytest.raises(ReparleyError, match=r"dialogue 0 .*: the gold dialogues lack it"):
         score("nlu", trips()[1:], trips())
 
 

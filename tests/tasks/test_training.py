@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
@@ -113,6 +114,8 @@ def test_a_development_set_is_scored_and_must_not_overlap(settings):
 def test_dialogues_that_the_corpus_holds_out_are_not_trained_on(settings):
     both = Corpus.of([*TRAIN, *(replace(d, held_out=True) for d in TEST)])
     assert train("state", both, settings=settings | {"steps": 1}).card.data.dialogues == 40
+    with pytest.raises(InputError, match="no dev part"):
+        train("state", both, dev=both, settings=settings)
 
 
 def test_an_existing_folder_is_spared_before_any_training(saved, settings, tmp_path):
@@ -135,6 +138,7 @@ def test_an_existing_folder_is_spared_before_any_training(saved, settings, tmp_p
         ({"model": "t-5"}, "did you mean 't5'"),
         ({"copies": 3}, "--copies needs a --recipe"),
         ({"corpus": [dialogue("Hello.")]}, "needs dialogue states"),
+        ({"corpus": [replace(d, held_out=True) for d in TEST]}, "no train part"),
         ({"settings": {"base": "./nowhere"}}, "no such folder"),
         ({"start": "."}, "has no card.json"),
     ],
@@ -150,6 +154,35 @@ def test_a_damaged_model_is_named(saved, tmp_path, name):
     (folder / name).write_bytes((folder / name).read_bytes()[:60])
     with pytest.raises(ReparleyError, match=r"is damaged|are damaged|cannot be loaded"):
         load(folder)
+
+
+def test_what_transformers_would_silently_make_up_is_missed(saved, tiny_t5, tmp_path):
+    base = shutil.copytree(saved[0], tmp_path / "damaged") / "base"
+    (base / "tokenizer.json").unlink()
+    with pytest.raises(ReparleyError, match="it has no vocabulary"):
+        load(base.parent)
+    shutil.copy(f"{tiny_t5}/model.safetensors", base)
+    with pytest.raises(ReparleyError, match="its weights do not fit"):
+        load(base.parent)
+
+
+def test_labels_that_the_weights_were_not_trained_for_are_refused(saved, tmp_path):
+    file = shutil.copytree(saved[0], tmp_path / "damaged") / "labels.json"
+    labels = json.loads(file.read_text())
+    file.write_text(json.dumps(labels | {"slots": [*labels["slots"], {"domain": "a", "slot": "b"}]}))
+    with pytest.raises(InputError, match=r"does not fit labels\.json"):
+        load(file.parent)
+
+
+def test_a_base_of_the_wrong_kind_is_named(tiny_t5):
+    with pytest.raises(ReparleyError, match="it is a t5, and this --model needs an encoder such as BERT"):
+        train("state", TRAIN, settings={"base": Path(tiny_t5)})
+
+
+def test_a_base_in_the_home_folder_is_an_input_too(saved, monkeypatch):
+    monkeypatch.setenv("HOME", str(saved[0].parent))
+    with pytest.raises(InputError, match="the output is an input"):
+        train("state", TRAIN, saved[0], settings={"base": f"~/{saved[0].name}"}, force=True)
 
 
 def test_a_later_version_of_the_folder_is_refused(saved, tmp_path):

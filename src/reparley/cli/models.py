@@ -13,6 +13,7 @@ from reparley.cli import options
 from reparley.cli.options import Encoding, Force, From, Input, Json, Output, Seed
 from reparley.cli.progress import Meter, model_work
 from reparley.cli.terminal import put, put_json, tell
+from reparley.errors import ReparleyError
 from reparley.report.accounts import written_lines
 from reparley.report.wording import definition
 
@@ -69,6 +70,7 @@ def predict(
     model: Annotated[Path, Argument(metavar="MODEL", help="A folder that `reparley train` wrote.")],
     source: Input,
     output: Output,
+    split: options.Split = None,
     from_format: From = None,
     encoding: Encoding = None,
     to: options.To = None,
@@ -76,11 +78,19 @@ def predict(
     as_json: Json = False,
 ) -> None:
     """Label dialogues with a trained model."""
-    from reparley.training.card import read_card
+    from reparley.tasks import find_task
+    from reparley.tasks.splits import part
+    from reparley.training.card import read_trained_card
 
+    task = find_task(read_trained_card(model).task)
+    corpus = part(reparley.read(source, from_format, encoding=encoding), split)
+    if not task.fits(format := to or corpus.format):
+        raise ReparleyError(
+            f"the {format} format has no room for {task.name} predictions; write them --to reparley"
+        )
+    _mention_splits(source, corpus, "all get predictions")
     with model_work("Predicting") as progress:
-        corpus = reparley.read(source, from_format, encoding=encoding)
-        task, total, done = read_card(model).task, sum(1 for _ in corpus), count(1)
+        total, done = sum(1 for _ in corpus), count(1)
 
         def watched(dialogues: Iterable["reparley.Dialogue"]) -> Iterator["reparley.Dialogue"]:
             for dialogue in dialogues:
@@ -88,7 +98,10 @@ def predict(
                 yield dialogue
 
         written = reparley.write(reparley.predict(model, corpus).through(watched), output, to, force=force)
-    tell(*written_lines(written), f"To score them: {join(['reparley', 'score', task, str(source), str(output)])}")
+    tell(*written_lines(written))
+    if any(map(task.is_labelled, corpus)):
+        scoring = ["reparley", "score", task.name, str(source), str(output), *(("--split", split) if split else ())]
+        tell(f"To score them: {join(scoring)}")
     if as_json:
         put_json(written._asdict() | {"path": str(written.path)})
 
@@ -99,17 +112,21 @@ def score(
     gold: Annotated[Path, Argument(metavar="GOLD", help="The dialogues with their true labels.")],
     predictions: Annotated[Path, Argument(metavar="PREDICTIONS", help="The same ones with predicted labels.")],
     domains: options.Domains = None,
+    split: options.Split = None,
     from_format: From = None,
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Compare predictions with the true labels."""
     from reparley.report.outcomes import score_lines
+    from reparley.tasks import find_task
 
-    truth = reparley.read(gold, from_format, encoding=encoding)
-    scores = reparley.score(task, truth, reparley.read(predictions, from_format), domains=domains or ())
-    if len({dialogue.held_out for dialogue in truth}) > 1:
-        tell(f"Note: {gold} holds both training and held-out dialogues, and these scores are over all of them.")
+    truth, predicted = reparley.read(gold, from_format, encoding=encoding), reparley.read(predictions, from_format)
+    if split is None:
+        _mention_splits(gold, truth, "all are scored")
+    scores = reparley.score(task, truth, predicted, domains=domains or (), split=split)
+    if not any(map((job := find_task(task)).is_labelled, predicted)):
+        tell(f"Note: {predictions} has no {job.needs}, so these are the scores of predicting nothing.")
     if as_json:
         put_json(scores | {"definition": definition(task, scores)})
     else:
@@ -145,7 +162,14 @@ def pretrain(
             force=force,
             progress=progress,
         )
-    _announce(card, output, progress, as_json, "train", "TASK", str(source), "-o", "MODEL", "--base", str(output))
+    _announce(card, output, progress, as_json, "train", "TASK", "TRAIN", "-o", "MODEL", "--base", str(output))
+
+
+def _mention_splits(path: Path, corpus: "reparley.Corpus", outcome: str) -> None:
+    from reparley.tasks.splits import is_mixed
+
+    if is_mixed(corpus):
+        tell(f"Note: {path} has both training and held-out dialogues, and {outcome}; --split test picks a part.")
 
 
 def _text(path: Path, format: str | None, encoding: str | None) -> "Path | reparley.Corpus":

@@ -39,6 +39,10 @@ Dev = Annotated[Path | None, Option(metavar="PATH", help="Other dialogues, to st
 Domains = Annotated[
     list[str] | None, Option("--domain", metavar="NAME", help="Score only this domain. May be repeated.")
 ]
+Split = Annotated[
+    str | None,
+    Option(metavar="train|dev|test", help="Only this part of a corpus that holds dialogues out, such as MultiWOZ."),
+]
 Workers = Annotated[
     int | None, Option(metavar="N", min=1, help="Models to train at once.  [default: one for each core]")
 ]

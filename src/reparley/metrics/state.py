@@ -60,9 +60,8 @@ class StateScorer:
             if true:
                 add(("non_empty",), scores)
             for domain in involved:
-                add(
-                    ("domains", domain), score_turn(*(_of(s, {domain}) for s in (true, found)), self._slots[domain])
-                )
+                within = score_turn(_of(true, {domain}), _of(found, {domain}), self._slots[domain])
+                add(("domains", domain), within)
             wrong = wrong_slots(true, found)
             for key in true | found:
                 counts = {"gold": key in true, "predicted": key in found, "right": key not in wrong}

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 from reparley.dialogue.model import Dialogue
 
 Tally = Counter[tuple[str, ...]]
-"""Sums by name. A name's last part says what is counted, and those before it where: ("domains", "hotel", "turns")."""
+"""Sums by name. A name says where, and then what is counted: ("domains", "hotel", "turns")."""
 
 
 class Mistake(NamedTuple):

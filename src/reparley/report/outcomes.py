@@ -8,8 +8,7 @@ from reparley.report.results import Lift, Scores, Study, Tuning, Verdict
 from reparley.report.tables import lift_table, overall, score_table, study_table
 from reparley.report.text import counted
 from reparley.report.wording import bounds, definition, duration, measure, methods_of, percent, points
-from reparley.tasks import REGISTRY
-from reparley.training.card import Card
+from reparley.training.card import PRETRAIN, Card
 
 _IN_WORDS: dict[Verdict | None, str] = {
     "gain": "a gain",
@@ -20,7 +19,7 @@ _IN_WORDS: dict[Verdict | None, str] = {
 
 def card_lines(card: Card, resumed: int = 0) -> Iterator[str]:
     """What a training made. It went on from a checkpoint at update `resumed`, unless that is 0."""
-    if card.task in REGISTRY:
+    if card.task != PRETRAIN:
         yield f"Trained the {card.model} model for {card.task} on {_work(card)}"
     else:
         yield from _stage_lines(card)
@@ -29,7 +28,7 @@ def card_lines(card: Card, resumed: int = 0) -> Iterator[str]:
     if card.recipe:
         copies = counted(card.recipe["copies"], "new copy", "new copies")
         yield f"  Recipe: {methods_of(card.recipe)}; {copies} of each dialogue in each epoch."
-    elif card.task in REGISTRY:
+    elif card.task != PRETRAIN:
         yield "  No augmentation: --recipe default adds it."
     if card.dev_scores:
         step, best = max(card.dev_scores, key=lambda check: check[1])

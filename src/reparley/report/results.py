@@ -1,9 +1,9 @@
 """What `lift`, `tune` and `study` find, as plain data. Scores are from 0 to 1, and higher is better."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 Scores = dict[str, Any]
 """As `score` gives them: the measures by name, and under `domains` and `slots` those of each."""
@@ -155,7 +155,7 @@ class Quoted(Result, frozen=True, forbid_unknown_fields=True):
 
     label: str
     source: str
-    scores: dict[str, float]
+    scores: dict[str, Annotated[float, Meta(ge=0, le=1)]]
     """By group, or by domain in a study of one group."""
     shots: str = "all"
 

@@ -15,11 +15,6 @@ def domains_of(dialogue: Dialogue) -> set[str]:
     return {*dialogue.domains, *stated_domains(dialogue)} - {""}
 
 
-def goal_domains(dialogue: Dialogue) -> set[str]:
-    """Those that the user was told to talk about, in a corpus that says so."""
-    return {target.domain for target in (dialogue.goal.targets if dialogue.goal else ())} or domains_of(dialogue)
-
-
 def without_domain(corpus: Corpus, domain: str) -> Corpus:
     """No label of a domain, and no dialogue about it alone. In dialogues about others too, its text stays."""
 

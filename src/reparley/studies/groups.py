@@ -11,14 +11,16 @@ from reparley.dialogue.model import Dialogue
 from reparley.errors import ReparleyError
 from reparley.formats import read
 from reparley.formats.unlabelled import read_unlabelled
+from reparley.metrics.state import topics
 from reparley.pipeline.likeness import root
 from reparley.pipeline.survey import well_formed
 from reparley.studies.design import ALL, Design, Group, Paths, Shots, listed, share_of
-from reparley.studies.domains import domains_of, goal_domains, stated_domains, without_domain
+from reparley.studies.domains import domains_of, stated_domains, without_domain
 from reparley.studies.exam import Exam
 from reparley.studies.shots import Pool, holding, in_memory, seed_of
-from reparley.studies.sides import held_out, kept_apart
+from reparley.studies.sides import kept_apart
 from reparley.tasks import find_task
+from reparley.tasks.splits import held_out
 
 
 class Library:
@@ -90,7 +92,7 @@ class GroupData:
     def _fits(self, dialogue: Dialogue) -> bool:
         if self._group.service:
             return domains_of(dialogue) == {self._group.service}
-        return not self.held_out or self.held_out in goal_domains(dialogue)
+        return not self.held_out or self.held_out in topics(dialogue)
 
     def _side(
         self, train: Corpus, role: str, paths: Paths, size: int | None, usable: Callable[[Dialogue], bool]

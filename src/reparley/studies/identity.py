@@ -44,8 +44,9 @@ def weights_of(settings: Settings, start: Path | None = None) -> list[Path]:
     """The files of the model that training starts from. Any download is made here, and not by each worker."""
     from reparley.backends.checkpoints import files, locate
 
-    if ((folder := start or Path(settings.base or "-").expanduser()) / FILE).is_file():
-        return sorted(file for file in folder.rglob("*") if file.is_file() and file.name != FILE)
+    for folder in [start] if start else settings.folders():
+        if (folder / FILE).is_file():
+            return sorted(file for file in folder.rglob("*") if file.is_file() and file.name != FILE)
     return files(locate(settings.base)) if settings.base else []
 
 

@@ -52,7 +52,7 @@ def lift(
         shots: How many dialogues to train on, for each intent in `nlu`. Several give a learning curve.
         seeds: The number of draws. Each has its own shots and its own seed for training.
         dev: Dialogues on which each arm's best weights are picked.
-        domains: Use only dialogues of these domains, and score only their labels.
+        domains: Use only dialogues of these domains, or intents in `nlu`, and score only their labels.
         ontology: Let the recipe use the database and the schema's values even with `shots`.
         workers: Models to train at once. Left out, one for each core.
         output: A folder for `lift.json` and the report. An interrupted run with one goes on where it stopped.
@@ -69,9 +69,7 @@ def lift(
     from reparley.studies.trial import Trial
 
     whole, held, watched = as_corpus(train), _optional(test), _optional(dev)
-    named = (planned.start, planned.recipe.file, Path(planned.settings.base or "-"))
-    inputs = [path for corpus in (whole, held, watched) if corpus for path in corpus.inputs]
-    inputs += [path for path in named if path and path.exists()]
+    inputs = planned.inputs(whole, held, watched)
     folder = None if output is None else ResultFolder(Path(output), "lift.json", inputs, force)
     domains = [domains] if isinstance(domains, str) else domains
     with runner_for(folder.path if folder else None, workers, progress) as runner:

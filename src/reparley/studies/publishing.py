@@ -10,6 +10,9 @@ import msgspec
 from reparley.formats.output import refuse_unsafe, staged
 from reparley.report.results import Result
 
+_BESIDE = "report.html curve.svg arms.svg arms-[0-9]*.svg groups.svg table.md table.csv".split()
+"""What a result's folder may hold beside its JSON, and so what `--force` may remove."""
+
 
 @dataclass(frozen=True)
 class ResultFolder:
@@ -32,5 +35,4 @@ class ResultFolder:
             yield output.stage
 
     def _replaceable(self) -> Sequence[str]:
-        is_result = (self.path / self.main).is_file()
-        return (self.main, "report.html", "*.svg", "table.md", "table.csv") if is_result else ()
+        return (self.main, *_BESIDE) if (self.path / self.main).is_file() else ()

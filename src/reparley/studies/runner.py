@@ -155,7 +155,12 @@ def runner_for(output: Path | None, workers: int | None, progress: Progress | No
     """A runner that keeps its jobs beside `output`, so that a rerun finds them; or nowhere, without one."""
     workers = None if workers is None else check_count("--workers", workers, 1024)
     if output:
-        yield Runner(Path(f"{output.resolve()}.trials"), workers, progress)
+        runner = Runner(Path(f"{output.resolve()}.trials"), workers, progress)
+        try:
+            yield runner
+        finally:
+            with suppress(OSError):  # unless something is kept in it
+                runner.folder.rmdir()
         return
     with TemporaryDirectory(prefix="reparley-", ignore_cleanup_errors=True) as scratch:
         yield Runner(Path(scratch), workers, progress)

@@ -8,14 +8,13 @@ from msgspec.structs import replace
 from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue
 from reparley.errors import ReparleyError, unknown
-from reparley.formats.wire import note
 from reparley.pipeline.check import overlaps
 from reparley.pipeline.disjoint import disjoint
 from reparley.pipeline.holdout import split
 from reparley.pipeline.survey import well_formed
-from reparley.studies.domains import domains_of
 from reparley.studies.shots import in_memory
 from reparley.tasks.base import Task
+from reparley.tasks.splits import held_out, own_part, part
 
 _SHARE = 0.2
 _ENOUGH = 5000
@@ -40,9 +39,10 @@ def sides(
     seed: int,
 ) -> Sides:
     """Read each corpus once, find a test set if none is given, and refuse any overlap."""
-    corpus, test, dev = _about(corpus, domains), test and _about(test, domains), dev and _about(dev, domains)
-    corpus = well_formed(corpus, notes := list[str]())
-    train = in_memory(corpus.where(lambda d: not (d.held_out or d.origin)))
+    corpus = well_formed(_about(task, corpus, domains), notes := list[str]())
+    test = test and _about(task, own_part(in_memory(test), "test"), domains)
+    dev = dev and _about(task, own_part(in_memory(dev), "dev"), domains)
+    train = in_memory(part(corpus, "train").where(lambda dialogue: not dialogue.origin))
     task.require_labels(train)
     if copies := sum(1 for dialogue in corpus if dialogue.origin):
         notes.append(f"The training set's {copies:,} earlier copies are left out of both arms.")
@@ -53,8 +53,8 @@ def sides(
         train, test = _split(task, train, shots, seed)
         notes.append("The test set was split off by dialogue, and no model saw it.")
     assert test
-    if dev:
-        task.require_labels(dev)
+    for held in filter(None, (test, dev)):
+        task.require_labels(held)
     train, dev = kept_apart(train, test, dev, notes, published=own)
     return Sides(train, test, dev, notes)
 
@@ -90,29 +90,21 @@ def kept_apart(
     return in_memory(train), dev
 
 
-def held_out(corpus: Corpus, role: str) -> Corpus:
-    """What a corpus holds out for `dev` or for `test`; all that it holds out, if it does not say which."""
-
-    def fits(dialogue: Dialogue) -> bool:
-        name = str(note(dialogue.extra, "listed") or note(dialogue.extra, "data_split"))
-        return dialogue.held_out and name.startswith(("val", "dev")) == (role == "dev")
-
-    return corpus.where(fits if any(map(fits, corpus)) else lambda dialogue: dialogue.held_out)
-
-
-def _about(corpus: Corpus, domains: Collection[str]) -> Corpus:
+def _about(task: Task, corpus: Corpus, domains: Collection[str]) -> Corpus:
     if not domains:
         return in_memory(corpus)
     found = set[str]()
 
     def wanted(dialogue: Dialogue) -> bool:
-        found.update(own := domains_of(dialogue))
+        found.update(own := task.topics(dialogue))
         return not own.isdisjoint(domains)
 
     some = in_memory(corpus.where(wanted))
     for domain in domains:
         if domain not in found:
-            raise ReparleyError(": ".join([*map(str, corpus.inputs[:1]), unknown("domain", domain, found)]))
+            raise ReparleyError(
+                ": ".join([*map(str, corpus.inputs[:1]), unknown(task.topic, domain, found - {""})])
+            )
     return some
 
 

@@ -55,7 +55,8 @@ class StudyFile:
         if not isinstance(document, dict) or "version" not in document:
             raise RecipeError(f"a study is a mapping that starts with `version: {VERSION}`")
         if document["version"] != VERSION:
-            raise RecipeError(f"this release reads studies of version {VERSION} only", ("version",))
+            problem = f"this release reads studies of version {VERSION} only, not {document['version']!r}"
+            raise RecipeError(problem, ("version",))
         profiles = _mapping(document.pop("profiles", None), "profiles")
         if self._profile is None:
             return document
@@ -91,12 +92,13 @@ def _mapping(value: object, *keys: object) -> dict[str, Any]:
 
 
 def _section(value: object, kind: type[S], *keys: object) -> S:
+    """A key without a value counts as left out."""
     fields = _mapping(value, *keys)
     for name in fields:
         if name not in kind.__struct_fields__:
             raise RecipeError(unknown("key", name, kind.__struct_fields__), (*keys, name))
     try:
-        return msgspec.convert(fields, kind)
+        return msgspec.convert({name: item for name, item in fields.items() if item is not None}, kind)
     except msgspec.ValidationError as error:
         problem, _, place = str(error).replace("`", "").partition(" - at $.")
         inner = place.partition("[")[0].split(".") if place else ()
@@ -117,6 +119,8 @@ def _check(design: Design) -> None:
         keys = ("groups", name) if design.groups else ()
         if name == MEAN or (group.service and group.held_out):
             raise RecipeError(f"a group has a `service` or a `held_out` domain, and is not named {MEAN!r}", keys)
+        if group.held_out and design.task == "nlu":
+            raise RecipeError("only the state task can leave a domain out", (*keys, "held_out"))
         if not group.train or not (group.test or group.test_size):
             raise RecipeError("give `train`, and `test` or `test_size`", keys)
     names = [variant for arm in design.arms for variant in design.variants(arm)]

@@ -22,6 +22,7 @@ from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.pipeline.recipe import Recipe, as_document
 from reparley.pipeline.survey import well_formed
 from reparley.report.results import Tuning
+from reparley.report.wording import measure
 from reparley.studies.runner import runner_for
 from reparley.studies.search_space import usable_methods
 from reparley.studies.shots import holding, in_memory
@@ -129,7 +130,7 @@ def _judge(search: "Search", default: Recipe) -> Tuning:
         improved=improved,
         summary=f"{'A better recipe is found' if improved else 'The default recipe is kept'}: the best of {tried}, "
         f"beat the default on {wins} of the {len(gains)} folds that did not pick it, and changed "
-        f"{search.metric.replace('_', ' ')} there by {points(gain)}.",
+        f"{measure(search.metric, capital=False)} there by {points(gain)}.",
         default=fmean(confirming[0]),
         winner=fmean(confirming[1]),
         gain=gain.mean,

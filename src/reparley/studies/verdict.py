@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from reparley.dialogue.corpus import Corpus
 from reparley.report.results import Arm
+from reparley.report.wording import measure
 from reparley.studies.domains import domains_of
 from reparley.studies.statistics import Gain
 
@@ -20,7 +21,7 @@ def points(gain: Gain) -> str:
 def summary(metric: str, baseline: Arm, augmented: Arm, gain: Gain, empty: float) -> str:
     """The verdict, with whatever would make it hollow."""
     said = (
-        f"{_LEADS[gain.verdict]}: {metric.replace('_', ' ')} is {100 * baseline.score:.1f} without it and "
+        f"{_LEADS[gain.verdict]}: {measure(metric, capital=False)} is {100 * baseline.score:.1f} without it and "
         f"{100 * augmented.score:.1f} with it, a change of {points(gain)}."
     )
     if not augmented.copied:

@@ -8,6 +8,7 @@ from reparley.backends.extras import require
 from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue
 from reparley.errors import InputError, ReparleyError, unknown
+from reparley.formats import registry
 from reparley.metrics.tally import Scorer
 
 if TYPE_CHECKING:
@@ -22,6 +23,10 @@ class Task:
     """Where each model's class is, as `module:name`. The first is the default."""
     needs: ClassVar[str]
     """The labels that a corpus must have, in words."""
+    features: ClassVar[Collection[str]]
+    """A format that lacks any of these, by its `LACKS`, would lose the predictions."""
+    topic: ClassVar[str] = "domain"
+    """What scores are broken down by, and `--domain` names."""
 
     def is_labelled(self, dialogue: Dialogue) -> bool:
         """Whether a dialogue has any of the labels that this task predicts."""
@@ -34,6 +39,14 @@ class Task:
     def scorer(self, gold: Corpus, domains: Collection[str] = ()) -> Scorer:
         """The task's measures on a corpus, or on some of its domains."""
         raise NotImplementedError
+
+    def topics(self, dialogue: Dialogue) -> set[str]:
+        """The names under which the scorer counts a dialogue."""
+        raise NotImplementedError
+
+    def fits(self, format: str) -> bool:
+        """Whether a format has room for predictions."""
+        return set(self.features).isdisjoint(registry.get(format).LACKS)
 
     def key(self, dialogue: Dialogue) -> str:
         """What pairs a gold dialogue with its prediction."""

@@ -14,7 +14,7 @@ from reparley.metrics.tally import Scorer
 from reparley.pipeline.augment import Progress
 from reparley.pipeline.recipe import as_document
 from reparley.tasks.plan import Plan
-from reparley.tasks.scoring import total_of
+from reparley.tasks.scoring import paired, total_of
 from reparley.tasks.trained import Trained
 from reparley.training.card import Card, describe
 from reparley.training.destination import Destination, fit_as_planned
@@ -47,14 +47,14 @@ def carry_out(
         settings=asdict(plan.settings),
         seed=seed,
         data=describe(corpus),
-        dev=dev and describe(dev),
-        recipe=recipe and as_document(recipe),
+        dev=describe(dev) if dev else None,
+        recipe=as_document(recipe) if recipe else None,
         start=plan.earlier,
         steps=steps,
         notes=tuple(notes),
     )
     trained = Trained(card, network)
-    score = dev and partial(_score, trained, plan.task.scorer(dev, watched), dev)
+    score = partial(_score, trained, plan.task.scorer(dev, watched), dev) if dev else None
     trained.card = fit_as_planned(card, network, feed.batches(network), destination, score=score, progress=progress)
     if destination:
         destination.write(trained.card, network.save)
@@ -62,7 +62,7 @@ def carry_out(
 
 
 def _score(trained: Trained, scorer: Scorer, dev: Corpus) -> float:
-    return float(scorer.scores(total_of(scorer, dev, trained.predict(dev)))[scorer.metric])
+    return float(scorer.scores(total_of(scorer, paired(dev, trained.predict(dev))))[scorer.metric])
 
 
 def _network(plan: Plan, feed: Feed) -> Model[Any, Any, Any]:

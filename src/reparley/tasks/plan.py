@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reparley.backends.extras import require
+from reparley.dialogue.corpus import Corpus
 from reparley.errors import InputError, ReparleyError
 from reparley.pipeline.recipe import Recipe, RecipeLike, check_copies, load_recipe
 from reparley.tasks import find_task
 from reparley.tasks.base import Task
-from reparley.training.card import Card, read_card
+from reparley.training.card import Card, read_trained_card
 from reparley.training.settings import Settings
 
 if TYPE_CHECKING:
@@ -34,6 +35,12 @@ class Plan:
     earlier: Card | None
     """The card of `start`."""
 
+    def inputs(self, *corpora: Corpus | None) -> list[Path]:
+        """All that a training on these corpora reads, which no output may replace."""
+        files = [file for corpus in corpora if corpus for file in corpus.inputs]
+        named = (self.start, self.recipe.file if self.recipe else None)
+        return [*files, *filter(None, named), *self.settings.folders()]
+
 
 def plan(
     task: str,
@@ -47,12 +54,11 @@ def plan(
     """Check the arguments of `train`, and fill in what they leave out."""
     job, changes = find_task(task), dict(settings or {})
     folder = None if start is None else Path(start)
-    earlier = folder and read_card(folder)
+    earlier = read_trained_card(folder) if folder else None
     if folder and earlier:
         if earlier.task != task or earlier.model != (model or earlier.model):
-            raise InputError(
-                folder, f"this is a {earlier.model} model for {earlier.task}, and training keeps it so"
-            )
+            kept = f"this is a {earlier.model} model for {earlier.task}, and --start cannot make it another kind"
+            raise InputError(folder, kept)
         if "base" in changes:
             raise ReparleyError("a model that is trained further keeps its base; give --start or --base, not both")
         model = earlier.model

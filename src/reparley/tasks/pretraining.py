@@ -50,12 +50,9 @@ def pretrain(
     from reparley.training.stages import plan_stages, run_stages
 
     chosen = PretrainSettings(base=SpanSettings().base).changed(settings or {})
-    base = Path(chosen.base or "-").expanduser()
-    inputs = (*text.inputs, *(general.inputs if general else ()), *([base] if base.exists() else ()))
-    destination, start = (
-        Destination(Path(output), inputs, force),
-        read_card(base) if (base / FILE).is_file() else None,
-    )
+    inputs = (*text.inputs, *(general.inputs if general else ()), *chosen.folders())
+    destination = Destination(Path(output), inputs, force)
+    start = next((read_card(base) for base in chosen.folders() if (base / FILE).is_file()), None)
     with seeded(seed):
         learner = Restorer(chosen, objective)
     stages = plan_stages(learner, text, general)

@@ -1,7 +1,7 @@
 """`score`: gold dialogues and predictions in, and the task's measures out."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from operator import attrgetter
 from typing import Any
 
@@ -9,38 +9,58 @@ from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue
 from reparley.dialogue.words import fold
 from reparley.errors import InputError
-from reparley.metrics.tally import Scorer, Tally
+from reparley.metrics.tally import Scorer, Tally, groups
 from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.tasks import find_task
+from reparley.tasks.splits import part
 
 Pairing = Callable[[Dialogue], str]
 """What a dialogue shares with its prediction. Predictions that went through a file need the task's `key`."""
 _ID: Pairing = attrgetter("id")
 
 
-def score(task: str, gold: CorpusLike, predictions: CorpusLike, *, domains: Collection[str] = ()) -> dict[str, Any]:
-    """The task's measures, from 0 to 1, overall and by domain and slot. `domains` limits them to those."""
-    job, gold = find_task(task), as_corpus(gold)
+def score(
+    task: str, gold: CorpusLike, predictions: CorpusLike, *, domains: Collection[str] = (), split: str | None = None
+) -> dict[str, Any]:
+    """The task's measures, from 0 to 1, overall and by domain and slot.
+
+    Args:
+        domains: Score only the labels of these, in the dialogues that have any of them.
+        split: Score only the `train`, `dev` or `test` part of `gold`. Predictions for the rest are passed over.
+    """
+    job, gold = find_task(task), part(as_corpus(gold), split)
+    domains = [domains] if isinstance(domains, str) else domains
     job.require_labels(gold)
-    scorer = job.scorer(gold, [domains] if isinstance(domains, str) else domains)
-    return scorer.scores(total_of(scorer, gold, as_corpus(predictions), job.key))
+    scorer = job.scorer(gold, domains)
+    pairs = paired(gold, as_corpus(predictions), job.key, spare=split is not None)
+    if not (total := total_of(scorer, pairs, on_topic=bool(domains))):
+        raise InputError(gold.inputs[0] if gold.inputs else "", f"no dialogue is about {' or '.join(domains)}")
+    return scorer.scores(total)
 
 
-def total_of(scorer: Scorer, gold: Corpus, predictions: Corpus, key: Pairing = _ID) -> Tally:
+def total_of(scorer: Scorer, pairs: Iterable[tuple[Dialogue, Dialogue]], *, on_topic: bool = False) -> Tally:
+    """`on_topic` leaves out dialogues that have none of the scorer's domains, in which silence is always right."""
     total = Tally()
-    for pair in paired(gold, predictions, key):
-        total.update(scorer.tally(*pair))
+    for pair in pairs:
+        tally = scorer.tally(*pair)
+        if not on_topic or groups(tally, "domains"):
+            total.update(tally)
     return total
 
 
-def paired(gold: Corpus, predictions: Corpus, key: Pairing = _ID) -> Iterator[tuple[Dialogue, Dialogue]]:
-    """Each gold dialogue with the prediction that has its key. Whatever does not match up raises `InputError`."""
+def paired(
+    gold: Corpus, predictions: Corpus, key: Pairing = _ID, *, spare: bool = False
+) -> Iterator[tuple[Dialogue, Dialogue]]:
+    """Each gold dialogue with the prediction that has its key.
+
+    Whatever does not match up raises `InputError`, but `spare` allows predictions to be left over.
+    """
     file = predictions.inputs[0] if predictions.inputs else ""
     unread, early = iter(predictions), defaultdict[str, deque[Dialogue]](deque)
     for dialogue in gold:
         while (wanted := key(dialogue)) not in early:
             if (predicted := next(unread, None)) is None:
-                raise InputError(file, "there is no prediction for it", f"dialogue {dialogue.id}")
+                raise InputError(file, "there is no prediction for it", _named(dialogue))
             early[key(predicted)].append(predicted)
         predicted = early[wanted].popleft()
         if not early[wanted]:
@@ -48,8 +68,16 @@ def paired(gold: Corpus, predictions: Corpus, key: Pairing = _ID) -> Iterator[tu
         if problem := _mismatch(dialogue, predicted):
             raise InputError(file, problem, f"dialogue {dialogue.id}")
         yield dialogue, predicted
+    if spare:
+        return
     if extra := next((waiting[0] for waiting in early.values()), None) or next(unread, None):
-        raise InputError(file, "the gold dialogues lack it, or have it less often", f"dialogue {extra.id}")
+        raise InputError(file, "the gold dialogues lack it, or have it less often", _named(extra))
+
+
+def _named(dialogue: Dialogue) -> str:
+    """A lone utterance's number says little, as the two files may order them differently."""
+    text = dialogue.turns[0].text if len(dialogue.turns) == 1 else ""
+    return f"dialogue {dialogue.id} ({text[:80]!r})" if text else f"dialogue {dialogue.id}"
 
 
 def _mismatch(gold: Dialogue, predicted: Dialogue) -> str | None:

@@ -12,7 +12,7 @@ from reparley.dialogue.model import Dialogue
 from reparley.errors import InputError, ReparleyError
 from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.tasks import REGISTRY, find_task
-from reparley.training.card import FILE, Card, read_card
+from reparley.training.card import FILE, Card, read_trained_card
 
 if TYPE_CHECKING:
     from reparley.training.model import Model
@@ -26,8 +26,12 @@ class Trained:
     network: "Model[Any, Any, Any]" = field(repr=False)
 
     def predict(self, corpus: CorpusLike) -> Corpus:
-        """The dialogues with predicted labels in place of the user's, made while they are iterated."""
-        return replace(as_corpus(corpus).through(self._label), for_training=False)
+        """The dialogues with predicted labels in place of the user's, made while they are iterated.
+
+        Their format is the input's, or `reparley` if that has no room for such labels.
+        """
+        labelled = replace(as_corpus(corpus).through(self._label), for_training=False)
+        return labelled if find_task(self.card.task).fits(labelled.format) else replace(labelled, format="reparley")
 
     def save(self, folder: str | PathLike[str], *, force: bool = False) -> None:
         from reparley.training.destination import Destination
@@ -45,9 +49,9 @@ class Trained:
 
 def load(folder: str | PathLike[str]) -> Trained:
     """Open a model that `train` saved. It runs on whatever hardware is here."""
-    card = read_card(folder := Path(folder))
-    if card.task not in REGISTRY:
-        raise InputError(folder, "this model is only pretrained; give it to `reparley train` as --base")
+    card = read_trained_card(folder := Path(folder))
+    if card.task not in REGISTRY or card.model not in find_task(card.task).models:
+        raise InputError(folder / FILE, f"this release has no {card.model} model for {card.task}; upgrade reparley")
     _, kind = find_task(card.task).model(card.model)
     try:
         settings = kind.defaults.changed(card.settings | {"device": "auto", "precision": "auto"})

@@ -11,6 +11,7 @@ from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.pipeline.recipe import RecipeLike
 from reparley.pipeline.survey import well_formed
 from reparley.tasks.plan import plan
+from reparley.tasks.splits import own_part, part
 
 if TYPE_CHECKING:
     from reparley.tasks.trained import Trained
@@ -42,6 +43,7 @@ def train(
         settings: Changes to the model's settings, such as `{"steps": 500}`.
         start: A saved model to train further, on the same or new domains.
         dev: Dialogues to stop early on. They must not overlap with `corpus`.
+            Of a corpus that holds dialogues out, its development part is taken.
         progress: Called with the number of updates done and their total.
 
     An interrupted run leaves a checkpoint beside `output`, and the same call goes on from there.
@@ -51,17 +53,14 @@ def train(
     from reparley.tasks.fitting import carry_out  # these need the extra, which `plan` has checked for
     from reparley.training.destination import Destination
 
-    corpus, held = as_corpus(corpus).where(lambda d: not d.held_out), None if dev is None else as_corpus(dev)
-    named = (planned.start, planned.recipe and planned.recipe.file, Path(planned.settings.base or "-"))
-    inputs = (*corpus.inputs, *(held.inputs if held else ()), *(path for path in named if path and path.exists()))
-    destination = None if output is None else Destination(Path(output), inputs, force)
-    corpus = well_formed(corpus, notes := list[str]())
+    corpus, held = as_corpus(corpus), None if dev is None else as_corpus(dev)
+    destination = None if output is None else Destination(Path(output), planned.inputs(corpus, held), force)
+    corpus = well_formed(part(corpus, "train"), notes := list[str]())
     if held:
-        planned.task.require_labels(held)
+        planned.task.require_labels(held := own_part(held, "dev"))
         corpus, left_out = disjoint(corpus, held, "development")
-        notes += [f"Training dialogues left out for repeating a development dialogue: {left_out:,}."] * bool(
-            left_out
-        )
+        if left_out:
+            notes.append(f"Training dialogues left out for repeating a development dialogue: {left_out:,}.")
     planned.task.require_labels(corpus)
     return carry_out(
         planned, corpus, check_seed(seed), notes=notes, dev=held, destination=destination, progress=progress

@@ -16,6 +16,8 @@ from reparley.tasks.base import Task
 class NluTask(Task):
     name = "nlu"
     needs = "intents or slot spans on the user's turns"
+    features = ("spans", "spans, acts and states")
+    topic = "intent"
     models = {"joint": "reparley.tasks.nlu.model:JointModel"}
 
     def is_labelled(self, dialogue: Dialogue) -> bool:
@@ -25,6 +27,9 @@ class NluTask(Task):
         """Only SGD's dialogues keep their services, which its benchmark gives."""
         turns = tuple(_bare(turn) if turn.speaker == "user" else turn for turn in dialogue.turns)
         return replace(dialogue, turns=turns, domains=dialogue.domains if is_exact(turns) else (), goal=None)
+
+    def topics(self, dialogue: Dialogue) -> set[str]:
+        return {intent_of(turn) for turn in dialogue.turns if turn.speaker == "user"}
 
     def scorer(self, gold: Corpus, domains: Collection[str] = ()) -> NluScorer:
         return NluScorer(gold, domains)

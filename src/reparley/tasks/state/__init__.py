@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue
-from reparley.metrics.state import StateScorer
+from reparley.metrics.state import StateScorer, topics
 from reparley.tasks.base import Task
 from reparley.tasks.state.blinding import blind
 from reparley.tasks.state.slots import scored_slots
@@ -13,6 +13,7 @@ from reparley.tasks.state.slots import scored_slots
 class StateTask(Task):
     name = "state"
     needs = "dialogue states on the user's turns"
+    features = ("states", "spans, acts and states")
     models = {
         "span": "reparley.tasks.state.span.model:SpanTracker",
         "t5": "reparley.tasks.state.t5:T5Tracker",
@@ -24,6 +25,9 @@ class StateTask(Task):
 
     def blind(self, dialogue: Dialogue) -> Dialogue:
         return blind(dialogue)
+
+    def topics(self, dialogue: Dialogue) -> set[str]:
+        return topics(dialogue)
 
     def scorer(self, gold: Corpus, domains: Collection[str] = ()) -> StateScorer:
         return StateScorer(*scored_slots(gold, domains))
