@@ -1,15 +1,23 @@
 """The docs name all that the product has, and their links lead somewhere."""
 
+import json
 import re
 from pathlib import Path
 
 import pytest
+from msgspec.structs import asdict
 from typer.main import get_command
 
 import reparley
 from reparley.cli.commands import app
 from reparley.formats.registry import FORMATS
 from reparley.pipeline.recipe import BUILT_IN, load_recipe
+from reparley.report.results import Quoted
+from reparley.studies.design import Design, Group, Stage, Treatment
+from reparley.studies.study_file import StudyFile
+from reparley.tasks import REGISTRY as TASKS
+from reparley.tasks import find_task
+from reparley.training.settings import Settings
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -37,6 +45,18 @@ def section(text, name):
     """What stands under the one heading that has `name`."""
     [found] = [part for part in re.split(r"^## ", text, flags=re.MULTILINE) if name in part.partition("\n")[0]]
     return found
+
+
+def defaults(text):
+    """What a table's rows of settings say, such as "| `epochs`, `rate` | 4, 0.0003 |"."""
+    found = {}
+    for names, values in re.findall(r"^\| (`.*?`) \|(.*?)\|", text, re.MULTILINE):
+        if len(names := names.split(", ")) == len(values := values.split(", ")):
+            found |= {name.strip("`"): value.strip("` ") for name, value in zip(names, values, strict=True)}
+    return {
+        name: json.loads(value) if re.fullmatch(r"\d[\d.e-]*|true|false", value) else value
+        for name, value in found.items()
+    }
 
 
 def blocks(text, language):
@@ -82,6 +102,36 @@ def test_a_command_has_a_row_and_its_options_are_named(command):
     assert f"| `reparley {command.name}" in page("cli")
     options = {option for parameter in command.params for option in parameter.opts if option.startswith("--")}
     assert options <= set(re.findall(r"--[a-z-]+", page("cli")))
+
+
+@pytest.mark.parametrize(("task", "name"), [(task, name) for task in TASKS for name in find_task(task).models])
+def test_a_model_has_a_section_with_its_own_settings_and_defaults(task, name):
+    pytest.importorskip("torch")
+    models, usual = find_task(task).models, asdict(Settings())
+    described = section(page("tasks"), f"`{name if len(models) > 1 else task}`")
+    own = {
+        key: value
+        for key, value in asdict(find_task(task).model(name)[1].defaults).items()
+        if usual.get(key) != value
+    }
+    assert own.items() <= defaults(described).items()
+
+
+def test_the_settings_of_the_loop_and_of_pretraining_have_rows():
+    pytest.importorskip("torch")
+    from reparley.training.restorer import PretrainSettings
+
+    loop, usual = section(page("training"), "Settings"), asdict(Settings())
+    assert [name for name in usual if f"`{name}`" not in loop] == []
+    own = {key: value for key, value in asdict(PretrainSettings()).items() if usual.get(key) != value}
+    assert own.items() <= defaults(section(page("training"), "Pre-training")).items()
+
+
+def test_every_key_of_a_study_is_named_and_the_example_is_one(tmp_path):
+    keys = {key for kind in (Design, Group, Treatment, Stage, Quoted) for key in kind.__struct_fields__}
+    assert [key for key in keys if f"`{key}`" not in section(page("studies"), "study")] == []
+    (file := tmp_path / "shown.yaml").write_text(blocks(page("studies"), "yaml")[0])
+    assert StudyFile(file, "quick").design.draws == 1
 
 
 def test_every_public_function_has_a_row():

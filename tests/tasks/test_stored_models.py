@@ -1,0 +1,36 @@
+"""A model that one release saved must open in every later one, and predict what it did.
+
+`version-1.zip` is never to be made again. Each of its tiny models has learnt `dialogues.jsonl` by heart.
+"""
+
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+
+import reparley
+
+pytest.importorskip("torch")
+
+MODELS = {"span": "state", "t5": "state", "trade": "state", "joint": "nlu"}
+
+
+@pytest.fixture(scope="module")
+def stored(tmp_path_factory):
+    with ZipFile(Path(__file__).with_name("version-1.zip")) as archive:
+        archive.extractall(folder := tmp_path_factory.mktemp("version-1"))
+    return folder
+
+
+@pytest.mark.parametrize(("name", "task"), MODELS.items())
+def test_it_predicts_what_it_did_and_can_be_trained_further(stored, name, task):
+    dialogues, model = stored / "dialogues.jsonl", reparley.load(stored / name)
+    assert (model.card.version, model.card.task, model.card.model) == (1, task, name)
+    assert reparley.score(task, dialogues, model.predict(dialogues))["slot_f1"] == 1
+    assert reparley.train(task, dialogues, start=stored / name, settings={"steps": 1}).card.start == model.card
+
+
+def test_a_pretrained_one_is_still_a_base(stored, tmp_path):
+    settings = {"base": stored / "pretrained", "steps": 1}
+    assert reparley.train("state", stored / "dialogues.jsonl", settings=settings).card.steps == 1
+    assert reparley.pretrain(stored / "dialogues.jsonl", tmp_path / "more", settings=settings).start.version == 1
