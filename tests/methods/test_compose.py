@@ -69,6 +69,13 @@ def test_an_exchange_that_is_needed_stays(source):
     assert all(len(copy.turns) >= 4 for copy in composed(source))
 
 
+def test_an_answer_does_not_join_a_turn_that_declined_to_give_it():
+    opening, question, *rest = stepwise().turns
+    declining = Turn("user", "Nowhere in particular.", states=opening.states)
+    source = replace(stepwise(), turns=(opening, question, declining, question, *rest))
+    assert not any("particular. " in text for copy in composed(source) for text in texts(copy))
+
+
 def test_a_value_waits_for_a_question_from_another_dialogue():
     parted = [copy for copy in composed(at_once(), stepwise()) if len(copy.turns) == 4]
     assert len(parted) > 5

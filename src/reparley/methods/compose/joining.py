@@ -50,6 +50,8 @@ def can_join(first: Utterance, answer: Utterance) -> bool:
         return False
     if any(clause.formula in ("done", "goodbye") for clause in first.clauses):
         return False
+    if not before.informed and any(slot in before.asked for _, slot in informed):
+        return False  # asked already, the user put it off: "Nowhere in particular"
     if any(act.name != "inform" and (situation.exact or act.name != "request") for act in situation.turn.acts):
         return False
     if informed.keys() != situation.gained.keys() or any(owner != domain for owner, _ in informed):
