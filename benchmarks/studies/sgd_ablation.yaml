@@ -2,18 +2,18 @@
 version: 1
 title: What each method gains
 description: >-
-  Ten dialogues of each of three SGD services that the headline figures do not use, with one draw for each.
-  `mix` needs dialogues of two domains and `llm` an endpoint, so neither takes part.
+  Ten dialogues of each of two SGD services that the headline figures do not use, with one draw for each.
+  `mix` needs dialogues of two domains and `llm` an endpoint, so neither takes part. The two slowest methods
+  make their copies once.
 task: state
 train: train
-test_size: 80
+test_size: 60
 groups:
   Buses_2: {service: Buses_2}
-  Movies_1: {service: Movies_1}
   Hotels_2: {service: Hotels_2}
 shots: [10]
 draws: 1
-settings: {steps: 200}
+settings: {steps: 150}
 arms:
   none:
   values: {recipe: {methods: {values: }}}
@@ -26,8 +26,11 @@ arms:
   synonyms: {recipe: {methods: {synonyms: }}}
   contextual-substitute: {recipe: {methods: {contextual-substitute: }}}
   contextual-insert: {recipe: {methods: {contextual-insert: }}}
-  paraphrase: {recipe: {methods: {paraphrase: {model: google/flan-t5-base}}}}
-  back-translate: {recipe: {methods: {back-translate: {model: google/flan-t5-base, pivots: [de], beams: 1}}}}
+  paraphrase: {recipe: {methods: {paraphrase: {model: google/flan-t5-base}}}, share: 100%, copies: 4}
+  back-translate:
+    recipe: {methods: {back-translate: {model: google/flan-t5-base, pivots: [de], beams: 1}}}
+    share: 100%
+    copies: 4
   crop: {recipe: {methods: {crop: }}}
   rotate: {recipe: {methods: {rotate: }}}
   speech: {recipe: {methods: {speech: }}}

@@ -12,6 +12,7 @@ groups:
   Flights_1: {service: Flights_1}
 shots: [10, 20, 50, 100]
 draws: 3
+drawn_once: [20, 100]
 arms:
   no augmentation:
   default recipe: {recipe: default, shots: [10]}

@@ -67,12 +67,11 @@ profiles:
     train: [MultiWOZ_2.2/train, MultiWOZ_2.1/val.json]
     test: MultiWOZ_2.1/test.json
     dev: []
-    dev_size: 80
     model: span
     drawn_once: [5, 1%]
-    base_training: {steps: 1000}
-    settings: {steps: 150, rate: 0.00015, checks: 1}  # one check, at the end: the development set is scored, and picks nothing
+    base_training: {steps: 600}
+    settings: {steps: 150, rate: 0.00015}
     arms:
       none:
-      default: {recipe: default, shots: [5, 10]}
+      default: {recipe: default, shots: [10]}
       paper-few-shot: {recipe: paper-few-shot, shots: [5]}

@@ -52,14 +52,14 @@ profiles:
   two-core:
     train: MultiWOZ_2.1/val.json
     test: MultiWOZ_2.1/test.json
-    test_size: 150
+    test_size: 100
     dev: []
-    dev_size: 50
-    shots: [100]
+    dev_size: 30
+    shots: [50]
     ontology: true
     draws: 1
-    settings: {steps: 300, checks: 1}
-    pretraining: {steps: 100, head_steps: 100}
+    settings: {steps: 120, checks: 1, context: acts}
+    pretraining: {steps: 60, head_steps: 60, batch: 16}
     arms:
       <<: *arms
       values: {recipe: {methods: {values: }}, share: &ends [25%, 100%]}
