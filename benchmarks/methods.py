@@ -36,6 +36,7 @@ SAMPLES = {
     "entities": 100,
     "phrases": 500,
     "compose": 500,
+    "volunteer": 500,
     "sequential": 500,
     "mix": 500,
     "recombine": 500,
