@@ -107,7 +107,7 @@ def test_the_same_call_goes_on_after_an_interruption(settings, tmp_path, monkeyp
 def test_a_development_set_is_scored_and_must_not_overlap(settings):
     card = train("state", TRAIN, dev=TEST, settings=settings | {"steps": 6, "checks": 2}).card
     assert [step for step, _ in card.dev_scores] == [3, 6]
-    with pytest.raises(ReparleyError, match="development set overlaps with the training set in 40 dialogues"):
+    with pytest.raises(ReparleyError, match="development set overlaps with the training set in 40 of the"):
         train("state", TRAIN, dev=TRAIN, settings=settings)
 
 

@@ -7,7 +7,7 @@ from reparley.pipeline.augment import Progress
 from reparley.report.results import Lift
 from reparley.studies.lift import lift
 
-SETTINGS: dict[str, object] = {"steps": 300}
+SETTINGS: dict[str, object] = {"steps": 150}
 
 
 def demo_lift(output: Path, force: bool, progress: Progress | None) -> Lift:

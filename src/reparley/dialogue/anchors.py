@@ -75,7 +75,8 @@ def _evident(text: str) -> tuple[Anchor, ...]:
     """The times, dates, numbers and names that a text shows by itself."""
     said = scan(text)
     numbers = [one for one in said.numbers if text[one.start : one.end].lower() != "one"]
-    return tuple(Anchor(*found[:2]) for found in (*said.times, *said.dates, *numbers, *find_names(text)))
+    found: list[tuple[int, int, *tuple[object, ...]]] = [*said.times, *said.dates, *numbers, *find_names(text)]
+    return tuple(Anchor(start, end) for start, end, *_ in found)
 
 
 def _miscounted(text: str, anchor: Anchor) -> bool:

@@ -33,7 +33,7 @@ def disjoint(train: Corpus, held: Corpus, role: str) -> Disjoint:
         return Disjoint(rest, len(found))
     first = found[0]
     raise ReparleyError(
-        f"the {role} set overlaps with the training set in {len(found):,} dialogues, so its scores would mean "
-        f"nothing. The first is {first.dialogue}{first.file and f' in {first.file}'}: {first.message}. "
+        f"the {role} set overlaps with the training set in {len(found):,} of the dialogues, so its scores would "
+        f"mean nothing. The first is {first.dialogue}{first.file and f' in {first.file}'}: {first.message}. "
         "`reparley check TRAIN --against TEST` lists them all"
     )

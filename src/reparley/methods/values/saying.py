@@ -137,8 +137,8 @@ def _say_date(
     said = rng.choice(forms) if free and (not alike or rng.random() < 0.8) else (alike or forms)[0]
     if re.search(r"\d{4}", like):
         said = f"{forms[0]}, {day.year}"
-    before = [survey.texts[mention.at][: mention.start].strip() for mention in mentions]
-    opens = ("" in before and like[0].isupper()) or any(text.endswith("The") for text in before)
+    leads = [survey.texts[mention.at][: mention.start].strip() for mention in mentions]
+    opens = ("" in leads and like[0].isupper()) or any(lead.endswith("The") for lead in leads)
     if said.startswith("day") or (said[0].isdigit() and not like.islower()):
         return said
     if opens and not like[0].isupper():

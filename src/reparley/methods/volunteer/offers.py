@@ -47,7 +47,9 @@ def ask_about(turns: Sequence[Turn], at: int, utterance: Utterance, wording: Wor
     told = replace(wording.bare("inform", (domain, slot), row[slot], rng), speaker="system")
     kind, style = wording.inventory.kind(domain, slot), utterance.style
     exchange = _of_feature(slot, row[slot], wording, rng) if kind is Kind.FLAG else None
-    if not (exchange := exchange or (kind in _ASKED and _of_fact(slot, told, wording, rng))):
+    if not exchange and kind in _ASKED:
+        exchange = _of_fact(slot, told, wording, rng)
+    if not exchange:
         return []
     asking = Act("request", domain, slot, (), ()), replace(state, requested=(slot,))
     return [
