@@ -13,7 +13,7 @@ groups:
   Hotels_2: {service: Hotels_2}
 shots: [10]
 draws: 1
-settings: {steps: 150}
+settings: {steps: 200, batch: 8}
 arms:
   none:
   values: {recipe: {methods: {values: }}}
