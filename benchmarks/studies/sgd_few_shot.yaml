@@ -21,6 +21,7 @@ profiles:
   plenty:
     title: 250 dialogues of one SGD service
     shots: [250]
+    drawn_once: [250]
     arms:
       no augmentation:
       default recipe: {recipe: default}
