@@ -42,16 +42,18 @@ def ours(train, seed):
     return reparley.train("state", train, settings={"epochs": EPOCHS, "min_steps": 1}, seed=seed)
 
 
-def trainer(train, seed, card, whole):
-    """Every argument at its default but the epochs. The learning rates are ours, as its 5e-5 would learn little."""
-    planned = plan("state", settings={"dropout": 0.1} if whole else {})
+def trainer(train, seed, card):
+    """Every argument at its default but the epochs, on the encoder as Transformers loads it, with nothing frozen.
+
+    The learning rates are ours, as its 5e-5 would learn little.
+    """
+    planned = plan("state", settings={"dropout": 0.1})
     with seeded(seed):
         tracker = planned.kind(planned.settings, planned.kind.gather(planned.settings, train, train.schema, None))
-    if whole:
-        tracker.requires_grad_(True).backbone.network.set_attn_implementation("sdpa")
+    tracker.requires_grad_(True).backbone.network.set_attn_implementation("sdpa")
     groups = {}
     for name, weight in tracker.named_parameters():
-        groups.setdefault(tracker.rate_of(name), []).extend([weight] * weight.requires_grad)
+        groups.setdefault(tracker.rate_of(name), []).append(weight)
     optimizer = torch.optim.AdamW([{"params": some, "lr": rate} for rate, some in groups.items()], fused=True)
     with TemporaryDirectory() as scratch:
         quiet = {"disable_tqdm": True, "save_strategy": "no", "remove_unused_columns": False, "use_cpu": True}
@@ -79,11 +81,7 @@ def main():
     Random(0).shuffle(dialogues)
     test, pool = dialogues[:TESTED], dialogues[TESTED:]
     card = reparley.train("state", reparley.Corpus.of(pool[:2], corpus.schema), settings={"steps": 1}).card
-    arms = {
-        "reparley": ours,
-        "`Trainer`": lambda train, seed: trainer(train, seed, card, whole=True),
-        "`Trainer`, given our frozen layers, attention and no dropout": lambda *both: trainer(*both, card, False),
-    }
+    arms = {"reparley": ours, "`Trainer`": lambda train, seed: trainer(train, seed, card)}
     runs = {name: [] for name in arms}
     for seed in range(arguments.draws):
         train = reparley.Corpus.of(Random(seed).sample(pool, SHOTS), corpus.schema)

@@ -21,7 +21,8 @@ profiles:
   plenty:
     title: 250 dialogues of one SGD service
     shots: [250]
-    drawn_once: [250]
+    draws: 1
+    drawn_once: []
     arms:
       no augmentation:
       default recipe: {recipe: default}

@@ -95,4 +95,4 @@ else:
         return [*globals(), *_HOMES]
 
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
