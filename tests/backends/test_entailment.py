@@ -11,6 +11,7 @@ PAIRS = [("I want a table", "I need a table please"), ("yes", "no"), ("I need a 
 
 
 @pytest.mark.parametrize("architecture", ["roberta", "bert"])
+@pytest.mark.usefixtures("either_arithmetic")
 def test_it_agrees_with_transformers(tmp_path, tiny_masked_lm, architecture):
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 

@@ -18,7 +18,7 @@ WORDS = frozenset("want need like please just the their can could really".split(
 
 
 @pytest.mark.parametrize("architecture", ARCHITECTURES)
-@pytest.mark.usefixtures("tiny_masked_lm")
+@pytest.mark.usefixtures("tiny_masked_lm", "either_arithmetic")
 def test_predictions_agree_with_transformers(architecture, tmp_path):
     folder = save_masked_lm(tmp_path, architecture, spread=0.2)
     model, tokenizer = AutoModelForMaskedLM.from_pretrained(folder), AutoTokenizer.from_pretrained(folder)
