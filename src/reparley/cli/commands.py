@@ -62,7 +62,7 @@ def demo(
 def _demo_lift(output: Path, force: bool) -> None:
     with model_work("Training", unit="share", resumes=studies.FROM_TRIALS) as progress:
         result = reparley.run_demo(output, lift=True, force=force, progress=progress)
-    tell("Trained trackers briefly on half of the demo corpus, whose dialogues and labels are model-written.", "")
+    tell("Trained trackers on a third of the demo corpus, whose dialogues and labels are model-written.", "")
     studies.put_result(result)
     studies.tell_report(output / "lift")
     tell("On your own data: reparley lift state TRAIN --shots 10 -o DIR")

@@ -1,4 +1,4 @@
-"""A lift on the embedded corpus, cut down to finish in about two minutes on two cores."""
+"""A lift on the embedded corpus, which takes a few minutes on two cores."""
 
 from pathlib import Path
 
@@ -7,12 +7,12 @@ from reparley.pipeline.augment import Progress
 from reparley.report.results import Lift
 from reparley.studies.lift import lift
 
-SETTINGS: dict[str, object] = {"steps": 150}
+SETTINGS: dict[str, object] = {"steps": 300}
 
 
 def demo_lift(output: Path, force: bool, progress: Progress | None) -> Lift:
-    """Every other dialogue is for training, and the rest are the test set."""
+    """Every third dialogue is for training, and the rest are the test set."""
     corpus = demo_corpus()
-    taught = {dialogue.id for dialogue in list(corpus)[::2]}
+    taught = {dialogue.id for dialogue in list(corpus)[::3]}
     train, test = corpus.where(lambda d: d.id in taught), corpus.where(lambda d: d.id not in taught)
     return lift("state", train, test, settings=SETTINGS, output=output, force=force, progress=progress)
