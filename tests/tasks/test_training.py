@@ -88,7 +88,7 @@ def test_the_same_call_goes_on_after_an_interruption(settings, tmp_path, monkeyp
 
     with pytest.raises(KeyboardInterrupt):
         train("state", TRAIN, tmp_path / "model", recipe="default", settings=short, progress=interrupt)
-    assert [file.name for file in tmp_path.iterdir()] == ["model.checkpoint"]
+    assert [file.name for file in tmp_path.iterdir()] == ["model.reparley-checkpoint"]
     train(
         "state",
         TRAIN,

@@ -20,7 +20,7 @@ from reparley.pipeline.augment import Progress
 
 T = TypeVar("T")
 
-_KEPT = re.compile(r"[a-z]+-[0-9a-f]{32}\.(json|checkpoint)(\.partial)?")
+_KEPT = re.compile(r"[a-z]+-[0-9a-f]{32}\.(json|reparley-checkpoint)(\.partial)?")
 _MEMORY_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 

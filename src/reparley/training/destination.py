@@ -30,8 +30,9 @@ class Destination:
         refuse_unsafe(self.folder, self.inputs, force=self.force, replaceable=self._replaceable, is_folder=True)
 
     def checkpoint(self, *identity: object) -> Checkpoint:
+        """It is replaced and removed without `force`, so its name is one that no file of the user's has."""
         folder = self.folder.resolve()
-        return Checkpoint(folder.with_name(f"{folder.name}.checkpoint"), fingerprint(*identity))
+        return Checkpoint(folder.with_name(f"{folder.name}.reparley-checkpoint"), fingerprint(*identity))
 
     def write(self, card: Card, save: Callable[[Path], None]) -> None:
         with staged([self.folder], self.inputs, force=self.force, replaceable=self._replaceable, folders=True) as (
