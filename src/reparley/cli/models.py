@@ -113,6 +113,10 @@ def score(
     predictions: Annotated[Path, Argument(metavar="PREDICTIONS", help="The same ones with predicted labels.")],
     domains: options.Domains = None,
     split: options.Split = None,
+    meteor: Annotated[bool, Option("--meteor", help="For knowledge: add METEOR 1.5, which needs Java.")] = False,
+    train: Annotated[
+        Path | None, Option(metavar="PATH", help="For quality and nugget: fit the constant baselines on these.")
+    ] = None,
     from_format: From = None,
     encoding: Encoding = None,
     as_json: Json = False,
@@ -124,7 +128,8 @@ def score(
     truth, predicted = reparley.read(gold, from_format, encoding=encoding), reparley.read(predictions, from_format)
     if split is None:
         _mention_splits(gold, truth, "all are scored")
-    scores = reparley.score(task, truth, predicted, domains=domains or (), split=split)
+    taught = train and reparley.read(train, from_format, encoding=encoding)
+    scores = reparley.score(task, truth, predicted, domains=domains or (), split=split, meteor=meteor, train=taught)
     if not any(map((job := find_task(task)).is_labelled, predicted)):
         tell(f"Note: {predictions} has no {job.needs}, so these are the scores of predicting nothing.")
     if as_json:

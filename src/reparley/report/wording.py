@@ -3,22 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-_DEFINITIONS = {
-    "state": (
-        "As TRADE defines them: means over the user's turns, of the whole state in all scored domains. "
-        "A value is right if it is exactly one of the gold value's forms; there is no fuzzy matching. "
-        "Slot accuracy is over {slot_count} slots."
-    ),
-    "nlu": (
-        "Intent accuracy is over utterances. Slot F1 is micro-averaged over spans, as in CoNLL: "
-        "a span is right if its slot and both its ends are."
-    ),
-}
+from reparley.tasks import find_task
 
 
 def definition(task: str, scores: Mapping[str, Any]) -> str:
     """Which of the published variants a task's measures are."""
-    return _DEFINITIONS.get(task, "").format(slot_count=round(scores.get("slot_count", 0)) or "all scored")
+    return find_task(task).definition(scores)
 
 
 def measure(key: str, *, capital: bool = True) -> str:

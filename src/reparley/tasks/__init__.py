@@ -8,6 +8,9 @@ from reparley.tasks.base import Task
 REGISTRY = {
     "state": "reparley.tasks.state",
     "nlu": "reparley.tasks.nlu",
+    "knowledge": "reparley.tasks.knowledge",
+    "quality": "reparley.tasks.quality",
+    "nugget": "reparley.tasks.quality.nugget",
 }
 """Each module has a `TASK`. A row here puts it in `train`, `predict`, `score`, `lift`, `tune` and `study`."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from reparley.backends.extras import require
 from reparley.dialogue.corpus import Corpus
@@ -13,6 +13,13 @@ from reparley.metrics.tally import Scorer
 
 if TYPE_CHECKING:
     from reparley.training.model import Model
+
+
+class Aids(NamedTuple):
+    """What `score` may be given beside the labels."""
+
+    meteor: bool = False
+    train: Corpus | None = None
 
 
 class Task:
@@ -27,6 +34,8 @@ class Task:
     """A format that lacks any of these, by its `LACKS`, would lose the predictions."""
     topic: ClassVar[str] = "domain"
     """What scores are broken down by, and `--domain` names."""
+    takes: ClassVar[Collection[str]] = ()
+    """The fields of `Aids` that its scorer can use."""
 
     def is_labelled(self, dialogue: Dialogue) -> bool:
         """Whether a dialogue has any of the labels that this task predicts."""
@@ -38,6 +47,14 @@ class Task:
 
     def scorer(self, gold: Corpus, domains: Collection[str] = ()) -> Scorer:
         """The task's measures on a corpus, or on some of its domains."""
+        raise NotImplementedError
+
+    def aided_scorer(self, gold: Corpus, domains: Collection[str], aids: Aids) -> Scorer:
+        """The scorer of `score`, which may be given more than labels. Only those that the task `takes` are set."""
+        return self.scorer(gold, domains)
+
+    def definition(self, scores: Mapping[str, Any]) -> str:
+        """Which of the published variants the measures are."""
         raise NotImplementedError
 
     def topics(self, dialogue: Dialogue) -> set[str]:

@@ -8,10 +8,11 @@ from typing import Any
 from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue
 from reparley.dialogue.words import fold
-from reparley.errors import InputError
+from reparley.errors import InputError, ReparleyError
 from reparley.metrics.tally import Scorer, Tally, groups
 from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.tasks import find_task
+from reparley.tasks.base import Aids
 from reparley.tasks.splits import part
 
 Pairing = Callable[[Dialogue], str]
@@ -20,18 +21,31 @@ _ID: Pairing = attrgetter("id")
 
 
 def score(
-    task: str, gold: CorpusLike, predictions: CorpusLike, *, domains: Collection[str] = (), split: str | None = None
+    task: str,
+    gold: CorpusLike,
+    predictions: CorpusLike,
+    *,
+    domains: Collection[str] = (),
+    split: str | None = None,
+    meteor: bool = False,
+    train: CorpusLike | None = None,
 ) -> dict[str, Any]:
     """The task's measures, from 0 to 1, overall and by domain and slot.
 
     Args:
         domains: Score only the labels of these, in the dialogues that have any of them.
         split: Score only the `train`, `dev` or `test` part of `gold`. Predictions for the rest are passed over.
+        meteor: For `knowledge`, add METEOR 1.5, which needs Java.
+        train: For `quality` and `nugget`, the dialogues that the constant baselines are fitted on.
     """
     job, gold = find_task(task), part(as_corpus(gold), split)
     domains = [domains] if isinstance(domains, str) else domains
     job.require_labels(gold)
-    scorer = job.scorer(gold, domains)
+    aids = Aids(meteor, None if train is None else as_corpus(train))
+    for name, given in aids._asdict().items():
+        if given and name not in job.takes:
+            raise ReparleyError(f"--{name} plays no part in scoring the {task} task")
+    scorer = job.aided_scorer(gold, domains, aids)
     pairs = paired(gold, as_corpus(predictions), job.key, spare=split is not None)
     if not (total := total_of(scorer, pairs, on_topic=bool(domains))):
         raise InputError(gold.inputs[0] if gold.inputs else "", f"no dialogue is about {' or '.join(domains)}")

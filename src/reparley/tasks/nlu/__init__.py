@@ -1,6 +1,7 @@
 """Language understanding: the intent of each of the user's utterances, and the spans of its slots."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -33,6 +34,12 @@ class NluTask(Task):
 
     def scorer(self, gold: Corpus, domains: Collection[str] = ()) -> NluScorer:
         return NluScorer(gold, domains)
+
+    def definition(self, scores: Mapping[str, Any]) -> str:
+        return (
+            "Intent accuracy is over utterances. Slot F1 is micro-averaged over spans, as in CoNLL: "
+            "a span is right if its slot and both its ends are."
+        )
 
     def key(self, dialogue: Dialogue) -> str:
         """A lone utterance goes by its text: most files only number them, and Rasa's sort them by intent."""

@@ -1,6 +1,7 @@
 """Dialogue state tracking: what the user wants after each of their turns."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from typing import Any
 
 from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue
@@ -31,6 +32,13 @@ class StateTask(Task):
 
     def scorer(self, gold: Corpus, domains: Collection[str] = ()) -> StateScorer:
         return StateScorer(*scored_slots(gold, domains))
+
+    def definition(self, scores: Mapping[str, Any]) -> str:
+        return (
+            "As TRADE defines them: means over the user's turns, of the whole state in all scored domains. "
+            "A value is right if it is exactly one of the gold value's forms; there is no fuzzy matching. "
+            f"Slot accuracy is over {round(scores.get('slot_count', 0)) or 'all scored'} slots."
+        )
 
 
 TASK = StateTask()
