@@ -15,7 +15,6 @@ from reparley.cli.progress import Meter, model_work
 from reparley.cli.terminal import put, put_json, tell
 from reparley.errors import ReparleyError
 from reparley.report.accounts import written_lines
-from reparley.report.wording import definition
 
 if TYPE_CHECKING:
     from reparley.training.card import Card
@@ -133,7 +132,7 @@ def score(
     if not any(map((job := find_task(task)).is_labelled, predicted)):
         tell(f"Note: {predictions} has no {job.needs}, so these are the scores of predicting nothing.")
     if as_json:
-        put_json(scores | {"definition": definition(task, scores)})
+        put_json(scores | {"definition": job.definition(scores)})
     else:
         put(*score_lines(task, scores))
 

@@ -11,7 +11,8 @@ from reparley.report.results import Lift, Point
 from reparley.report.tables import WITH, WITHOUT, lift_table
 from reparley.report.templates import render
 from reparley.report.text import counted
-from reparley.report.wording import bounds, definition, duration, measure, percent, points
+from reparley.report.wording import bounds, duration, measure, percent, points
+from reparley.tasks import find_task
 
 
 def write_lift_page(result: Lift, folder: Path) -> None:
@@ -63,7 +64,7 @@ def _facts(lift: Lift) -> dict[str, str]:
             "seed and number of updates; one also sees fresh copies of those dialogues in each epoch."
         ),
         "Test set": f"{counted(lift.test_dialogues, 'dialogue')}, never trained on and never augmented.",
-        "Measures": definition(lift.task, lift.empty_scores),
+        "Measures": find_task(lift.task).definition(lift.empty_scores),
         "Interval": INTERVAL,
         "Recipe": ", ".join(methods),
         "Model": f"{lift.model}, for the {lift.task} task: {', '.join(settings)}",

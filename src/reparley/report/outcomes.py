@@ -7,7 +7,8 @@ from textwrap import wrap
 from reparley.report.results import Lift, Scores, Study, Tuning, Verdict
 from reparley.report.tables import lift_table, overall, score_table, study_table
 from reparley.report.text import counted
-from reparley.report.wording import bounds, definition, duration, measure, methods_of, percent, points
+from reparley.report.wording import bounds, duration, measure, methods_of, percent, points
+from reparley.tasks import find_task
 from reparley.training.card import PRETRAIN, Card
 
 _IN_WORDS: dict[Verdict | None, str] = {
@@ -57,7 +58,7 @@ def score_lines(task: str, scores: Scores) -> Iterator[str]:
         named |= {f"  {domain}": some for domain, some in domains.items()}
     yield from score_table("", named).lines()
     yield ""
-    yield from wrap(f"Scores are in percent. {definition(task, scores)}", 100)
+    yield from wrap(f"Scores are in percent. {find_task(task).definition(scores)}", 100)
 
 
 def result_lines(result: Lift | Tuning | Study) -> Iterator[str]:

@@ -12,7 +12,8 @@ from reparley.report.results import Row, Study
 from reparley.report.tables import Table, escaped, group_table, overall, study_table
 from reparley.report.templates import render
 from reparley.report.text import counted
-from reparley.report.wording import definition, measure
+from reparley.report.wording import measure
+from reparley.tasks import find_task
 
 
 class Group(NamedTuple):
@@ -45,7 +46,9 @@ def write_study_page(result: Study, folder: Path) -> None:
         facts={
             "Profile": result.profile,
             "Design": f"{counted(result.draws, 'draw')}. In each, all arms get the same shots and seed.",
-            "Measures": definition(result.task, result.empty[result.groups[0]] if len(result.groups) == 1 else {}),
+            "Measures": find_task(result.task).definition(
+                result.empty[result.groups[0]] if len(result.groups) == 1 else {}
+            ),
             "Interval": f"{INTERVAL} Each interval stands alone: among many arms, the top one is partly luck.",
         },
     )

@@ -3,13 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from reparley.tasks import find_task
-
-
-def definition(task: str, scores: Mapping[str, Any]) -> str:
-    """Which of the published variants a task's measures are."""
-    return find_task(task).definition(scores)
-
 
 def measure(key: str, *, capital: bool = True) -> str:
     """`slot_f1` as "Slot F1"."""
