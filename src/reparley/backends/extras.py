@@ -8,9 +8,12 @@ _MODULES = {
     "neural": """
         ctranslate2 huggingface_hub numpy sacremoses safetensors sentencepiece tokenizers torch transformers
     """.split(),
+    "meteor": ["pycocoevalcap"],
+    "score": ["rouge_score", "sacrebleu"],
     "spacy": ["spacy"],
     "train": "huggingface_hub joblib matplotlib numpy optuna safetensors tokenizers torch transformers".split(),
 }
+_MODULES["train"] += _MODULES["score"]
 _MODULES["llm"] = ["openai", *_MODULES["neural"]]  # the guard on meaning needs its model
 
 

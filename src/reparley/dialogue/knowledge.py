@@ -1,10 +1,43 @@
-"""Looks up what citations refer to, and collects what copies add to a knowledge base."""
+"""Finds the turns that draw on knowledge, looks up what they cite, and collects what copies add to a base."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from reparley.dialogue.model import Citation, Dialogue, Subject
+from reparley.dialogue.model import Citation, Dialogue, Subject, Turn
+
+REFERENCES = "references"
+"""The key of a turn's `extra` that marks it as a response even if it cites nothing."""
+QUOTED = "quoted"
+"""The key of a turn's `extra` that tells, by a citation's position, which numeric ids its file gave as strings."""
+
+Instance = tuple[tuple[Turn, ...], Turn | None]
+"""A history that ends with a turn of the user's, and the response if that turn seeks knowledge."""
+
+
+def is_response(turn: Turn) -> bool:
+    """Whether a turn answers a request for knowledge. It may have found none to cite."""
+    return turn.speaker == "system" and (bool(turn.citations) or REFERENCES in (turn.extra or ()))
+
+
+def response(text: str, citations: Iterable[Citation]) -> Turn:
+    cited = tuple(citations)
+    return Turn("system", text, citations=cited, extra=None if cited else {REFERENCES: {}})
+
+
+def instances(dialogue: Dialogue) -> Iterator[Instance]:
+    """One for each response to the user, and one for the user's last turn if it has none. No system prompts."""
+    turns = tuple(turn for turn in dialogue.turns if turn.speaker != "instructions")
+    ends = [at + 1 for at, turn in enumerate(turns) if turn.speaker == "user"]
+    for end in ends:
+        if end < len(turns) and is_response(turns[end]):
+            yield turns[:end], turns[end]
+        elif end == ends[-1]:
+            yield turns[:end], None
+
+
+def cited_domains(turn: Turn | None) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(cited.domain for cited in turn.citations)) if turn else ()
 
 
 class Snippets:
