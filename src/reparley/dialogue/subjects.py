@@ -20,12 +20,12 @@ from reparley.dialogue.lexicon import MEANINGFUL, PLAIN, word_set
 from reparley.dialogue.model import Subject
 from reparley.dialogue.words import Phrases, Word, parts, pieces, word_before
 
-_HEADS = word_set("""
+HEADS = word_set("""
     hotel house guest guesthouse lodge inn bed breakfast b bnb hostel motel resort suites apartments restaurant
     restaurants bar cafe bistro brasserie grill steakhouse chop chophouse cookhouse kitchen cucina diner pub tavern
     pizzeria pizza noodle tandoori burger coffee wine shop takeaway
 """)
-_TAILS = _HEADS | word_set("and food chinese family")
+_TAILS = HEADS | word_set("and food chinese family")
 _FUNCTION_WORDS = PLAIN | MEANINGFUL | {"s"}
 _ORDINARY = _FUNCTION_WORDS | _TAILS
 _STREETS = STREET_WORDS - {"way", "real"} | word_set("terrace close place common yard parade")
@@ -36,7 +36,7 @@ _NEXT_WORD = re.compile(r" (\w+)")
 _OPENS_SENTENCE = re.compile(r"""(?:^|[.!?])[\s"“(]*$""")
 _EVERYDAY = 2
 """The number of other subjects in whose documents a word must occur to be an everyday one."""
-_NAMESAKES = 3
+NAMESAKES = 3
 """Words that more names than this have in them point to none."""
 _AMPLE = 50_000
 """Words. That a smaller knowledge base lacks a word does not show it to be rare."""
@@ -90,7 +90,7 @@ class Directory:
         self._cores: dict[str, list[str]] = defaultdict(list)
         """By first letter, which people seldom get wrong."""
         for key, (form, *_) in self._forms.items():
-            if len(key) == form.core > 3 and len(self._owners(key)) <= _NAMESAKES:
+            if len(key) == form.core > 3 and len(self._owners(key)) <= NAMESAKES:
                 self._cores[key[0]].append(key)
         self._words: Counter[str] = Counter()
         self._elsewhere: Counter[str] = Counter()
@@ -135,7 +135,7 @@ class Directory:
 
     def _is_place(self, key: str, text: str, end: int) -> bool:
         """Whether a short form is the street's name, or one that many names have in them, such as the town's."""
-        return _word_after(text, end).lower() in _STREETS or len(self._owners(key)) > _NAMESAKES
+        return _word_after(text, end).lower() in _STREETS or len(self._owners(key)) > NAMESAKES
 
     def _certainty(self, text: str, said: list[Word], form: _Form, key: str) -> Certainty:
         start, end = said[0].start, said[-1].end
@@ -190,7 +190,7 @@ def _stands_alone(text: str, start: int, end: int, form: _Form) -> bool:
     """Whether a short form is used as a name, unlike "in Cambridge", "Peking duck" and "the university library"."""
     before, after = word_before(text, start), _word_after(text, end)
     goes_on = after.isalpha() and after.lower() not in _ORDINARY and not (after.islower() and _VERB.search(after))
-    if after.lower() in _HEADS:
+    if after.lower() in HEADS:
         return True
     return not goes_on and (before == "the" or len(form.words) > 1 or (form.rank < 2 and before not in _TOWARDS))
 
