@@ -60,10 +60,9 @@ def test_a_question_without_acts_goes_only_if_it_is_plain():
         stepwise(answer="Make that [Rome](from_city), to [Paris](to_city)."),
         stepwise(answer=user("Anywhere you like.", to_city="dontcare")),
         stepwise(answer=user("The usual place, as ever.", to_city="Paris")),
-        stepwise(ratings={"quality": {"5": 1}}),
         dialogue("From [Oslo](from_city). That's all I need.", *stepwise().turns[1:], id="steps"),
     ],
-    ids=["the system tells something", "a change of mind", "no preference", "only an answer", "rated", "all said"],
+    ids=["the system tells something", "a change of mind", "no preference", "only an answer", "all said"],
 )
 def test_an_exchange_that_is_needed_stays(source):
     assert all(len(copy.turns) >= 4 for copy in composed(source))

@@ -110,12 +110,6 @@ def test_no_copy_is_only_noise_where_the_recipe_has_more_to_offer():
     assert (summary.new, set(summary.rejected)) == (0, {"only noise", "unchanged"})
 
 
-def test_a_rated_dialogue_keeps_its_turns_and_its_tone():
-    rated = trip(ratings={"overall": {"4": 3.0}})
-    assert augment(trip(), only="speech").summary.new == 4
-    assert augment(rated, only="speech,sequential,values").summary.methods == {"values": 4}
-
-
 def test_methods_can_take_turns_by_weight(tmp_path):
     (recipe := tmp_path / "r.yaml").write_text(
         "version: 1\ncombine: false\nmethods: {values: {weight: 3}, typos: }"

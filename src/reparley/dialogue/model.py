@@ -168,3 +168,8 @@ class Dialogue(Record, frozen=True):
     extra: Extra = None
     knowledge: tuple[Subject, ...] = ()
     """The subjects that it speaks of and its corpus's knowledge base lacks. Writing adds them to the base."""
+
+    @property
+    def rated(self) -> bool:
+        """Whether people rated it, or any of its turns."""
+        return bool(self.ratings) or any(turn.ratings for turn in self.turns)

@@ -21,13 +21,14 @@ class Source:
     def __init__(self, dialogue: Dialogue, schema: Schema, directory: Directory | None = None) -> None:
         self.dialogue, self.schema, self.directory = dialogue, schema, directory
         self.user_turns = sum(turn.speaker == "user" for turn in dialogue.turns)
+        self.rated = dialogue.rated
         self.edited: dict[object, tuple[Turn, str | None]] = {}
         """Edits that a copy has tried, with the turn that came of them and the guard's objection."""
         self._anchors: dict[Speaker, dict[int, Anchors]] = {}
 
-    @property
-    def rated(self) -> bool:
-        return bool(self.dialogue.ratings) or any(turn.ratings for turn in self.dialogue.turns)
+    def tone_matters(self, at: int) -> bool:
+        """Whether a label rests on the feeling that a turn shows: a rating, or the reviews that it cites."""
+        return self.rated or bool(self.dialogue.turns[at].citations)
 
     @cached_property
     def english(self) -> bool:

@@ -11,6 +11,7 @@ from reparley.guard.cues import Cues, read_cues
 from reparley.guard.passage import Passage
 from reparley.guard.rewrite import reject_rewrite
 from reparley.guard.skeleton import same_skeleton
+from reparley.guard.tone import reject_tone
 from reparley.guard.vocabulary import AUXILIARIES, DISPENSABLE, HINTS, WANTING
 
 _AUXILIARY = f"(?:{'|'.join(sorted(AUXILIARIES))})"
@@ -68,6 +69,7 @@ def reject_words(
         or _lost_evidence(passage, old, new)
         or _value_from_elsewhere(passage, rewrite)
         or _changed_identifier(passage, rewrite)
+        or (reject_tone(passage.text, passage.spell(rewrite)) if passage.source.tone_matters(passage.at) else None)
         or (_drift(old, new) if latitude is not Latitude.FREE else None)
         or ("garbled" if latitude is Latitude.CLOSE and not same_skeleton(old.words, new.words) else None)
     )

@@ -58,6 +58,9 @@ class Stage(IntEnum):
     """How the user's finished turns come across. Its source is the copy so far, and spoken forms may change."""
 
 
+_SPOILS_RATINGS = {Stage.STRUCTURE: "changes which turns there are", Stage.DELIVERY: "changes how the user sounds"}
+
+
 class Method(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A way to make copies. Its fields are its settings, and its docstring's first line is its summary."""
 
@@ -81,9 +84,14 @@ class Method(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         """Load what the whole run needs, or raise `ReparleyError` before any work is done."""
         raise NotImplementedError
 
+    @property
+    def spoils_ratings(self) -> str:
+        """What it does, with these settings, that would make people rate a dialogue otherwise. Empty if nothing."""
+        return _SPOILS_RATINGS.get(self.stage, "")
+
     def suits(self, source: Source) -> bool:
-        """Not if the language is another, nor if people rated a dialogue that would then go or sound otherwise."""
-        if self.stage in (Stage.STRUCTURE, Stage.DELIVERY) and source.rated:
+        """Not if the language is another, nor if the dialogue has ratings that would no longer hold."""
+        if source.rated and self.spoils_ratings:
             return False
         return not self.english or source.english
 

@@ -67,6 +67,10 @@ class Llm(RewriteMethod, frozen=True, kw_only=True):
     parameters: dict[str, Any] = {}
     """Fields to set in each request, such as `temperature`. Null leaves one out."""
 
+    @property
+    def spoils_ratings(self) -> str:
+        return "says turns in another style"
+
     def proposer(self, context: Context) -> Propose:
         if not (self.endpoint and self.model):
             raise ReparleyError(

@@ -53,6 +53,10 @@ class RewriteMethod(TurnMethod, frozen=True, kw_only=True):
         """Load what the whole run needs, or raise `ReparleyError`."""
         raise NotImplementedError
 
+    @property
+    def spoils_ratings(self) -> str:
+        return "rewrites the turns of the system that was rated (`system: true`)" if self.system else ""
+
     def rewrites(self, speaker: Speaker) -> bool:
         return speaker == "user" or (self.system and speaker == "system")
 

@@ -15,6 +15,7 @@ from reparley.dialogue.excuses import real_faults
 from reparley.dialogue.model import Dialogue
 from reparley.dialogue.source import Source
 from reparley.errors import InputError, ReparleyError
+from reparley.methods import REGISTRY, find_method
 from reparley.methods.base import Context, Method, Prepare
 from reparley.pipeline.candidate import Step
 from reparley.pipeline.copier import Copier
@@ -77,6 +78,7 @@ def augment(
         copies: How many new dialogues to ask for, for each source. Left out, it is the recipe's, or 4.
         recipe: A built-in recipe's name, a YAML file, or a list of methods. Left out, it is `default`.
         only: Run just these methods, with their settings in `recipe` if that is given and has them.
+            One that would change a rating is refused on rated dialogues, where a recipe would skip it.
         values: Your own values for the `values` method, as a JSON, YAML or CSV file or a mapping.
         seed: The same seed gives the same copies.
         originals: Whether to keep the source dialogues. Held-out ones stay, if the output can mark them.
@@ -96,7 +98,7 @@ def augment(
     if values_file and not values_file.exists():
         raise InputError(values_file, "no such file")
     corpus, test = (as_corpus(corpus), None) if holdout is None else split(corpus, holdout, seed=seed)
-    run = _Run(corpus, test, methods, combine, copies, values, seed, originals, progress)
+    run = _Run(corpus, test, methods, only is not None, combine, copies, values, seed, originals, progress)
     return Augmented(
         parts=run.parts,
         schema=corpus.schema,
@@ -118,6 +120,15 @@ def check_seed(seed: object) -> int:
     return int(seed)
 
 
+def _refuse_spoilers(methods: Sequence[Method], rated: int) -> None:
+    if causes := [f"`{method.name}` {method.spoils_ratings}" for method in methods if method.spoils_ratings]:
+        usable = [name for name in REGISTRY if not find_method(name)().spoils_ratings]
+        raise ReparleyError(
+            f"--only: the input has rated dialogues ({rated:,}), whose ratings would no longer hold: "
+            f"{'; '.join(causes)}. Leave out --only, as recipes skip such methods, or use {', '.join(usable)}"
+        )
+
+
 class _Started(NamedTuple):
     """What all passes of a run share."""
 
@@ -131,6 +142,8 @@ class _Run:
     corpus: Corpus
     test: Corpus | None
     methods: Sequence[Method]
+    insisted: bool
+    """The caller named each method, so one that cannot run is an error."""
     combine: bool
     copies: int
     values: Given | None
@@ -143,6 +156,8 @@ class _Run:
     @cached_property
     def _started(self) -> _Started:
         found, given = survey(self.corpus, any(method.draws_on_corpus for method in self.methods)), {}
+        if self.insisted and found.rated:
+            _refuse_spoilers(self.methods, found.rated)
         if self.values is not None:
             given = read_values(self.values, found.inventory)
         context = Context(found.inventory, self.copies, self.seed, given, self.corpus)
@@ -175,6 +190,8 @@ class _Run:
                     summary.held_out += 1
                 else:
                     summary.not_english += len(steps[source]) < len(self.methods) and not source.english
+                    if source.rated:
+                        summary.skipped_as_rated.update(m.name for m in self.methods if m.spoils_ratings)
                     made = summary.new
                     yield from copier.copies(source, steps.pop(source))
                     if summary.new - made < self.copies and source.english:

@@ -18,6 +18,7 @@ from reparley.guard.delivery import reject_delivery
 from reparley.guard.rewrite import reject_rewrite
 from reparley.guard.structure import reject_structure
 from reparley.guard.swaps import reject_swaps
+from reparley.guard.tone import reject_tone
 from reparley.guard.tools import reject_tools
 from reparley.guard.values import reject_values
 from reparley.guard.wording import only_removes_free_words, reject_wording
@@ -56,7 +57,7 @@ def make_candidate(
     source: Source, steps: Sequence[Step], inventory: Inventory, rng: Random, refuse: Callable[[Rejection], None]
 ) -> Candidate | Rejection:
     """Apply the steps stage by stage. `refuse` hears of the single turns that were refused along the way."""
-    draft = _Draft(source, inventory)
+    draft = _Draft(source, inventory, refuse)
     used: list[Method] = []
     for method, prepare, draw in sorted(steps, key=lambda step: step.method.stage):
         if used and used[-1].stage == method.stage != Stage.WORDING:
@@ -84,8 +85,8 @@ def make_candidate(
 class _Draft:
     """A copy in the making. Each method below applies a revision, and returns the guard's objection if any."""
 
-    def __init__(self, source: Source, inventory: Inventory) -> None:
-        self.source, self.inventory, self.dialogue = source, inventory, source.dialogue
+    def __init__(self, source: Source, inventory: Inventory, refuse: Callable[[Rejection], None]) -> None:
+        self.source, self.inventory, self.dialogue, self._refuse = source, inventory, source.dialogue, refuse
         self.donors: tuple[str, ...] = ()
         self.noisy: set[int] = set()
         self._made: dict[int, list[Edit]] = {}
@@ -107,20 +108,26 @@ class _Draft:
         return reject_values(self.source, self.dialogue, self.inventory)
 
     def reword(self, method: Method, revision: Revision) -> str | None:
-        """Each turn is reworded by the first method that offers to."""
+        """Each turn is reworded by the first method that offers to. One that loses its tone is refused alone."""
         turns, refused = list(self.dialogue.turns), None
         fresh = [at for at in (*revision.edits, *revision.swaps, *revision.rewrites) if at not in self._reworded]
         for at in fresh:
+            turn = turns[at]
             if at in revision.edits:
-                turns[at], refused = self._edit(at, turns[at], revision.edits[at])
+                turns[at], refused = self._edit(at, turn, revision.edits[at])
             elif at in revision.swaps:
-                turns[at], refused = self._swap(at, turns[at], revision.swaps[at])
+                turns[at], refused = self._swap(at, turn, revision.swaps[at])
             else:
-                turns[at], refused = self._rewrite(at, turns[at], revision.rewrites[at], method)
+                turns[at], refused = self._rewrite(at, turn, revision.rewrites[at], method)
             if refused:
                 break
-        self._reworded.update(fresh)
-        self.noisy.update(fresh if method.noise else ())
+            if self.source.tone_matters(at) and (reason := reject_tone(turn.text, turns[at].text)):
+                self._refuse(Rejection(reason, method.name, self.dialogue.id, turn.text, turns[at].text))
+                turns[at] = turn
+                continue
+            self._reworded.add(at)
+            if method.noise:
+                self.noisy.add(at)
         self.dialogue = replace(self.dialogue, turns=tuple(turns))
         return refused
 

@@ -34,6 +34,9 @@ class Copier:
         """New dialogues, each unlike every original and every other copy."""
         dialogue, wanted = source.dialogue, self.context.copies
         self.summary.requested += wanted
+        if source.rated and not steps and source.english:
+            self.summary.shortfall[Shortfall.RATED] += wanted
+            return
         numbers = self.seen.free_numbers(dialogue.id)
         turns_taken = dict.fromkeys(range(len(steps)), 0)
         for made in range(wanted):

@@ -16,6 +16,7 @@ class Shortfall(StrEnum):
     NOTHING_TO_CHANGE = "nothing to change"
     NO_MORE_VARIANTS = "no more variants"
     REJECTED = "rejected"
+    RATED = "rated"
 
     @property
     def advice(self) -> str:
@@ -30,6 +31,7 @@ _ADVICE = {
     "give --values, add methods, or ask for fewer copies",
     Shortfall.REJECTED: "the guard refused the draws; "
     "mend the input's faults (see `reparley check`), lower the methods' rates, or add methods",
+    Shortfall.RATED: "these methods would change the dialogues' ratings; the default recipe keeps them",
 }
 
 
@@ -52,6 +54,8 @@ class Summary:
     """Faults that the input already had, by kind."""
     not_english: int = 0
     """Of those read, the dialogues that English-only methods left alone."""
+    skipped_as_rated: Counter[str] = field(default_factory=Counter)
+    """The rated dialogues that each method left alone, as their ratings would no longer hold."""
     short_in_english: int = 0
     """Of those read, the English dialogues that got too few copies."""
     short_of_values: int = 0
@@ -77,6 +81,14 @@ class Summary:
     def noise_share(self) -> float:
         """The share of the copies' user turns that have a deliberate mistake."""
         return self.noisy_turns / max(self.user_turns, 1)
+
+    @property
+    def ratings_remark(self) -> str:
+        """Which methods were skipped for the sake of ratings, if any were."""
+        if not (skipped := self.skipped_as_rated):
+            return ""
+        names, dialogues = ", ".join(skipped), max(skipped.values())
+        return f"Methods skipped, as they would change a rating: {names} (rated dialogues: {dialogues:,})"
 
     @property
     def suggestion(self) -> str:

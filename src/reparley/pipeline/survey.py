@@ -20,21 +20,25 @@ class Survey(NamedTuple):
     dialogues: int
     inventory: Inventory
     originals: Seen
+    rated: int
+    """Of the dialogues that may be copied."""
 
 
 def survey(corpus: Corpus, values: bool = True) -> Survey:
     """Gather the corpus's values, texts and ids, or raise `InputError` at its first malformed dialogue."""
-    count, inventory, originals = 0, Inventory(corpus.schema, corpus.database, corpus.knowledge), Seen()
+    inventory, originals = Inventory(corpus.schema, corpus.database, corpus.knowledge), Seen()
+    count = rated = 0
     for part in corpus.parts():
         for dialogue in part.dialogues:
             if _may_be_malformed(dialogue, corpus.schema):
                 _refuse_malformed(part.file, dialogue, corpus.schema)
             count += 1
+            rated += dialogue.rated and not dialogue.held_out
             if values:
                 inventory.add(dialogue)
             originals.add_text(dialogue)
             originals.add_id(dialogue.id)
-    return Survey(count, inventory, originals)
+    return Survey(count, inventory, originals, rated)
 
 
 def well_formed(corpus: Corpus, notes: list[str]) -> Corpus:

@@ -25,7 +25,7 @@ def sample_donors(context: Context, kinds: Callable[[Script], Iterable[K]]) -> d
     kept: dict[K, list[tuple[bytes, Dialogue]]] = {}
     room = MAX_OF_A_KIND
     for dialogue in context.corpus:
-        if dialogue.held_out:
+        if dialogue.held_out or dialogue.rated:  # a rating holds only where it was given
             continue
         rank = blake2b(repr((context.seed, dialogue.id)).encode(), digest_size=8).digest()
         for kind in dict.fromkeys(kinds(Script(Source(dialogue, context.corpus.schema)))):

@@ -56,6 +56,10 @@ class Crop(_ChunkMethod, frozen=True, kw_only=True):
     keep: Annotated[float, Meta(ge=0, lt=1)] = 0.6
     """A crop keeps more than this share of a sentence's words."""
 
+    @property
+    def spoils_ratings(self) -> str:
+        return "makes turns curt"
+
     def orders(self, sentence: Sentence) -> Iterable[Order]:
         return crops(sentence, self.keep)
 

@@ -11,6 +11,7 @@ from reparley.dialogue.revision import Revision
 from reparley.dialogue.source import Source
 from reparley.dialogue.words import parts
 from reparley.guard.rewrite import reject_rewrite
+from reparley.guard.tone import reject_tone
 from reparley.methods.base import Context, Draw, Prepare, TurnMethod
 from reparley.methods.phrases.bank import load_bank
 from reparley.methods.phrases.chinese import ChineseSpeaker, is_chinese
@@ -23,6 +24,8 @@ from reparley.methods.values.lone import is_lone
 
 _TRIES = 4
 """Draws for one turn. One fails if it repeats the source, adds or loses a negation, or speaks a new value."""
+_RATED_TRIES = 12
+"""In a rated dialogue most draws fail too, by changing the tone."""
 _STUTTER = re.compile(r"\b(\w+)\W+\1\b|[.?] ?!|\bmy \w+ and I(?: ?'m| am| was)", re.IGNORECASE)
 
 
@@ -49,9 +52,11 @@ class Phrases(TurnMethod, frozen=True, kw_only=True):
 
         def reword(source: Source, utterance: Utterance, rng: Random) -> Rewrite:
             text = utterance.text
-            for _ in range(_TRIES):
+            for _ in range(_RATED_TRIES if source.rated else _TRIES):
                 if not (rewrite := speaker(source, utterance, rng).rewrite()):
                     break
+                if source.rated and reject_tone(text, spell(text, rewrite)):
+                    continue
                 refused = reject_rewrite(text, rewrite, utterance.anchors, context.inventory.value_words)
                 if not refused and parts(said := spell(text, rewrite)) != parts(text) and not _stutters(said, text):
                     return rewrite
