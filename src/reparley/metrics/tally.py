@@ -9,6 +9,9 @@ from reparley.dialogue.model import Dialogue
 Tally = Counter[tuple[str, ...]]
 """Sums by name. A name says where, and then what is counted: ("domains", "hotel", "turns")."""
 
+DISTANCES = frozenset({"mean_nmd", "mean_rsnod", "jsd", "rnss"})
+"""The measures of which less is better."""
+
 
 class Mistake(NamedTuple):
     """One wrong label, as a report shows it."""
@@ -18,7 +21,7 @@ class Mistake(NamedTuple):
     label: str
     """The slot, or `intent`."""
     kind: str
-    """`missed`, `invented` or `wrong value`."""
+    """`missed`, `invented` or `wrong value`; of a rating, `too high` or `too low`."""
     gold: str
     predicted: str
     text: str
@@ -30,7 +33,7 @@ class Scorer(Protocol):
     """A task's measures, set up for one gold corpus."""
 
     metric: str
-    """The measure that `lift` compares and early stopping watches. Higher is better."""
+    """The measure that `lift` compares and early stopping watches. `sense` says which way is better."""
 
     def tally(self, gold: Dialogue, predicted: Dialogue) -> Tally: ...
 
@@ -41,6 +44,11 @@ class Scorer(Protocol):
         """The numerator and denominator of `metric`."""
 
     def mistakes(self, gold: Dialogue, predicted: Dialogue) -> Iterator[Mistake]: ...
+
+
+def sense(metric: str) -> int:
+    """1, or -1 for a distance. Of scores that are multiplied by it, the highest is the best."""
+    return -1 if metric in DISTANCES else 1
 
 
 def ratio(part: float, whole: float) -> float:
