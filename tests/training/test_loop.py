@@ -15,7 +15,8 @@ from reparley.training import feed  # noqa: E402
 from reparley.training.checkpoint import Checkpoint  # noqa: E402
 from reparley.training.hardware import seeded  # noqa: E402
 from reparley.training.learner import Learner  # noqa: E402
-from reparley.training.loop import fit, rate_share  # noqa: E402
+from reparley.training.loop import fit  # noqa: E402
+from reparley.training.schedule import layer_shares, momentum, rate_share  # noqa: E402
 
 
 class Line(Learner):
@@ -103,12 +104,59 @@ def test_divergence_is_an_error_and_not_a_model():
         fit(Line(), iter([[float("inf")] * 9]), 1)
 
 
-@given(st.integers(1, 300), st.floats(0, 1))
-def test_the_rate_rises_to_its_peak_and_then_falls(steps, warmup):
-    shares = [rate_share(Settings(warmup=warmup), step, steps) for step in range(steps)]
+@given(st.integers(1, 300), st.floats(0, 1), st.sampled_from(["linear", "constant", "one-cycle", "slanted"]))
+def test_the_rate_rises_to_its_peak_and_then_falls(steps, warmup, schedule):
+    shares = [rate_share(Settings(warmup=warmup, schedule=schedule), step, steps) for step in range(steps)]
     peak = shares.index(1)
     assert min(shares) > 0
     assert shares == sorted(shares[:peak]) + sorted(shares[peak:], reverse=True)
+
+
+def test_one_cycle_is_pytorchs_in_rate_and_momentum():
+    settings, steps = Settings(schedule="one-cycle", warmup=0.25, momentum=0.8), 400
+    optimizer = torch.optim.AdamW(Line().parameters())
+    theirs = torch.optim.lr_scheduler.OneCycleLR(
+        optimizer, 1.0, steps, pct_start=0.25, base_momentum=0.7, max_momentum=0.8
+    )
+    for step in range(steps):
+        (group,) = optimizer.param_groups
+        assert rate_share(settings, step, steps) == pytest.approx(group["lr"], abs=0.01)
+        assert momentum(settings, step, steps) == pytest.approx(group["betas"][0], abs=0.001)
+        optimizer.step()
+        theirs.step()
+
+
+def test_the_slanted_triangle_ends_near_a_32nd_of_its_peak():
+    shares = [rate_share(Settings(schedule="slanted"), step, 1000) for step in (0, 99, 550, 999)]
+    assert shares == pytest.approx([1 / 32, 1, 33 / 64, 1 / 32], abs=0.01)
+
+
+@given(st.integers(3, 200))
+def test_each_cycle_has_its_own_peak(steps):
+    settings = Settings(schedule="one-cycle", warmup=0.25).changed({"cycles": "1, 0.5,0.25"})
+    shares = [rate_share(settings, step, steps) for step in range(steps)]
+    thirds = [[share for step, share in enumerate(shares) if 3 * step // steps == third] for third in range(3)]
+    assert [max(third) for third in thirds] == [1, 0.5, 0.25]
+
+
+def test_discriminative_rates_grow_by_one_factor_from_the_embeddings_to_the_head():
+    names = ["base.embeddings.word.weight", "base.encoder.layer.0.bias", "base.encoder.layer.1.bias", "head.bias"]
+    assert list(layer_shares(Settings(lowest=0.001), names).values()) == pytest.approx([0.001, 0.01, 0.1, 1])
+    assert set(layer_shares(Settings(), names).values()) == {1}
+
+
+def test_lamb_steps_in_proportion_to_the_weight_and_resumes(tmp_path):
+    line = Line(optimizer="lamb", rate=0.1, weight_decay=0)
+    line.line.weight.data.fill_(-2.0)
+    fit(line, numbers(), 1)
+    assert line.line.weight.item() == pytest.approx(-1.8)
+    unbroken, resumed = (Line(optimizer="lamb", schedule="one-cycle") for _ in range(2))
+    checkpoint = Checkpoint(tmp_path / "saved", "same", seconds=0)
+    fit(unbroken, numbers(), 12)
+    with pytest.raises(KeyboardInterrupt):
+        fit(Line(optimizer="lamb", schedule="one-cycle"), numbers(), 12, checkpoint=checkpoint, progress=stop_at(5))
+    fit(resumed, numbers(), 12, checkpoint=checkpoint)
+    assert torch.equal(resumed.line.weight, unbroken.line.weight)
 
 
 def test_an_epoch_shows_each_example_once_in_full_batches_of_like_length():
@@ -142,6 +190,7 @@ def test_each_epoch_has_the_originals_and_fresh_copies():
         ({"step": 5}, "did you mean 'steps'"),
         ({"rate": "fast"}, "rate=fast: expected float"),
         ({"batch": 0}, ">= 1"),
+        ({"cycles": "1,half"}, "cycles=1,half: expected float"),
     ],
 )
 def test_a_wrong_setting_is_named(changes, complaint):

@@ -1,7 +1,7 @@
 """The training loop."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from math import ceil, isfinite
 from random import Random
@@ -15,7 +15,9 @@ from reparley.errors import ReparleyError
 from reparley.pipeline.augment import Progress
 from reparley.training.checkpoint import Checkpoint, History
 from reparley.training.hardware import device_for, mixed_precision, seeded
+from reparley.training.lamb import Lamb
 from reparley.training.learner import Example, Learner
+from reparley.training.schedule import layer_shares, momentum, rate_share
 from reparley.training.settings import Settings
 
 
@@ -57,12 +59,16 @@ def fit(
     return history
 
 
-def rate_share(settings: Settings, step: int, steps: int) -> float:
-    """The learning rate of an update, counted from 0, as a share of the peak."""
-    rising = ceil(settings.warmup * steps)
-    if step < rising:
-        return (step + 1) / rising
-    return 1.0 if settings.schedule == "constant" else (steps - step) / (steps - rising)
+def _optimizer(learner: Learner[Any, Any], weights: Mapping[str, Tensor]) -> torch.optim.Optimizer:
+    """Frozen layers count among the layers, so that freezing some leaves the others' rates as they were."""
+    settings: Settings = learner.settings
+    shares, alike = layer_shares(settings, dict(learner.named_parameters())), defaultdict(list)
+    for name, weight in weights.items():
+        alike[learner.rate_of(name) * shares[name], settings.weight_decay if weight.ndim > 1 else 0.0].append(
+            weight
+        )
+    groups = [{"params": some, "peak": peak, "weight_decay": decay} for (peak, decay), some in alike.items()]
+    return Lamb(groups) if settings.optimizer == "lamb" else torch.optim.AdamW(groups, fused=True)
 
 
 class _Run:
@@ -73,19 +79,15 @@ class _Run:
         self.settings: Settings = learner.settings
         self.weights = {name: weight for name, weight in learner.named_parameters() if weight.requires_grad}
         self.best: dict[str, Tensor] = {}
-        groups = defaultdict(list)
-        for name, weight in self.weights.items():
-            groups[learner.rate_of(name), self.settings.weight_decay if weight.ndim > 1 else 0.0].append(weight)
-        self.optimizer = torch.optim.AdamW(
-            [{"params": some, "peak": peak, "weight_decay": decay} for (peak, decay), some in groups.items()],
-            fused=True,
-        )
+        self.optimizer = _optimizer(learner, self.weights)
         learner.train()
 
     def update(self, batch: Sequence[Any]) -> None:
         history = self.history
+        now = self.settings, history.step, self.steps
         for group in self.optimizer.param_groups:
-            group["lr"] = group["peak"] * history.rate_factor * rate_share(self.settings, history.step, self.steps)
+            group["lr"] = group["peak"] * history.rate_factor * rate_share(*now)
+            group["betas"] = momentum(*now), group["betas"][1]
         with mixed_precision(self.settings):
             loss = self.learner.loss(batch)
         if not isfinite(latest := loss.item()):

@@ -31,8 +31,14 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     rate: Positive = 1e-4
     """The peak learning rate."""
     warmup: Fraction = 0.1
-    """The share of the updates over which the rate rises."""
-    schedule: Literal["linear", "constant"] = "linear"
+    """The share of a cycle's updates over which the rate rises."""
+    schedule: Literal["linear", "constant", "one-cycle", "slanted"] = "linear"
+    cycles: Annotated[tuple[Positive, ...], Meta(min_length=1)] = (1.0,)
+    """The schedule runs once for each of these, and peaks at that multiple of the rate."""
+    lowest: Annotated[float, Meta(gt=0, le=1)] = 1.0
+    """The share of their rate that the embeddings get. Each layer above them gets more, and the heads all."""
+    optimizer: Literal["adamw", "lamb"] = "adamw"
+    momentum: Annotated[float, Meta(ge=0, lt=1)] = 0.9
     weight_decay: Fraction = 0.01
     clip: Positive = 1.0
     checks: Count = 10
@@ -59,10 +65,13 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             if name not in self.__struct_fields__:
                 raise ReparleyError(unknown("setting", str(name), self.__struct_fields__))
         plain = {name: fspath(value) if isinstance(value, PathLike) else value for name, value in changes.items()}
+        if "cycles" in plain and not isinstance(plain["cycles"], list | tuple):
+            plain["cycles"] = [peak.strip() for peak in str(plain["cycles"]).split(",")]
         try:
             return msgspec.convert(msgspec.structs.asdict(self) | plain, type(self), strict=False)
         except msgspec.ValidationError as error:
             problem, _, name = str(error).replace("`", "").partition(" - at $.")
+            name = name.partition("[")[0]
             if problem.startswith("Invalid enum"):
                 problem = f"choose from {', '.join(_choices(get_type_hints(type(self))[name]))}"
             raise ReparleyError(f"setting {name}={changes.get(name)}: {problem[0].lower()}{problem[1:]}") from None
