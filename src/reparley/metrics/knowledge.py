@@ -28,10 +28,15 @@ class _Pair(NamedTuple):
         """A false alarm counts against the domains that it cites."""
         return cited_domains(self.true or self.found)
 
+    @property
+    def misquoted(self) -> set[Citation]:
+        """The predicted snippets whose ids are strings of digits, and not so in the gold."""
+        return _quoted(self.found) - _quoted(self.true)
+
     def snippets(self) -> tuple[list[Citation], set[Citation], list[Citation]]:
         """The gold, predicted and right ones. Only predictions lose their repeats, and "1" does not match 1."""
         gold, predicted = _cited(self.true), set(_cited(self.found))
-        matching = predicted - (_quoted(self.found) - _quoted(self.true))
+        matching = predicted - self.misquoted
         return gold, predicted, [cited for cited in gold if cited in matching]
 
 
@@ -64,7 +69,8 @@ class KnowledgeScorer:
 
     def scores(self, total: Tally) -> dict[str, Any]:
         by_domain = {name: self._means(total, "domains", name) for name in groups(total, "domains")}
-        return self._means(total) | {"domains": by_domain}
+        misquoted = {"misquoted": int(total["misquoted",])} if total["misquoted",] else {}
+        return self._means(total) | misquoted | {"domains": by_domain}
 
     def headline(self, tally: Tally) -> tuple[float, float]:
         return 2 * tally["selection_right",], tally["selection_gold",] + tally["selection_predicted",]
@@ -95,6 +101,7 @@ class KnowledgeScorer:
             "selection_gold": gold,
             "selection_predicted": predicted,
             "selection_right": right,
+            "misquoted": len(pair.misquoted.intersection(_cited(pair.true))),
             "selections": bool(gold or predicted),
             "exact_selections": 0 < gold == predicted == right,
         }

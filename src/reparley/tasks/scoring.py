@@ -9,10 +9,12 @@ from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue
 from reparley.dialogue.words import fold
 from reparley.errors import InputError, ReparleyError
+from reparley.formats.dstc11.submission import lacks_logs
 from reparley.metrics.tally import Scorer, Tally, groups
 from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.tasks import find_task
 from reparley.tasks.base import Aids
+from reparley.tasks.knowledge.pairing import lined_up
 from reparley.tasks.splits import part
 
 Pairing = Callable[[Dialogue], str]
@@ -40,13 +42,16 @@ def score(
     """
     job, gold = find_task(task), part(as_corpus(gold), split)
     domains = [domains] if isinstance(domains, str) else domains
-    job.require_labels(gold)
+    grounded = job.name == "knowledge"
+    if not (grounded and lacks_logs(gold)):
+        job.require_labels(gold)
     aids = Aids(meteor, None if train is None else as_corpus(train))
     for name, given in aids._asdict().items():
         if given and name not in job.takes:
             raise ReparleyError(f"--{name} plays no part in scoring the {task} task")
     scorer = job.aided_scorer(gold, domains, aids)
-    pairs = paired(gold, as_corpus(predictions), job.key, spare=split is not None)
+    gold, predictions = lined_up(gold, as_corpus(predictions)) if grounded else (gold, as_corpus(predictions))
+    pairs = paired(gold, predictions, job.key, spare=split is not None)
     if not (total := total_of(scorer, pairs, on_topic=bool(domains))):
         raise InputError(gold.inputs[0] if gold.inputs else "", f"no dialogue is about {' or '.join(domains)}")
     return scorer.scores(total)

@@ -1,12 +1,12 @@
 """The `dstc11` format: `logs.json`, `labels.json` and `knowledge.json` of DSTC11 Track 5.
 
 An instance is a dialogue. If it seeks knowledge, its response is a last turn of the system's, with citations.
-Instances are numbered from 1.
+Instances are numbered from 1. A labels file on its own is a submission.
 """
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -17,8 +17,15 @@ from reparley.dialogue.knowledge import Additions, Snippets
 from reparley.dialogue.model import Dialogue
 from reparley.errors import InputError
 from reparley.formats import jsonfile, losses, sources
-from reparley.formats.dstc11.instances import NAME, Label, Said, read_instance, write_instances
+from reparley.formats.dstc11.instances import NAME, Entry, Label, Said, read_instance, write_instances
 from reparley.formats.dstc11.knowledge import read_knowledge, write_knowledge
+from reparley.formats.dstc11.submission import (
+    UNLABELLED,
+    is_predicted,
+    is_submission,
+    read_submission,
+    require_logs,
+)
 from reparley.formats.output import Output
 from reparley.formats.wire import note
 
@@ -34,10 +41,12 @@ LACKS = (
 
 
 def recognise(path: Path) -> bool:
-    return sources.holds(path, _LOGS, _fits) or _logs_of(path) != path
+    return sources.holds(path, _LOGS, _fits) or _logs_of(path) != path or is_submission(path)
 
 
 def read(path: Path) -> Corpus:
+    if _logs_of(path) == path and is_submission(path):
+        return read_submission(path)
     logs, *others = sources.require(_logs_of(path), _LOGS, _fits)
     if others:
         raise InputError(path, f"this folder holds several logs; give one, such as {logs}")
@@ -53,31 +62,44 @@ def read(path: Path) -> Corpus:
         knowledge=knowledge,
         format=NAME,
         inputs=tuple(dict.fromkeys(filter(None, (path, logs, labels, base)))),
-        extra=None if labels else {"unlabelled": True},
+        extra=None if labels else {UNLABELLED: True},
     )
 
 
 def write(corpus: Corpus, output: Output) -> None:
-    if not output.is_folder:
+    require_logs(corpus)
+    knowledge, lost = Additions(corpus.knowledge), Counter[str]()
+    instances = _instances(map(knowledge.take, corpus), output, lost)
+    if output.is_folder:
+        _write_folder(instances, knowledge, output, labelled=not note(corpus.extra, UNLABELLED))
+    elif is_predicted(corpus):
+        with jsonfile.stream(output.main(_LABELS), b"[]") as labels:
+            for _, label in instances:
+                labels.append(label)
+    else:
         folder = output.path.with_suffix("").name
         raise InputError(output.path, f"dstc11 is three files, {', '.join(FILES)}; name a folder, such as {folder}")
-    knowledge, lost = Additions(corpus.knowledge), Counter[str]()
+    output.notes.extend((*losses.counted(NAME, lost), *losses.companions(NAME, corpus)))
+
+
+def _instances(dialogues: Iterable[Dialogue], output: Output, lost: Counter[str]) -> Iterator[Entry]:
+    for dialogue in dialogues:
+        try:
+            yield from write_instances(dialogue, lost)
+        except ValueError as error:
+            raise InputError(output.path, str(error), f"dialogue {dialogue.id}") from None
+
+
+def _write_folder(instances: Iterable[Entry], knowledge: Additions, output: Output, *, labelled: bool) -> None:
     with ExitStack() as files:
         logs = files.enter_context(jsonfile.stream(output.main(_LOGS), b"[]"))
-        labelled = not note(corpus.extra, "unlabelled")
         labels = files.enter_context(jsonfile.stream(output.companion(_LABELS), b"[]")) if labelled else None
-        for dialogue in map(knowledge.take, corpus):
-            try:
-                instances = write_instances(dialogue, lost)
-            except ValueError as error:
-                raise InputError(output.path, str(error), f"dialogue {dialogue.id}") from None
-            for log, label in instances:
-                logs.append(log)
-                if labels:
-                    labels.append(label)
+        for log, label in instances:
+            logs.append(log)
+            if labels:
+                labels.append(label)
     if knowledge.subjects or labelled:
         write_knowledge(knowledge.subjects, output.companion(_KNOWLEDGE))
-    output.notes.extend((*losses.counted(NAME, lost), *losses.companions(NAME, corpus)))
 
 
 def _fits(head: bytes) -> bool:

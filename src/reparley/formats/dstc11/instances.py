@@ -44,6 +44,9 @@ class Label(Wire):
     response: str | UnsetType = UNSET
 
 
+Entry = tuple[list[Said], Label]
+
+
 def read_instance(id: str, log: list[Said], label: Label | None, snippets: Snippets | None) -> Dialogue:
     """Raises `ValueError` if the label is incomplete, or refers to none of the `snippets` where those are known."""
     turns = [
@@ -88,7 +91,7 @@ def _read_response(label: Label, snippets: Snippets | None) -> Turn:
     return noted(turn, **notes) if notes else turn
 
 
-def write_instances(dialogue: Dialogue, lost: Counter[str]) -> list[tuple[list[Said], Label]]:
+def write_instances(dialogue: Dialogue, lost: Counter[str]) -> list[Entry]:
     """The log and the label of each of its instances."""
     turns = [turn for turn in dialogue.turns if turn.speaker != "instructions"]
     log = [Said("U" if t.speaker == "user" else "S", t.text, unknown=note(t.extra, NAME)) for t in turns]

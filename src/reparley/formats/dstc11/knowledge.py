@@ -54,6 +54,12 @@ def write_knowledge(subjects: Iterable[Subject], path: Path) -> None:
     jsonfile.save(path, base)
 
 
+def items_of(review: Document) -> tuple[str, ...]:
+    """The dishes and drinks that a review is about."""
+    lists = note(review.extra, "about", ())[1:]
+    return tuple(item for items in lists if isinstance(items, list) for item in items if isinstance(item, str))
+
+
 def _read_subject(domain: str, id: str, entity: _Entity) -> Subject:
     reviews = [
         Document("review", key, r.sentences, {"about": [r.traveler_type, r.dishes, r.drinks], NAME: r.unknown})

@@ -16,6 +16,8 @@ _LETTERS_PER_SLIP = 9
 _INTRODUCED = re.compile(r"\b(?:called|named|recommend|suggest|(?:how|what) about) (?:the )?$", re.IGNORECASE)
 _CLAUSE_START = re.compile(r"(?:^|[.!?,:]\s*|\byes )(?:the )?$", re.IGNORECASE)
 _DESCRIBED = re.compile(r" (?:is|has|serves|offers)\b")
+_LANDMARK = re.compile(r"['’]s? [A-Z]")
+"""What follows "Queen" in "Queen's College"."""
 _LIST_GAP = re.compile(r"\s*(?:,|,? ?(?:and|or))\s+(?:the )?", re.IGNORECASE)
 _ITEM_END = re.compile(r"\s*(?:$|[.,!?]|(?:and|or)\b)")
 
@@ -74,7 +76,9 @@ class Namings:
         said, name = parts(text[naming.start : naming.end]), self._names[naming.subjects[0]]
         if naming.certainty == Certainty.LIKELY or (len(said) > 1 and said[-1] in HEADS):  # "Holiday Inn"
             return True
-        if naming.end - naming.start < 3 or naming.subjects[1:]:
+        if naming.subjects[1:]:  # a chain's name, which all its branches begin with
+            return len(said) > 1 and all(self._names[one][: len(said)] == said for one in naming.subjects)
+        if naming.end - naming.start < 3 or _LANDMARK.match(text, naming.end):
             return False
         if naming.certainty == Certainty.POSSIBLE and set(name) - self._generic == set(said):  # "Zizzi", in a town
             return not all(map(self._directory.is_everyday, said))
