@@ -85,7 +85,7 @@ def test_the_name_and_the_aspect_must_be_carried_over(tmp_path):
     def anchored(source, at):
         return [source.dialogue.turns[at].text[one.start : one.end] for one in source.anchors[at].spoken]
 
-    assert anchored(views, 2) == ["Alderwick", "good views"]
+    assert anchored(views, 2) == ["Alderwick", "good", "views"]
     assert anchored(quiet, 1) == ["kymmoy"]
 
 

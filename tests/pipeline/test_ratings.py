@@ -9,6 +9,7 @@ from builders import trip
 from reparley import ReparleyError, augment
 from reparley.dialogue.edit import Edit
 from reparley.dialogue.model import Dialogue, Turn
+from reparley.dialogue.source import Source
 from reparley.guard.tone import reject_tone
 from reparley.methods.base import WordMethod
 from rewriters import ScriptedBackTranslate
@@ -98,4 +99,4 @@ def test_a_turn_that_loses_its_tone_is_refused_alone():
     ],
 )
 def test_tone(before, after, kept):
-    assert (reject_tone(before, after) is None) == kept
+    assert (reject_tone(Source(WHOLE, {}), 0, before, after) is None) == kept

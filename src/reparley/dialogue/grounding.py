@@ -1,12 +1,10 @@
 """Finds the words on which a dialogue's citations rest: what is asked, of which subject, and the answer."""
 
-from collections.abc import Iterator
-from itertools import groupby
+import re
 
 from msgspec.structs import replace
 
 from reparley.dialogue.lexicon import PLAIN, QUESTIONS, word_set
-from reparley.dialogue.mentions import scan
 from reparley.dialogue.model import Dialogue
 from reparley.dialogue.subjects import Directory
 
@@ -14,6 +12,7 @@ _FRAME = (
     PLAIN | QUESTIONS | word_set("s m d ve ll re at in of for to about there or yes ok okay thanks thank")
 ) - (word_set("help helping assist assistance sound sounds look looks information info"))
 """Words that ask without saying what about. Those taken out can be the aspect: "Does the room look clean?"."""
+_WORD = re.compile(r"[^\W_]+(?:-[^\W_]+|['’]t\b)*")
 
 
 def grounded_turns(dialogue: Dialogue) -> set[int]:
@@ -26,25 +25,21 @@ def grounds(dialogue: Dialogue, directory: Directory | None) -> dict[int, list[t
     found: dict[int, list[tuple[int, int]]] = {}
     if directory is None:
         return found
-    asking = grounded_turns(dialogue)
+    grounded, asked = grounded_turns(dialogue), set[str]()
     added = [replace(subject, documents=()) for subject in dialogue.knowledge]
     directories = (directory, Directory(added)) if added else (directory,)
     for at, turn in enumerate(dialogue.turns):
         stretches = [naming[:2] for names in directories for naming in names.find(turn.text) if naming.certainty]
-        if at in asking and turn.speaker == "user":
-            stretches += _aspects(turn.text)
+        if at in grounded and turn.speaker == "user":
+            aspect = [word for word in _WORD.finditer(turn.text) if word[0].lower() not in _FRAME]
+            asked = set(map(_stem, aspect))
+            stretches += [word.span() for word in aspect]
+        elif turn.citations:  # the response speaks of the aspect too
+            stretches += [word.span() for word in _WORD.finditer(turn.text) if _stem(word) in asked]
         if stretches:
             found[at] = stretches
     return found
 
 
-def _aspects(text: str) -> Iterator[tuple[int, int]]:
-    """Each run of words that do more than frame the question, so that nothing comes between "good" and "views"."""
-    for framing, run in groupby(scan(text).words, key=lambda word: word.text in _FRAME):
-        if not framing:
-            words = list(run)
-            start = words[0].start
-            for word, following in zip(words, [*words[1:], None], strict=True):
-                if following is None or text[word.end : following.start] not in (" ", "-", "'", "’"):
-                    yield start, word.end
-                    start = following.start if following else start
+def _stem(word: re.Match[str]) -> str:
+    return word[0].lower().removesuffix("s")

@@ -26,10 +26,6 @@ class Source:
         """Edits that a copy has tried, with the turn that came of them and the guard's objection."""
         self._anchors: dict[Speaker, dict[int, Anchors]] = {}
 
-    def tone_matters(self, at: int) -> bool:
-        """Whether a label rests on the feeling that a turn shows: a rating, or the reviews that it cites."""
-        return self.rated or bool(self.dialogue.turns[at].citations)
-
     @cached_property
     def english(self) -> bool:
         return is_english([turn.text for turn in self.dialogue.turns if turn.speaker != "instructions"])

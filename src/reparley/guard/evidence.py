@@ -69,7 +69,7 @@ def reject_words(
         or _lost_evidence(passage, old, new)
         or _value_from_elsewhere(passage, rewrite)
         or _changed_identifier(passage, rewrite)
-        or (reject_tone(passage.text, passage.spell(rewrite)) if passage.source.tone_matters(passage.at) else None)
+        or reject_tone(passage.source, passage.at, passage.text, passage.spell(rewrite))
         or (_drift(old, new) if latitude is not Latitude.FREE else None)
         or ("garbled" if latitude is Latitude.CLOSE and not same_skeleton(old.words, new.words) else None)
     )

@@ -49,7 +49,7 @@ _PHRASES = [
         f"{_OPENING}this(?= is (?!it )| would | will )": "that",
         f"(book|reserve|buy|about|like|want) (?:this|it){_CLOSING}": r"\1 that",
         "(think|believe|heard) that(?! is| would| will| should)": r"\1",
-        f"{_OPENING}which(?! (?:is|are|one|ones|of) )": "what",
+        f"{_OPENING}which(?! (?:is|are|one|ones|of|#\\d+) )": "what",
         r"(an? \S+) which": r"\1 that",
         r"i (?:am|will be|would be) (go|travel|leav|depart|arriv|stay)l?ing": r"i will \1",
         "(?<=i will )(leav|arriv)e": r"\1",

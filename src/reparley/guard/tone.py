@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from reparley.dialogue.source import Source
+
 _TONES = {
     "thanks": r"thanks?|thx|cheers",
     "gratitude": r"appreciat\w+|grateful|thankful|many thanks",
@@ -35,11 +37,19 @@ _TONES = {
 """By tone, the words that may stand for each other. Those that are not listed are taken to have none."""
 _MARKS = {"exclamation": r"!|\?\?|\.\.\.", "chinese courtesy": "请|麻烦|谢|打扰|不好意思|[你您]好"}
 _PATTERNS = [*(rf"\b({words})\b" for words in _TONES.values()), *(f"({marks})" for marks in _MARKS.values())]
+_SHARES = re.compile(
+    r"\b(?:all|every\w*|each|both|most(?:ly)?|majority|many|several|some|half|few|couple|one"
+    r"|an?(?= guest| reviewer)|another|others?|none|no|mixed)\b"
+)
+"""How many of the reviews a response claims to speak for."""
 
 
-def reject_tone(before: str, after: str) -> str | None:
-    """Why a turn no longer shows the same feeling, courtesy and assurance, in the same order; or None."""
-    return None if _tones(before) == _tones(after) else "tone changed"
+def reject_tone(source: Source, at: int, before: str, after: str) -> str | None:
+    """Why words of a turn no longer show the feeling on which a rating or a citation rests, or None."""
+    cites = source.dialogue.turns[at].citations
+    if cites and _SHARES.findall(before.lower()) != _SHARES.findall(after.lower()):
+        return "number changed"
+    return "tone changed" if (cites or source.rated) and _tones(before) != _tones(after) else None
 
 
 @lru_cache(maxsize=1 << 10)

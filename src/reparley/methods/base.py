@@ -1,6 +1,6 @@
 """What a method is: validated settings, and a seeded proposal of edits. It does no offset arithmetic."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import partial
@@ -105,19 +105,55 @@ class TurnMethod(Method, frozen=True, kw_only=True):
 
     turns: Share = 1.0
     """The share of the user's turns to change. At least one is, if any can be."""
+    last: Annotated[int, Meta(ge=1)] | None = None
+    """Leave all but this many turns at the end of a dialogue alone. Both speakers' turns count."""
+
+    def reach(self, source: Source) -> range:
+        """The turns that it may change, and so the only ones worth preparing."""
+        count = len(source.dialogue.turns)
+        return range(max(count - self.last, 0) if self.last else 0, count)
 
     def pick(
         self, source: Source, open_turns: Iterable[int], change: Callable[[int], T], rng: Random
     ) -> dict[int, T]:
         """Offer turns to `change` in a random order until enough of them have changed."""
+        offered = source.user_turns
+        if self.last:
+            reach = self.reach(source)
+            open_turns = filter(reach.__contains__, open_turns)
+            offered = sum(source.dialogue.turns[at].speaker == "user" for at in reach)
         if self.turns == 1:
             return {at: changed for at in open_turns if (changed := change(at))}
-        wanted = max(1, int(source.user_turns * self.turns + rng.random()))
+        wanted = max(1, int(offered * self.turns + rng.random()))
         waiting, changes = list(open_turns), dict[int, T]()
         while waiting and len(changes) < wanted:
             at = waiting.pop(int(rng.random() * len(waiting)))
             if changed := change(at):
                 changes[at] = changed
+        return changes
+
+
+class FluentMethod(TurnMethod, frozen=True, kw_only=True):
+    """A method whose wording is fit for a model to learn to say, so that it can take the system's turns too."""
+
+    system: bool = False
+    """Rewrite the system's turns too."""
+
+    @property
+    def spoils_ratings(self) -> str:
+        return "rewrites the turns of the system that was rated (`system: true`)" if self.system else ""
+
+    def rewrites(self, speaker: Speaker) -> bool:
+        return speaker == "user" or (self.system and speaker == "system")
+
+    def pick_of_each(
+        self, source: Source, open_turns: Collection[int], change: Callable[[int], T], rng: Random
+    ) -> dict[int, T]:
+        """`pick` for one speaker after the other, so that the system's turns take nothing from the user's share."""
+        changes: dict[int, T] = {}
+        for speaker in ("user", "system"):
+            if spoken := [at for at in open_turns if source.dialogue.turns[at].speaker == speaker]:
+                changes |= self.pick(source, spoken, change, rng)
         return changes
 
 

@@ -57,7 +57,11 @@ class _Contextual(WordMethod, frozen=True, kw_only=True):
 
         def prepare(sources: Sequence[Source]) -> list[Draw]:
             turns = [
-                {w: list(finder.sentences(w, s.dialogue.turns[at].spans)) for at, w in s.wordings.items()}
+                {
+                    wording: list(finder.sentences(wording, s.dialogue.turns[at].spans))
+                    for at, wording in s.wordings.items()
+                    if at in self.reach(s)
+                }
                 for s in sources
             ]
             choices = judge.choices(sentence for t in turns for found in t.values() for _, sentence in found)

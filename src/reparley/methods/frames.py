@@ -53,6 +53,11 @@ _OFFER = (
 _TELL = r"(?:tell|give|provide|send|let me know|confirm)"
 _DO = rf"(?:{_TELL}|find|get|book|reserve|help|make|search|look|check|show|suggest|recommend|buy|play|try|change)"
 _TRAVELLING = r"(?:leaving|departing|arriving|travell?ing|heading|staying|flying|returning|checking|going(?= from))"
+_PLACE = r"(?:it|they|(?:the|this|that) (?:place|hotel|restaurant|guest ?house|one))"
+_PRAISED = (
+    r"(?:an? |any )?(?:good|great|nice|decent|large|big|spacious|clean|quiet|comfortable|beautiful|pleasant|fast"
+    r"|reliable|friendly)"
+)
 _REQUEST = rf"{_CAN_YOU}{_DO}|{_CAN_I}(?:get|have)|{_I_WOULD}like|^i need|^{_DO}|^what is {_DETAIL}"
 
 SWAPS = (
@@ -95,6 +100,10 @@ SWAPS = (
     Frame(r"\b", "the their its", rf" {_CONTACT}(?!.* (?:of|for|to|at)\b)"),
     Frame(_WHICH, "does will would", rf" (?:it|that|the {_OFFER}) (?!have)\w+"),
     Frame(r"\b(?:do they|does it|should) ", "have offer provide", " (?:free|live|outdoor|wifi|parking|internet)"),
+    Frame(rf"\b(?:do|does) {_PLACE} ", "have offer provide feature", f" {_PRAISED}"),
+    Frame(rf"\b(?:if|whether) {_PLACE} ", "has offers provides features", f" {_PRAISED}"),
+    Frame(r"\b(?:if|whether) they ", "have offer provide", f" {_PRAISED}"),
+    Frame(r"^do(?:es)? ", "this that", rf" (?:place|one|guest ?house) \w+ {_PRAISED}"),
     # Doing
     Frame(r"\b(?:to|you|please) ", "make get arrange secure", " (?:an?|the) (?:reservation|booking|appointment)"),
     Frame(r"\b(?:to|you|please) ", "get grab obtain", r" (?:\w+ ){0,2}tickets?"),
@@ -148,6 +157,8 @@ ADDITIONS = (
     Frame(_CAN_YOU, "also", rf"{_TELL} (?:me )?{_DETAIL}"),
     Frame(_CAN_I, "please just possibly", "(?:get|have|know)"),
     Frame(rf"{_CLAUSE}(?:do they|does it|do you) ", "perhaps possibly maybe", "(?:have|offer|serve|know)"),
+    Frame(rf"\b(?:do|does) {_PLACE} ", "actually perhaps possibly", f"(?:have|offer|serve) {_PRAISED}"),
+    Frame(rf"{_CLAUSE}(?:is|are) (?:{_PLACE}|there) ", "actually perhaps", _PRAISED),
     Frame(rf"{_WHICH}(?:does|will) (?:it|that) ", "actually", "(?:cost|take|start|arrive|leave)"),
     Frame(rf"{_CLAUSE}(?:is|are) there ", "perhaps maybe possibly", "(?:an?|any|anything|another|some)"),
     Frame(r"\b(?:the|their|its) ", "exact complete", "address"),

@@ -8,14 +8,13 @@ from typing import Annotated, ClassVar
 from msgspec import Meta
 
 from reparley.dialogue.edit import Rewrite
-from reparley.dialogue.model import Speaker
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.source import Source
 from reparley.guard.cues import gist
 from reparley.guard.evidence import Latitude
 from reparley.guard.meaning import ENTAILMENT, JUDGE, MeaningGuard
 from reparley.guard.passage import Passage
-from reparley.methods.base import Context, Draw, Prepare, TurnMethod
+from reparley.methods.base import Context, Draw, FluentMethod, Prepare
 from reparley.methods.shielding import restore
 
 
@@ -31,7 +30,7 @@ Propose = Callable[[Sequence[Passage]], Sequence[Iterable[str | Rewrite | Failur
 """For each passage of a batch, other ways to say it. In a plain text, the values are looked up as they stood."""
 
 
-class RewriteMethod(TurnMethod, frozen=True, kw_only=True):
+class RewriteMethod(FluentMethod, frozen=True, kw_only=True):
     """A method that rewrites freely. All its proposals are made and judged once, for all copies."""
 
     extra = "neural"
@@ -40,8 +39,6 @@ class RewriteMethod(TurnMethod, frozen=True, kw_only=True):
     strictness: ClassVar[Latitude] = Latitude.STRICT
     """What `strict` holds its rewrites to."""
 
-    system: bool = False
-    """Rewrite the system's turns too."""
     judge: str = JUDGE
     """The guard's entailment model: a hub id or folder. Empty leaves only the checks on words."""
     entailment: Annotated[float, Meta(ge=0, le=1)] = ENTAILMENT
@@ -52,13 +49,6 @@ class RewriteMethod(TurnMethod, frozen=True, kw_only=True):
     def proposer(self, context: Context) -> Propose:
         """Load what the whole run needs, or raise `ReparleyError`."""
         raise NotImplementedError
-
-    @property
-    def spoils_ratings(self) -> str:
-        return "rewrites the turns of the system that was rated (`system: true`)" if self.system else ""
-
-    def rewrites(self, speaker: Speaker) -> bool:
-        return speaker == "user" or (self.system and speaker == "system")
 
     def start(self, context: Context) -> Prepare:
         propose = self.proposer(context)
@@ -82,7 +72,7 @@ class RewriteMethod(TurnMethod, frozen=True, kw_only=True):
         return prepare
 
     def _passages(self, source: Source) -> Iterator[Passage]:
-        for at in source.anchors:
+        for at in filter(self.reach(source).__contains__, source.anchors):
             if self.rewrites((whole := Passage.whole(source, at)).turn.speaker) and whole.text.strip():
                 yield from whole.sentences() if self.by_sentence else (whole,)
 
@@ -115,10 +105,7 @@ class _Choices:
             self._passed.setdefault(passage.at, {}).setdefault(passage, []).append(rewrite)
 
     def draw(self, rng: Random) -> Revision:
-        rewrites: dict[int, Rewrite] = {}
-        for speaker in ("user", "system"):
-            turns = [at for at in self._passed if self._source.dialogue.turns[at].speaker == speaker]
-            rewrites |= self._method.pick(self._source, turns, lambda at: self._rewrite(at, rng), rng)
+        rewrites = self._method.pick_of_each(self._source, self._passed, lambda at: self._rewrite(at, rng), rng)
         refused, self._refused = self._refused, []
         return Revision(rewrites=rewrites, refused=refused)
 

@@ -116,12 +116,12 @@ class _Draft:
             if at in revision.edits:
                 turns[at], refused = self._edit(at, turn, revision.edits[at])
             elif at in revision.swaps:
-                turns[at], refused = self._swap(at, turn, revision.swaps[at])
+                turns[at], refused = self._swap(at, turn, revision.swaps[at], method)
             else:
                 turns[at], refused = self._rewrite(at, turn, revision.rewrites[at], method)
             if refused:
                 break
-            if self.source.tone_matters(at) and (reason := reject_tone(turn.text, turns[at].text)):
+            if reason := reject_tone(self.source, at, turn.text, turns[at].text):
                 self._refuse(Rejection(reason, method.name, self.dialogue.id, turn.text, turns[at].text))
                 turns[at] = turn
                 continue
@@ -145,9 +145,9 @@ class _Draft:
         edited = self._apply(at, turn, edits)
         return edited, None if harmless else reject_wording(turn, edited, wording, self.inventory.value_words)
 
-    def _swap(self, at: int, turn: Turn, swaps: list[Edit]) -> tuple[Turn, str | None]:
+    def _swap(self, at: int, turn: Turn, swaps: list[Edit], method: Method) -> tuple[Turn, str | None]:
         source = self.source
-        if turn.speaker != "user" or at in source.faulty:
+        if not method.rewrites(turn.speaker) or at in source.faulty:
             return turn, "protected turn"
         refused = reject_swaps(source.dialogue.turns[at], swaps, source.label_words, self.inventory.value_words)
         return self._apply(at, turn, swaps), refused

@@ -17,6 +17,7 @@ from reparley.methods.phrases.bank import load_bank
 from reparley.methods.phrases.chinese import ChineseSpeaker, is_chinese
 from reparley.methods.phrases.lone import LoneSpeaker
 from reparley.methods.phrases.moods import Requests
+from reparley.methods.phrases.questions import Asker
 from reparley.methods.phrases.roles import Roles
 from reparley.methods.phrases.speaker import Speaker
 from reparley.methods.phrases.utterance import Utterance, utterances
@@ -45,17 +46,17 @@ class Phrases(TurnMethod, frozen=True, kw_only=True):
 
         def speaker(source: Source, utterance: Utterance, rng: Random) -> Speaker | ChineseSpeaker:
             if not is_lone(source.dialogue):
-                return Speaker(utterance, bank, rng)
+                return (Asker if source.directory else Speaker)(utterance, bank, rng)
             if is_chinese(utterance.situation.turn):
                 return ChineseSpeaker(utterance, bank, rng)
             return LoneSpeaker(utterance, bank, rng, utterance.situation.turn.intent in requests)
 
-        def reword(source: Source, utterance: Utterance, rng: Random) -> Rewrite:
+        def reword(source: Source, at: int, utterance: Utterance, rng: Random) -> Rewrite:
             text = utterance.text
             for _ in range(_RATED_TRIES if source.rated else _TRIES):
                 if not (rewrite := speaker(source, utterance, rng).rewrite()):
                     break
-                if source.rated and reject_tone(text, spell(text, rewrite)):
+                if source.rated and reject_tone(source, at, text, spell(text, rewrite)):
                     continue
                 refused = reject_rewrite(text, rewrite, utterance.anchors, context.inventory.value_words)
                 if not refused and parts(said := spell(text, rewrite)) != parts(text) and not _stutters(said, text):
@@ -63,7 +64,7 @@ class Phrases(TurnMethod, frozen=True, kw_only=True):
             return []
 
         def draw(source: Source, turns: dict[int, Utterance], rng: Random) -> Revision:
-            return Revision(rewrites=self.pick(source, turns, lambda at: reword(source, turns[at], rng), rng))
+            return Revision(rewrites=self.pick(source, turns, lambda at: reword(source, at, turns[at], rng), rng))
 
         def prepare(sources: Sequence[Source]) -> list[Draw]:
             return [partial(draw, source, utterances(source, roles)) for source in sources]

@@ -9,11 +9,11 @@ from reparley.dialogue.edit import Edit
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.source import Source
 from reparley.guard.swaps import could_be_value, touches_value
-from reparley.methods.base import Context, Prepare, Share, TurnMethod
+from reparley.methods.base import Context, FluentMethod, Prepare, Share
 from reparley.methods.synonyms.thesaurus import Swap, Thesaurus
 
 
-class Synonyms(TurnMethod, frozen=True, kw_only=True):
+class Synonyms(FluentMethod, frozen=True, kw_only=True):
     """Swap words for WordNet synonyms of the same part of speech, sense and inflection."""
 
     name: ClassVar[str] = "synonyms"
@@ -26,11 +26,14 @@ class Synonyms(TurnMethod, frozen=True, kw_only=True):
 
     def start(self, context: Context) -> Prepare:
         thesaurus = Thesaurus(load_wordnet(self.wordnet), context.inventory.value_words)
-        return lambda sources: [partial(self._draw, source, _open_swaps(source, thesaurus)) for source in sources]
+        return lambda sources: [
+            partial(self._draw, source, self._open_swaps(source, thesaurus)) for source in sources
+        ]
 
     def _draw(self, source: Source, swaps: dict[int, list[Swap]], rng: Random) -> Revision:
         turns = source.dialogue.turns
-        return Revision(swaps=self.pick(source, swaps, lambda at: self._swap(turns[at].text, swaps[at], rng), rng))
+        picked = self.pick_of_each(source, swaps, lambda at: self._swap(turns[at].text, swaps[at], rng), rng)
+        return Revision(swaps=picked)
 
     def _swap(self, text: str, swaps: list[Swap], rng: Random) -> list[Edit]:
         if len(swaps) > 1:
@@ -41,20 +44,20 @@ class Synonyms(TurnMethod, frozen=True, kw_only=True):
             edits.append(Edit(start, end, new.capitalize() if text[start].isupper() else new))
         return edits
 
-
-def _open_swaps(source: Source, thesaurus: Thesaurus) -> dict[int, list[Swap]]:
-    """By user turn, the swaps that neither touch a value or what a citation rests on, nor make a value."""
-    found, words, grounds = {}, source.label_words, source.grounds
-    for at, turn in enumerate(source.dialogue.turns):
-        if turn.speaker == "user" and (swaps := thesaurus.swaps(turn.text)) and at not in source.faulty:
-            clear = [
-                swap
-                for swap in swaps
-                if not touches_value(turn, swap.start, swap.end, words)
-                and not any(could_be_value(new, words) for new in swap.synonyms)
-            ]
-            for start, end in grounds.get(at, ()):
-                clear = [swap for swap in clear if swap.end <= start or end <= swap.start]
-            if clear:
-                found[at] = clear
-    return found
+    def _open_swaps(self, source: Source, thesaurus: Thesaurus) -> dict[int, list[Swap]]:
+        """By turn, the swaps that neither touch a value or what a citation rests on, nor make a value."""
+        found, words, grounds = {}, source.label_words, source.grounds
+        for at in self.reach(source):
+            turn = source.dialogue.turns[at]
+            if self.rewrites(turn.speaker) and (swaps := thesaurus.swaps(turn.text)) and at not in source.faulty:
+                clear = [
+                    swap
+                    for swap in swaps
+                    if not touches_value(turn, swap.start, swap.end, words)
+                    and not any(could_be_value(new, words) for new in swap.synonyms)
+                ]
+                for start, end in grounds.get(at, ()):
+                    clear = [swap for swap in clear if swap.end <= start or end <= swap.start]
+                if clear:
+                    found[at] = clear
+        return found

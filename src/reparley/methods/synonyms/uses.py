@@ -62,6 +62,13 @@ USES = (
         " (?:the|their|its) (?:address|phone|post|ref|price)",
     ),
     Use("v", "provide, supply", "give", "you|please|^|also|and", r" (?:me|us) (?:the|an?|their|its|some)\b"),
+    Use(
+        "v",
+        "have",
+        "feature",
+        r"do they|does it|do(?:es)? (?:the|this|that) (?:\w+ )?(?:place|hotel|restaurant|house|guesthouse|rooms?)",
+        r" (?:an? |any )?(?:good|great|nice|large|big|spacious|clean|quiet|comfortable)\b(?! (?:review|rating))",
+    ),
     Use("v", "recommend, suggest", "", "you|please|^", f"{_THING}| some| any|{_END}"),
     Use("v", "eat, dine", "", "to", f"{_END}| (?:in|at|on|near|there|out|that|with)\\b"),
     Use("v", "watch", "see", "to", r" (?:an?|the|that|this|some) (?:\w+ )?(?:movie|film|game|match|show)"),
@@ -116,7 +123,7 @@ USES = (
     Use("a", "good, great", "", _IS, _VERDICT),
     Use("a", "good, great", "", "^", _END),
     Use("a", "good", "nice", "sounds?|seems?|looks?|would be|d be", _VERDICT),
-    Use("a", "nice", "good", _IS, _VERDICT),
+    Use("a", "nice", "good", _IS, f"(?! and )(?:{_VERDICT})"),  # "nice and big"
     Use("a", "good, nice", "", "an?|some", r" (?:place|restaurant|hotel|movie|song|day|one|choice)"),
     Use("a", "wonderful, fantastic, terrific", "", f"{_IS}|^", _VERDICT),
     Use("a", "excellent", "splendid", f"{_IS}|^", _VERDICT),
