@@ -1,7 +1,7 @@
 """The `dialeval` format: the JSON arrays of DCH-2 and the DialEval tasks.
 
 A turn's utterances are the lines of its text. The annotators' choices are counted into ratings: `nugget` for
-each turn, and the criteria `A`, `S` and `E` for the dialogue.
+each turn, and the criteria `A`, `S` and `E` for the dialogue. Predictions are read and written as submissions.
 """
 
 import re
@@ -17,14 +17,10 @@ from reparley.dialogue.corpus import Corpus, Part
 from reparley.dialogue.model import Dialogue, Origin, Ratings, Turn
 from reparley.errors import InputError
 from reparley.formats import jsonfile, losses, sources
+from reparley.formats.dialeval import submission
+from reparley.formats.dialeval.labels import CRITERIA, NUGGET, NUGGETS, SCALE
 from reparley.formats.output import Output
 from reparley.formats.wire import Wire, note
-
-CRITERIA = ("A", "S", "E")
-SCALE = ("-2", "-1", "0", "1", "2")
-NUGGET = "nugget"
-NUGGETS = {"user": ("CNUG0", "CNUG", "CNUG*", "CNaN"), "system": ("HNUG", "HNUG*", "HNaN")}
-"""The labels open to each speaker."""
 
 _NAME = "dialeval"
 _FILE = "dialeval.json"
@@ -66,6 +62,9 @@ def write(corpus: Corpus, output: Output) -> None:
     with jsonfile.stream(output.main(_FILE), b"[]") as stream:
         for dialogue in corpus:
             turns = [turn for turn in dialogue.turns if turn.speaker != "instructions"]
+            if note(dialogue.extra, submission.PREDICTED):
+                stream.append(submission.encode(dialogue, turns))
+                continue
             if len({turn.speaker for turn in turns}) < 2:
                 lost["dialogues with one speaker"] += 1
                 continue
@@ -76,20 +75,23 @@ def write(corpus: Corpus, output: Output) -> None:
             written += 1
     if lost and not written:
         raise InputError(output.path, "dialeval needs a customer and a helpdesk, and no dialogue has both")
-    output.notes.extend((*losses.counted(_NAME, lost), *losses.companions(_NAME, corpus)))
+    if written:
+        output.notes.extend((*losses.counted(_NAME, lost), *losses.companions(_NAME, corpus)))
 
 
 def _fits(head: bytes) -> bool:
-    return head.startswith(b"[") and re.search(rb'"sender"\s*:\s*"(?:customer|helpdesk)"', head) is not None
+    speaks = re.search(rb'"sender"\s*:\s*"(?:customer|helpdesk)"', head) is not None
+    return head.startswith(b"[") and (speaks or submission.fits(head))
 
 
 def _read_file(path: Path) -> Iterator[Dialogue]:
     if not (entries := jsonfile.load(path, list[Raw])):
         raise InputError(path, sources.NO_DIALOGUES)
+    shape: Any = submission.Submission if submission.fits(bytes(entries[0])) else _Entry
     for number, raw in enumerate(entries, 1):
-        entry = jsonfile.entry(path, f"dialogue {number} of the list", raw, _Entry)
+        entry: _Entry | submission.Submission = jsonfile.entry(path, f"dialogue {number} of the list", raw, shape)
         try:
-            yield _read_dialogue(entry)
+            yield _read_dialogue(entry) if isinstance(entry, _Entry) else submission.decode(entry)
         except ValueError as error:
             raise InputError(path, str(error), f"dialogue {entry.id}") from None
 
@@ -99,7 +101,11 @@ def _read_dialogue(entry: _Entry) -> Dialogue:
         raise ValueError("it needs turns of both the customer and the helpdesk")
     quality, *nuggets = _count(entry.annotations or [], len(entry.turns))
     turns = tuple(map(_read_turn, entry.turns, nuggets))
-    extra = {_NAME: entry.unknown, "annotations": entry.annotations, "numeric id": isinstance(entry.id, int)}
+    extra = {
+        _NAME: entry.unknown,
+        "annotations": entry.annotations,
+        submission.NUMERIC_ID: isinstance(entry.id, int),
+    }
     return Dialogue(str(entry.id), turns, ratings=quality, origin=entry.reparley_origin, extra=extra)
 
 
@@ -147,9 +153,8 @@ def _write_dialogue(dialogue: Dialogue, turns: list[Turn]) -> _Entry:
     fits = all(len(one.get(NUGGET, turns)) == len(turns) for one in annotations or ())
     if not fits or _count(annotations or [], len(turns)) != _ratings(dialogue, turns):
         annotations = _deal(dialogue, turns)
-    numbered = note(dialogue.extra, "numeric id") and dialogue.id.isdecimal()
     return _Entry(
-        int(dialogue.id) if numbered else dialogue.id,
+        submission.written_id(dialogue),
         [_write_turn(turn) for turn in turns],
         annotations,
         dialogue.origin,
