@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from math import ceil
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Annotated, Literal, Self, get_args, get_type_hints
+from typing import Annotated, ClassVar, Literal, Self, get_args, get_type_hints
 
 import msgspec
 from msgspec import Meta, Struct
@@ -19,6 +19,9 @@ Fraction = Annotated[float, Meta(ge=0, le=1)]
 
 class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """How a model is trained. A subclass gives the defaults that suit its model."""
+
+    of_running: ClassVar[tuple[str, ...]] = ("device", "precision")
+    """The settings that can still be changed when a model has been trained."""
 
     base: str = ""
     """The pretrained model to start from, by hub id or folder."""
@@ -50,10 +53,13 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     precision: Literal["auto", "bf16", "fp32"] = "auto"
     device: Literal["auto", "cpu", "cuda"] = "auto"
 
+    def bases(self) -> list[str]:
+        """The pretrained models that training starts from."""
+        return [self.base] if self.base else []
+
     def folders(self) -> list[Path]:
-        """The base, if it is a folder here and not a hub id."""
-        folder = Path(self.base).expanduser()
-        return [folder] if self.base and folder.exists() else []
+        """The bases that are folders here, and not hub ids."""
+        return [folder for base in self.bases() if (folder := Path(base).expanduser()).exists()]
 
     def updates(self, examples: int) -> int:
         """How long to train on a corpus with this many original examples."""
