@@ -7,7 +7,7 @@ import pytest
 from made_up_results import arm, made_up_lift, made_up_study
 from reparley.report.outcomes import result_lines
 from reparley.report.tables import Table, study_table
-from reparley.report.wording import duration, points
+from reparley.report.wording import PERCENT, duration
 
 matplotlib = pytest.importorskip("matplotlib")
 
@@ -62,7 +62,8 @@ def test_names_and_texts_stay_text(tmp_path):
 
 
 def test_a_whisker_is_the_interval_counted_from_the_baseline():
-    assert Mark.of(arm(0.5), 0.3, (0.25, 0.9)).reach == pytest.approx((0.45, 1.0))
+    assert Mark.of("slot_f1", arm(0.5), 0.3, (0.25, 0.9)).reach == pytest.approx((0.45, 1.0))
+    assert Mark.of("jsd", arm(0.5), 0.3, (0.25, 0.9)).reach == pytest.approx((0.0, 0.55))
 
 
 def test_a_study_has_a_curve_although_one_arm_has_a_single_point(tmp_path):
@@ -97,4 +98,4 @@ def test_columns_line_up_whatever_is_in_them():
 
 def test_figures_in_words():
     assert [duration(seconds) for seconds in (0.2, 60, 200, 7530)] == ["1 s", "1 min", "3 min 20 s", "2 h 5 min"]
-    assert [points(gain) for gain in (-0.0001, -0.02)] == ["+0.0", "-2.0"]
+    assert [PERCENT.gain(gain) for gain in (-0.0001, -0.02)] == ["+0.0", "-2.0"]

@@ -124,14 +124,19 @@ def show(
         list[str] | None, Option("--id", metavar="ID", help="Only this dialogue and its copies. May be repeated.")
     ] = None,
     limit: Annotated[int | None, Option("--limit", "-n", metavar="N", min=1, help="At most this many.")] = None,
-    no_labels: Annotated[bool, Option("--no-labels", help="Leave out acts, states and calls.")] = False,
+    no_labels: Annotated[bool, Option("--no-labels", help="Leave out acts, states, calls and ratings.")] = False,
+    predictions: Annotated[
+        Path | None, Option(metavar="PATH", help="Draw these predicted ratings or nuggets beside the dialogues.")
+    ] = None,
     from_format: From = None,
     encoding: Encoding = None,
     force: Force = False,
 ) -> None:
-    """Print dialogues with their spans, acts and states, or make a page of them."""
+    """Print dialogues with their spans, acts, states and ratings, or make a page of them."""
     corpus = reparley.read(source, from_format, encoding=encoding)
-    reparley.show(corpus, ids=ids or (), limit=limit, labels=not no_labels, page=page, force=force)
+    reparley.show(
+        corpus, ids=ids or (), limit=limit, labels=not no_labels, predictions=predictions, page=page, force=force
+    )
     if page:
         tell(f"Wrote the page to {page}.")
 

@@ -120,9 +120,7 @@ def tune(
 
 @commands.command(epilog="Example: reparley study paper-few-shot --profile two-core --data multiwoz/ -o few-shot")
 def study(
-    file: Annotated[
-        str, Argument(metavar="FILE", help="A study file, or a built-in study: paper-tracking or paper-few-shot.")
-    ],
+    file: Annotated[str, Argument(metavar="FILE", help="A study file, or one of the built-in paper-… studies.")],
     output: options.ReportOutput,
     profile: Annotated[str | None, Option(metavar="NAME", help="Which of the study's profiles to run.")] = None,
     data: Annotated[Path | None, Option(metavar="DIR", help="The folder that the study's corpora are in.")] = None,

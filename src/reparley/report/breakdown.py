@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from reparley.report import plots
 from reparley.report.results import Arm, Errors, Scores
-from reparley.report.tables import NOTHING, Table, score_table
-from reparley.report.wording import measure, percent, points
+from reparley.report.tables import NOTHING, SIZES, Table, score_table
+from reparley.report.wording import unit_of
 
 INTERVAL = (
     "95%, of the difference between paired scores, from Student's t over the draws and over the test dialogues. "
@@ -35,6 +35,7 @@ def break_down(task: str, metric: str, arms: Mapping[str, Arm], empty: Scores) -
         score_table("", {NOTHING: empty} | {name: arm.scores for name, arm in arms.items()}),
         [
             *_section("intent" if task == "nlu" else "domain", "domains", metric, arms, empty),
+            *_section("criterion", "criteria", metric, arms, empty),
             *_section("slot", "slots", "f1", arms, {}),
         ],
         {name: arm.errors[:_KINDS_OF_ERROR] for name, arm in arms.items()},
@@ -48,14 +49,15 @@ def _section(kind: str, key: str, metric: str, arms: Mapping[str, Arm], empty: S
     names = sorted(sizes, key=lambda name: (-sizes[name], name))
     if len(names) < 2:
         return
+    unit = unit_of(metric)
 
     def score(some: Mapping[str, Scores], name: str) -> float:
         return some.get(name, {}).get(metric) or 0.0  # a slot that only the other arm invented is absent
 
     def row(name: str) -> list[str]:
         scores = [score(some, name) for some in scored.values()]
-        differences = [points(other - scores[0]) for other in scores[1:]]
-        return [name, f"{sizes[name]:,.0f}", *map(percent, scores), *differences]
+        differences = [unit.gain(other - scores[0]) for other in scores[1:]]
+        return [name, f"{sizes[name]:,.0f}", *map(unit.score, scores), *differences]
 
     shown = names[:_PLOTTED]
     series = {arm: {name: plots.Mark(score(some, name)) for name in shown} for arm, some in scored.items()}
@@ -66,10 +68,10 @@ def _section(kind: str, key: str, metric: str, arms: Mapping[str, Arm], empty: S
     yield Section(
         f"By {kind}",
         f"{which}. These have no intervals: small differences may be chance.",
-        plots.bars(series, nothing, measure(metric)),
+        plots.bars(series, nothing, metric),
         Table([kind.capitalize(), "In the test set", *arms, *["Difference"] * (len(arms) - 1)], [*map(row, names)]),
     )
 
 
 def _size(scores: Scores) -> float:
-    return float(next((scores[key] for key in ("turns", "utterances", "gold") if key in scores), 0))
+    return float(next((scores[key] for key in (*SIZES, "gold") if key in scores), 0))

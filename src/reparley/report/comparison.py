@@ -10,6 +10,7 @@ from rapidfuzz import fuzz
 from reparley.dialogue.model import Dialogue, Span, Turn
 from reparley.dialogue.words import pieces
 from reparley.report.labels import label_lines
+from reparley.report.ratings import Chart, charts
 
 MAX_TURNS = 120
 MAX_TEXT = 1500
@@ -36,6 +37,7 @@ class Cell(NamedTuple):
     speaker: str
     pieces: list[Piece]
     labels: Sequence[str] = ()
+    charts: Sequence[Chart] = ()
 
 
 class Row(NamedTuple):
@@ -48,22 +50,23 @@ class Row(NamedTuple):
 
 def alone(dialogue: Dialogue) -> list[Row]:
     """The rows of a dialogue that has nothing to be compared with."""
-    turns = zip(dialogue.turns[:MAX_TURNS], label_lines(dialogue), strict=False)
-    return [Row(None, _cell(turn, [], labels), False) for turn, labels in turns]
+    turns = zip(dialogue.turns[:MAX_TURNS], label_lines(dialogue), charts(dialogue)[1:], strict=False)
+    return [Row(None, _cell(turn, [], labels, drawn), False) for turn, labels, drawn in turns]
 
 
 def compare(source: Dialogue, copy: Dialogue) -> list[Row]:
     """The rows of a source and its copy."""
     old, new = source.turns[:MAX_TURNS], copy.turns[:MAX_TURNS]
     old_labels, new_labels = label_lines(source), label_lines(copy)
+    old_charts, new_charts = charts(source)[1:], charts(copy)[1:]
     in_step = [turn.speaker for turn in old] == [turn.speaker for turn in new]
     borrowed = copy.origin and copy.origin.donors
     rows = []
     for i, j in [(at, at) for at in range(len(old))] if in_step and not borrowed else _align(old, new):
         was, now = "" if i is None else old[i].text, "" if j is None else new[j].text
         removed, added = differences(was, now)
-        before = None if i is None else _cell(old[i], removed, old_labels[i])
-        after = None if j is None else _cell(new[j], added, new_labels[j])
+        before = None if i is None else _cell(old[i], removed, old_labels[i], old_charts[i])
+        after = None if j is None else _cell(new[j], added, new_labels[j], new_charts[j])
         rows.append(Row(before, after, was != now or i is None or j is None))
     return rows
 
@@ -128,8 +131,8 @@ def _gain(one: Turn, other: Turn) -> float:
     return max(fuzz.ratio(one.text[:MAX_TEXT], other.text[:MAX_TEXT]) - _ALIKE, 0.1)
 
 
-def _cell(turn: Turn, changed: Sequence[Range], labels: Sequence[str]) -> Cell:
-    return Cell(turn.speaker, _cut(turn.text, changed, turn.spans), [line[:MAX_TEXT] for line in labels])
+def _cell(turn: Turn, changed: Sequence[Range], labels: Sequence[str], drawn: Sequence[Chart]) -> Cell:
+    return Cell(turn.speaker, _cut(turn.text, changed, turn.spans), [line[:MAX_TEXT] for line in labels], drawn)
 
 
 def _cut(text: str, changed: Sequence[Range], spans: Sequence[Span]) -> list[Piece]:

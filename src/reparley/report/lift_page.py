@@ -11,23 +11,25 @@ from reparley.report.results import Lift, Point
 from reparley.report.tables import WITH, WITHOUT, lift_table
 from reparley.report.templates import render
 from reparley.report.text import counted
-from reparley.report.wording import bounds, duration, measure, percent, points
+from reparley.report.wording import duration, measure, unit_of
 from reparley.tasks import find_task
 
 
 def write_lift_page(result: Lift, folder: Path) -> None:
     """Write `report.html`, which needs no other file, and its first plot again as `curve.svg`."""
-    curve = _curve(result)
+    curve, unit = _curve(result), unit_of(result.metric)
     page = render(
         "lift.html.jinja",
         ["results.css"],
         title=f"What augmentation gains: {measure(result.metric, capital=False)}",
         lift=result,
         figures={
-            "predicting nothing": percent(result.empty),
-            WITHOUT: percent(result.baseline),
-            WITH: percent(result.augmented),
-            f"points (95% interval {bounds(result.interval)})": points(result.gain),
+            "predicting nothing": unit.score(result.empty),
+            WITHOUT: unit.score(result.baseline),
+            WITH: unit.score(result.augmented),
+            f"{unit.points.strip() or 'gain'} (95% interval {unit.bounds(result.interval)})": unit.gain(
+                result.gain
+            ),
         },
         verdicts=lift_verdicts(result),
         curve=curve,
@@ -44,15 +46,16 @@ def write_lift_page(result: Lift, folder: Path) -> None:
 
 def _curve(lift: Lift) -> str:
     """Lines over the sizes, or bars if there is only one."""
+    metric = lift.metric
     series = {
-        WITHOUT: {str(point.dialogues): Mark.of(point.baseline) for point in lift.curve},
-        WITH: {str(point.dialogues): Mark.of(point.augmented, point.gain, point.interval) for point in lift.curve},
+        WITHOUT: {str(p.dialogues): Mark.of(metric, p.baseline) for p in lift.curve},
+        WITH: {str(p.dialogues): Mark.of(metric, p.augmented, p.gain, p.interval) for p in lift.curve},
     }
-    sizes, name = list(series[WITH]), measure(lift.metric)
+    sizes = list(series[WITH])
     if len(sizes) > 1:
-        return plots.curve(series, sizes, lift.empty, name, "Labelled dialogues")
+        return plots.curve(series, sizes, lift.empty, metric, "Labelled dialogues")
     rows = {arm: {arm: marks[sizes[0]]} for arm, marks in series.items()}
-    return plots.bars(rows, dict.fromkeys(rows, lift.empty), name, f"from {counted(int(sizes[0]), 'dialogue')}")
+    return plots.bars(rows, dict.fromkeys(rows, lift.empty), metric, f"from {counted(int(sizes[0]), 'dialogue')}")
 
 
 def _facts(lift: Lift) -> dict[str, str]:

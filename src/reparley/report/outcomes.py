@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from itertools import groupby
 from textwrap import wrap
 
+from reparley.metrics.tally import sense
 from reparley.report.results import Lift, Scores, Study, Tuning, Verdict
 from reparley.report.tables import lift_table, overall, score_table, study_table
 from reparley.report.text import counted
-from reparley.report.wording import bounds, duration, measure, methods_of, percent, points
+from reparley.report.wording import PERCENT, RAW, duration, measure, methods_of, unit_of
 from reparley.tasks import find_task
 from reparley.training.card import PRETRAIN, Card
 
+_WIDTH = 110
 _IN_WORDS: dict[Verdict | None, str] = {
     "gain": "a gain",
     "no gain shown": "no gain is shown",
@@ -33,7 +35,8 @@ def card_lines(card: Card, resumed: int = 0) -> Iterator[str]:
         yield "  No augmentation: --recipe default adds it."
     if card.dev_scores:
         step, best = max(card.dev_scores, key=lambda check: check[1])
-        yield f"  Best score on the development set: {percent(best)}% at update {step:,}, whose weights are kept."
+        found = f"a distance of {RAW.score(-best)}" if best < 0 else f"{PERCENT.score(best)}%"
+        yield f"  Best score on the development set: {found} at update {step:,}, whose weights are kept."
     yield from (f"  {note}" for note in card.notes)
 
 
@@ -56,9 +59,25 @@ def score_lines(task: str, scores: Scores) -> Iterator[str]:
         named["non-empty states"] = scores["non_empty"]
     if len(domains := scores.get("domains", {})) > 1:
         named |= {f"  {domain}": some for domain, some in domains.items()}
-    yield from score_table("", named).lines()
+    if "criteria" in scores:
+        named = _beside_baselines(scores) | {name: some for name, some in named.items() if name != "all"}
+    yield from score_table("", named).narrowed(_WIDTH).lines()
     yield ""
-    yield from wrap(f"Scores are in percent. {find_task(task).definition(scores)}", 100)
+    percent = "Scores are in percent. " if unit_of(*scores) is PERCENT else ""
+    yield from wrap(percent + find_task(task).definition(scores), _WIDTH)
+
+
+def _beside_baselines(scores: Scores) -> dict[str, Scores]:
+    """Of ratings: the predictions and then each constant, by criterion if there are several."""
+    fitted = " (fitted on the gold)" if scores.get("baselines_fitted_on") == "gold" else ""
+    rivals = {"predictions": scores} | {
+        name.replace("_", " ") + fitted * (name != "uniform"): some for name, some in scores["baselines"].items()
+    }
+    if len(scores["criteria"]) == 1:
+        return rivals
+    return {
+        f"{name}: {rival}": some["criteria"][name] for name in scores["criteria"] for rival, some in rivals.items()
+    }
 
 
 def result_lines(result: Lift | Tuning | Study) -> Iterator[str]:
@@ -69,7 +88,7 @@ def result_lines(result: Lift | Tuning | Study) -> Iterator[str]:
 
 def _lift_lines(lift: Lift) -> Iterator[str]:
     """The table, and under it each verdict in words."""
-    yield f"{measure(lift.metric)} in percent, on {counted(lift.test_dialogues, 'test dialogue')}:"
+    yield f"{measure(lift.metric)}{unit_of(lift.metric).phrase}, on {counted(lift.test_dialogues, 'test dialogue')}:"
     yield ""
     yield from lift_table(lift).lines()
     yield ""
@@ -104,16 +123,18 @@ def _study_lines(study: Study) -> Iterator[str]:
 
 def study_caption(study: Study) -> str:
     draws = counted(study.draws, "draw")
-    return f"{measure(study.metric)} in percent, over {draws}. The baseline is the arm {study.arms[0]!r}."
+    measured = measure(study.metric) + unit_of(study.metric).phrase
+    return f"{measured}, over {draws}. The baseline is the arm {study.arms[0]!r}."
 
 
 def study_verdicts(study: Study) -> Iterator[tuple[str, Verdict | None]]:
     """A sentence for each size at which arms are compared with the baseline, and the top arm's verdict."""
-    compared = (row for row in overall(study) if row.gain is not None)
+    compared, unit = (row for row in overall(study) if row.gain is not None), unit_of(study.metric)
     for shots, some in groupby(compared, lambda row: row.shots):
-        best = max(rows := list(some), key=lambda row: row.result.score)
-        figures = f"{points(best.gain)} points over the baseline (95% interval {bounds(best.interval)})"
-        said = f"{best.arm} scores {percent(best.result.score)}, {figures}"
+        best = max(rows := list(some), key=lambda row: sense(study.metric) * row.result.score)
+        gain = unit.gain(best.gain) + (unit.points or " gained")
+        figures = f"{gain} over the baseline (95% interval {unit.bounds(best.interval)})"
+        said = f"{best.arm} scores {unit.score(best.result.score)}, {figures}"
         if len(rows) == 1:
             yield f"{size_of(shots).capitalize()}, {said}: {_IN_WORDS[best.verdict]}.", best.verdict
         else:

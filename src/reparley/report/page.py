@@ -14,6 +14,7 @@ from reparley.pipeline.candidate import Rejection
 from reparley.pipeline.summary import Summary
 from reparley.report import comparison, diversity
 from reparley.report.accounts import remarks
+from reparley.report.ratings import charts
 from reparley.report.sample import Family, Sample
 from reparley.report.templates import render
 
@@ -60,6 +61,7 @@ def write_page(output: Output, title: str, sample: Sample, summary: Summary | No
         remarks=list(remarks(summary)) if summary else [],
         diversity=diversity.measure(measured, sample.combinations) if measured else None,
         cards=_cards(sample),
+        charts_of=charts,
         refusals=[_refusals(*key, found) for key, found in sorted(summary.examples.items())] if summary else [],
     )
     output.main("").write_text(page, encoding="utf-8")

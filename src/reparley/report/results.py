@@ -1,4 +1,7 @@
-"""What `lift`, `tune` and `study` find, as plain data. Scores are from 0 to 1, and higher is better."""
+"""What `lift`, `tune` and `study` find, as plain data. Scores are from 0 to 1.
+
+A gain is always a change for the better: of a distance, such as NMD, it is the fall.
+"""
 
 from typing import Annotated, Any, Literal
 
@@ -42,7 +45,7 @@ class Errors(Result, frozen=True):
 
     label: str
     kind: str
-    """`missed`, `invented` or `wrong value`."""
+    """As in `Mistake`."""
     count: float
     """The mean over draws."""
     examples: tuple[Example, ...] = ()

@@ -11,9 +11,12 @@ from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue, Turn
 from reparley.errors import ReparleyError, unknown
 from reparley.formats.api import StrPath, reserve
+from reparley.formats.dialeval.submission import SUBMITTED
+from reparley.formats.wire import note
 from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.report.labels import label_lines
 from reparley.report.page import page_path, write_page
+from reparley.report.ratings import charts, with_predictions
 from reparley.report.sample import Sample
 from reparley.report.text import printable
 
@@ -33,6 +36,7 @@ def show(
     ids: str | Iterable[str] = (),
     limit: int | None = None,
     labels: bool = True,
+    predictions: CorpusLike | None = None,
     file: TextIO | None = None,
     page: StrPath | None = None,
     force: bool = False,
@@ -43,15 +47,19 @@ def show(
         corpus: A corpus, a file or folder, or dialogues.
         ids: Print only these dialogues and their copies.
         limit: Print no more than this many.
-        labels: Whether to print acts, changes of state and calls.
+        labels: Whether to print acts, changes of state, calls and ratings.
+        predictions: What a `quality` or `nugget` model predicted, to draw beside the dialogues that it is for.
         file: Where to print; standard output if left out.
         page: Write this HTML page instead, with each copy beside its source.
         force: Whether to replace the page if it exists.
     """
     corpus, wanted = as_corpus(corpus), {ids} if isinstance(ids, str) else set(ids)
+    inputs = corpus.inputs
+    if predictions is not None:
+        corpus, inputs = with_predictions(corpus, predicted := as_corpus(predictions)), (*inputs, *predicted.inputs)
     dialogues = islice(_pick(corpus, wanted) if wanted else corpus, limit)
     if page is not None:
-        with reserve([page_path(page)], corpus.inputs, force=force) as (output,):
+        with reserve([page_path(page)], inputs, force=force) as (output,):
             sample = Sample()
             for dialogue in dialogues:
                 sample.add(dialogue)
@@ -81,10 +89,15 @@ def _lines(dialogue: Dialogue, labels: bool, brackets: bool) -> Iterator[Text]:
     if origin := dialogue.origin:
         notes.append(f"from {origin.source} by {', '.join(origin.methods)}, seed {origin.seed}")
     yield Text.assemble((printable(dialogue.id), "bold"), (printable("".join(f"  {n}" for n in notes if n)), "dim"))
-    for at, (turn, lines) in enumerate(zip(dialogue.turns, label_lines(dialogue), strict=True)):
+    whole, *by_turn = charts(dialogue)
+    for chart in whole if labels else ():
+        yield Text(_INDENT + printable(chart.line()))
+    if note(dialogue.extra, SUBMITTED):
+        yield Text(f"{_INDENT}A submission has no text. To see both: reparley show INPUT --predictions THIS", "dim")
+    for at, (turn, lines, drawn) in enumerate(zip(dialogue.turns, label_lines(dialogue), by_turn, strict=True)):
         speaker = (f"{turn.speaker:<6}", _SPEAKER_STYLES[turn.speaker])
         yield Text.assemble((f"{at:>3} ", "dim"), speaker, " ", _utterance(turn, brackets))
-        for line in lines if labels else ():
+        for line in (*lines, *(chart.line() for chart in drawn)) if labels else ():
             yield Text(_INDENT + printable(line), "dim")
 
 

@@ -12,7 +12,6 @@ from reparley.report.results import Row, Study
 from reparley.report.tables import Table, escaped, group_table, overall, study_table
 from reparley.report.templates import render
 from reparley.report.text import counted
-from reparley.report.wording import measure
 from reparley.tasks import find_task
 
 
@@ -60,18 +59,18 @@ def write_study_page(result: Study, folder: Path) -> None:
 def _plots(study: Study, rows: Sequence[Row]) -> dict[str, str]:
     """One group's curve, by file name. With one size, or too many arms to tell apart, bars for each size."""
     sizes = list(dict.fromkeys(row.shots for row in sorted(rows, key=lambda row: row.dialogues)))
-    marks = {(row.arm, row.shots): Mark.of(row.result, row.gain, row.interval) for row in rows}
-    empty, name = float(study.empty[rows[0].group][study.metric]), measure(study.metric)
+    marks = {(row.arm, row.shots): Mark.of(study.metric, row.result, row.gain, row.interval) for row in rows}
+    empty = float(study.empty[rows[0].group][study.metric])
     if len(sizes) > 1 and len(study.arms) <= len(plots.COLOURS):
         series = {arm: {size: marks[arm, size] for size in sizes if (arm, size) in marks} for arm in study.arms}
         unit = "Labelled dialogues" if all(row.shots == f"{row.dialogues:.0f}" for row in rows) else "Shots"
-        return {"curve.svg": plots.curve(series, sizes, empty, name, unit)}
+        return {"curve.svg": plots.curve(series, sizes, empty, study.metric, unit)}
     drawn = {}
     for number, size in enumerate(sizes, 1):
         others = {arm: marks[arm, size] for arm in study.arms if (arm, size) in marks}
         nothing = dict.fromkeys(others, empty)
         baseline = {arm: others.pop(arm) for arm in study.arms[:1] if arm in others}
-        svg = plots.bars({"baseline": baseline, "others": others}, nothing, name, size_of(size))
+        svg = plots.bars({"baseline": baseline, "others": others}, nothing, study.metric, size_of(size))
         drawn["arms.svg" if len(sizes) == 1 else f"arms-{number}.svg"] = svg
     return drawn
 
@@ -86,18 +85,18 @@ def _focus(study: Study, group: str) -> list[Row]:
 def _by_group(study: Study) -> str:
     series: dict[str, dict[str, Mark]] = {}
     for row in (rows := [row for group in study.groups for row in _focus(study, group)]):
-        series.setdefault(row.arm, {})[row.group] = Mark.of(row.result, row.gain, row.interval)
+        series.setdefault(row.arm, {})[row.group] = Mark.of(study.metric, row.result, row.gain, row.interval)
     empty = {group: study.empty[group][study.metric] for group in study.groups}
-    return plots.bars(series, empty, measure(study.metric), size_of(rows[0].shots))
+    return plots.bars(series, empty, study.metric, size_of(rows[0].shots))
 
 
 def _group(study: Study, name: str) -> Group:
     rows, focus = [row for row in study.rows if row.group == name], _focus(study, name)
     arms, several = {row.arm: row.result for row in focus}, len(study.groups) > 1
     return Group(
-        name if several else "Domains, slots and errors",
+        name if several else "Breakdowns and errors",
         list(_plots(study, rows).values()) if several else [],
-        group_table(rows) if several else None,
+        group_table(rows, study.metric) if several else None,
         f"What follows is for {' and '.join(arms)}, {size_of(focus[0].shots)}.",
         break_down(study.task, study.metric, arms, study.empty[name]),
     )

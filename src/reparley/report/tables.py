@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from reparley.report.results import MEAN, Lift, Quoted, Row, Scores, Study
 from reparley.report.text import printable
-from reparley.report.wording import bounds, measure, percent, points
+from reparley.report.wording import measure, unit_of
 
 NOTHING = "predict nothing"
 WITHOUT, WITH = "without augmentation", "with augmentation"
 _COMPARISON = ("Gain", "95% interval", "Verdict")
-_COUNTS = ("turns", "utterances", "slot_count", "gold", "predicted")
+SIZES = ("turns", "utterances", "dialogues")
+_COUNTS = (*SIZES, "slot_count", "gold", "predicted")
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&$~]")
 
 
@@ -29,6 +30,11 @@ class Table(NamedTuple):
         for row in rows:
             gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
             yield "  ".join([row[0] + gaps[0], *map(str.__add__, gaps[1:], row[1:])]).rstrip()
+
+    def narrowed(self, width: int) -> "Table":
+        """Turned on its side, if it is wider than this and that helps."""
+        head, *rows = zip(self.head, *self.rows, strict=True)
+        return min(self, Table(head, rows), key=lambda table: max(width, *map(len, table.lines())))
 
     def markdown(self) -> str:
         head, *rows = (f"| {' | '.join(map(escaped, row))} |" for row in (self.head, *self.rows))
@@ -48,21 +54,22 @@ def measures(scores: Scores) -> list[str]:
 def score_table(corner: str, named: Mapping[str, Scores]) -> Table:
     """Each set of scores as a row, with what it was counted on."""
     keys = list(dict.fromkeys(key for scores in named.values() for key in measures(scores)))
-    counts = [key for key in _COUNTS[:2] if all(key in scores for scores in named.values())]
+    counts, unit = [key for key in SIZES if all(key in scores for scores in named.values())], unit_of(*keys)
     rows = [
-        [name, *(percent(scores.get(key)) for key in keys), *(f"{scores[key]:,.0f}" for key in counts)]
+        [name, *(unit.score(scores.get(key)) for key in keys), *(f"{scores[key]:,.0f}" for key in counts)]
         for name, scores in named.items()
     ]
     return Table([corner, *map(measure, (*keys, *counts))], rows)
 
 
 def lift_table(lift: Lift) -> Table:
+    unit = unit_of(lift.metric)
     rows = [
         [
             f"{point.dialogues:,}",
-            *map(percent, (lift.empty, point.baseline.score, point.augmented.score)),
-            points(point.gain),
-            bounds(point.interval),
+            *map(unit.score, (lift.empty, point.baseline.score, point.augmented.score)),
+            unit.gain(point.gain),
+            unit.bounds(point.interval),
             point.verdict,
         ]
         for point in lift.curve
@@ -78,7 +85,7 @@ def overall(study: Study) -> list[Row]:
 
 def study_table(study: Study) -> Table:
     """Every arm at every size, by group; or by domain if there is one group. Published figures come last."""
-    rows, by_group = overall(study), len(study.groups) > 1
+    rows, by_group, unit = overall(study), len(study.groups) > 1, unit_of(study.metric)
     whole, cells = rows[0].group, {(row.group, row.shots, row.arm): row.result.score for row in study.rows}
     domains = list(study.empty[whole].get("domains", ()))
     columns = list(study.groups) if by_group else domains if len(domains) > 1 else []
@@ -87,8 +94,8 @@ def study_table(study: Study) -> Table:
         return [scores["domains"].get(domain, {}).get(study.metric) for domain in columns]
 
     def line(name: str, shots: str, scores: Sequence[float | None], row: Row | None = None) -> list[str]:
-        compared = (points(row.gain), bounds(row.interval), row.verdict or "") if row else ("", "", "")
-        return [name, shots, *map(percent, scores), *compared]
+        compared = (unit.gain(row.gain), unit.bounds(row.interval), row.verdict or "") if row else ("", "", "")
+        return [name, shots, *map(unit.score, scores), *compared]
 
     def measured(row: Row) -> list[str]:
         parts = [cells.get((g, row.shots, row.arm)) for g in columns] if by_group else by_domain(row.result.scores)
@@ -111,9 +118,11 @@ def study_table(study: Study) -> Table:
     )
 
 
-def group_table(rows: Sequence[Row]) -> Table:
+def group_table(rows: Sequence[Row], metric: str) -> Table:
     """The rows of one group, each with its own gain."""
+    unit = unit_of(metric)
     lines = [
-        [r.arm, r.shots, percent(r.result.score), points(r.gain), bounds(r.interval), r.verdict or ""] for r in rows
+        [r.arm, r.shots, unit.score(r.result.score), unit.gain(r.gain), unit.bounds(r.interval), r.verdict or ""]
+        for r in rows
     ]
     return Table(["Arm", "Shots", "Score", *_COMPARISON], lines)

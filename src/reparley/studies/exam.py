@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue
-from reparley.metrics.tally import Tally
+from reparley.metrics.tally import Tally, sense
 from reparley.pipeline.likeness import text_key
 from reparley.report.results import Arm, Errors, Example
 from reparley.studies.statistics import Pairs, score_of
@@ -31,6 +31,7 @@ class Outcome(Struct, frozen=True):
     copied: float = 0
     seconds: float = 0
     dev: float | None = None
+    """As on a model's card, so a distance is negated."""
 
     @property
     def score(self) -> float:
@@ -81,7 +82,7 @@ class Exam:
             steps=fmean(outcome.steps for outcome in draws),
             copied=fmean(outcome.copied for outcome in draws),
             seconds=fmean(outcome.seconds for outcome in draws),
-            dev=fmean(on_dev) if on_dev else None,
+            dev=sense(self.scorer.metric) * fmean(on_dev) if on_dev else None,
         )
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 
 from reparley.dialogue.corpus import Corpus
 from reparley.errors import ReparleyError
+from reparley.metrics.tally import sense
 from reparley.pipeline.augment import Progress, check_seed
 from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.pipeline.recipe import RecipeLike, as_document
@@ -21,6 +22,7 @@ from reparley.studies.runner import check_count, runner_for
 from reparley.studies.shots import Pool, seed_of
 from reparley.studies.sides import sides
 from reparley.studies.statistics import compare
+from reparley.tasks import find_task
 from reparley.tasks.plan import plan
 
 
@@ -60,8 +62,9 @@ def lift(
     The other arguments are those of `train`.
     """
     sizes, seeds, seed = _sizes(shots), check_count("--seeds", seeds, 1000), check_seed(seed)
+    settings = {**find_task(task).compared, **(settings or {})}
     planned = plan(task, recipe=recipe or "default", copies=copies, model=model, settings=settings, start=start)
-    if dev is not None and "patience" not in (settings or {}):  # or one arm would make fewer updates
+    if dev is not None and "patience" not in settings:  # or one arm would make fewer updates
         planned = replace(planned, settings=planned.settings.changed({"patience": planned.settings.checks}))
     assert planned.recipe
 
@@ -77,6 +80,7 @@ def lift(
         exam, pool = Exam(planned.task, data.test, domains), Pool(planned.task, data.train, ontology=ontology)
         if not planned.start:
             _require_common_domain(data.train, data.test)
+        constant = list(verdict.constant_note(planned.task, data.train, data.test, domains))
         each = [seed_of(seed, draw) for draw in range(seeds)]
         drawn = [[data.train if size is None else pool.draw(size, own) for own in each] for size in sizes]
         trials = [
@@ -108,7 +112,7 @@ def lift(
             test_dialogues=sum(1 for _ in data.test),
             empty_scores=empty.scores,
             curve=tuple(curve),
-            notes=(*data.notes, *[verdict.ONE_DRAW] * (seeds == 1)),
+            notes=(*data.notes, *constant, *[verdict.ONE_DRAW] * (seeds == 1)),
         )
         if folder:
             with folder.writing(result) as stage:
@@ -142,7 +146,7 @@ def _point(
 ) -> Point:
     """`outcomes` has each draw's augmented model, and then its baseline."""
     baseline, augmented = exam.arm(outcomes[1::2]), exam.arm(outcomes[::2])
-    gain = compare([pairs(outcomes[1::2], outcomes[::2])])
+    gain = compare([pairs(outcomes[1::2], outcomes[::2])], sense(exam.scorer.metric))
     return Point(
         shots=shots,
         dialogues=sum(1 for _ in draws[0]),

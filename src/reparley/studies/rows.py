@@ -6,6 +6,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING
 
 from reparley.formats.table.cells import text_writer
+from reparley.metrics.tally import sense
 from reparley.report.results import MEAN, Arm, Row, Scores, Study
 from reparley.studies.exam import pairs
 from reparley.studies.statistics import compare
@@ -31,7 +32,7 @@ def mean_scores(each: Sequence[Scores]) -> Scores:
         values = [scores.get(name) for scores in each]
         if len(shares := [value for value in values if isinstance(value, float)]) == len(each):
             means[name] = fmean(shares)
-        elif name not in ("domains", "slots") and isinstance(values[0], dict):
+        elif name not in ("domains", "slots") and all(isinstance(value, dict) for value in values):
             means[name] = mean_scores([scores[name] for scores in each])
     return means
 
@@ -55,7 +56,8 @@ def _row(grid: "Grid", cells: Sequence["Cell"], baseline: str) -> Row:
     first, arms = cells[0], [cell.group.exam.arm(grid.outcomes[cell]) for cell in cells]
     gain = None
     if first.arm != baseline:
-        gain = compare([pairs(grid.outcomes[cell._replace(arm=baseline)], grid.outcomes[cell]) for cell in cells])
+        paired = [pairs(grid.outcomes[cell._replace(arm=baseline)], grid.outcomes[cell]) for cell in cells]
+        gain = compare(paired, sense(first.group.exam.scorer.metric))
     return Row(
         group=MEAN if cells[1:] else first.group.name,
         shots=str(first.shots),

@@ -13,6 +13,7 @@ from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue, Turn
 from reparley.errors import ReparleyError
 from reparley.methods.base import Method
+from reparley.metrics.tally import sense
 from reparley.pipeline.holdout import split
 from reparley.pipeline.recipe import Recipe
 from reparley.studies.exam import Exam, Outcome
@@ -57,7 +58,9 @@ class Search:
             self._shorten()
             space = Space(methods, default, self.steps * self._plan.settings.batch / self._examples)
             sampler = optuna.samplers.TPESampler(n_startup_trials=4, seed=seed_of(self._seed))
-            study = optuna.create_study(direction="maximize", sampler=sampler)
+            study = optuna.create_study(
+                direction="maximize" if sense(self.metric) > 0 else "minimize", sampler=sampler
+            )
             for parameters in space.openings():
                 study.enqueue_trial(parameters)
             at_once = 1 if self._workers == 1 else max(2, self._workers // len(PICKING))

@@ -36,12 +36,13 @@ def score_of(counts: Counts) -> float:
     return ratio(sum(part for part, _ in counts.values()), sum(whole for _, whole in counts.values()))
 
 
-def compare(groups: Sequence[Pairs]) -> Gain:
+def compare(groups: Sequence[Pairs], sense: int = 1) -> Gain:
     """The mean gain over groups, whose draws are independent and whose test sets may share dialogues.
 
     A group of one draw shows nothing of the spread between draws, which the interval then leaves out.
+    `sense` is -1 where less is better.
     """
-    gains = [[score_of(other) - score_of(baseline) for baseline, other in pairs] for pairs in groups]
+    gains = [[sense * (score_of(other) - score_of(baseline)) for baseline, other in pairs] for pairs in groups]
     pulls = defaultdict[str, float](float)
     for pairs in groups:
         for pair in pairs:

@@ -17,6 +17,7 @@ from reparley.backends.extras import require
 from reparley.dialogue.corpus import Corpus
 from reparley.errors import InputError, ReparleyError
 from reparley.formats.output import refuse_unsafe, staged
+from reparley.metrics.tally import sense
 from reparley.pipeline.augment import Progress, check_seed
 from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.pipeline.recipe import Recipe, as_document
@@ -27,7 +28,8 @@ from reparley.studies.runner import runner_for
 from reparley.studies.search_space import usable_methods
 from reparley.studies.shots import holding, in_memory
 from reparley.studies.statistics import over_folds
-from reparley.studies.verdict import points
+from reparley.studies.verdict import change
+from reparley.tasks import find_task
 from reparley.tasks.base import Task
 from reparley.tasks.plan import plan
 
@@ -72,6 +74,7 @@ def tune(
         raise ReparleyError(f"--minutes must be a number above 0, not {minutes!r}")
     if neural:
         require("neural", "tune --neural")
+    settings = {**find_task(task).compared, **(settings or {})}
     planned = plan(task, recipe="default", model=model, settings=settings, start=start)
     assert planned.recipe
 
@@ -114,14 +117,14 @@ def _judge(search: "Search", default: Recipe) -> Tuning:
         return replace(
             kept, summary="The default recipe is kept: there was no time to try others. Give more --minutes."
         )
-    winner, _ = max(search.scored, key=lambda scored: scored[1])
+    winner, _ = max(search.scored, key=lambda scored: sense(search.metric) * scored[1])
     tried = f"{count} recipes, with {search.steps:,} updates for each model"
     if winner is default:
         return replace(kept, summary=f"The default recipe is kept: it was the best of {tried}.")
     if (confirming := search.confirm(winner)) is None:
         said = f"time ran out before the best of {tried}, could be confirmed. Give more --minutes"
         return replace(kept, summary=f"The default recipe is kept: {said}.")
-    gains = [new - old for old, new in zip(*confirming, strict=True)]
+    gains = [sense(search.metric) * (new - old) for old, new in zip(*confirming, strict=True)]
     gain, wins = over_folds(gains), sum(each > 0 for each in gains)
     improved = wins == len(gains)
     return replace(
@@ -129,8 +132,8 @@ def _judge(search: "Search", default: Recipe) -> Tuning:
         recipe=as_document(winner if improved else default),
         improved=improved,
         summary=f"{'A better recipe is found' if improved else 'The default recipe is kept'}: the best of {tried}, "
-        f"beat the default on {wins} of the {len(gains)} folds that did not pick it, and changed "
-        f"{measure(search.metric, capital=False)} there by {points(gain)}.",
+        f"beat the default on {wins} of the {len(gains)} folds that did not pick it, with "
+        f"{change(search.metric, gain)} in {measure(search.metric, capital=False)} there.",
         default=fmean(confirming[0]),
         winner=fmean(confirming[1]),
         gain=gain.mean,

@@ -1,0 +1,71 @@
+"""The command that puts a quality model to work."""
+
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+import reparley
+from reparley.cli.options import Encoding, Force, From, Input, Json, To
+from reparley.cli.progress import model_work
+from reparley.cli.terminal import put, put_json, tell
+from reparley.report.accounts import written_lines
+
+commands = Typer()
+
+
+@commands.command(epilog="Example: reparley rank judge augmented/ --best 0.8 --keep-originals -o kept/")
+def rank(
+    model: Annotated[Path, Argument(metavar="MODEL", help="A folder that `reparley train quality` wrote.")],
+    source: Input,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="OUTPUT", help="Write the kept dialogues, and list none.")
+    ] = None,
+    criterion: Annotated[
+        str | None, Option(metavar="NAME", help="What to rank by.  [default: all, averaged]")
+    ] = None,
+    best: Annotated[
+        float | None, Option(metavar="SHARE", help="Keep this share, such as 0.8, of the best.")
+    ] = None,
+    worst: Annotated[float | None, Option(metavar="SHARE", help="Keep this share of the worst.")] = None,
+    at_least: Annotated[
+        float | None, Option(metavar="RATING", help="Keep those that are rated this or more.")
+    ] = None,
+    keep_originals: Annotated[
+        bool, Option("--keep-originals", help="Make the cut among augmented copies only.")
+    ] = False,
+    from_format: From = None,
+    encoding: Encoding = None,
+    to: To = None,
+    force: Force = False,
+    as_json: Json = False,
+) -> None:
+    """List dialogues from the worst to the best, or keep some, by a quality model."""
+    from reparley.formats.api import reserve, write_to
+    from reparley.report.ratings import ranking_table
+
+    corpus = reparley.read(source, from_format, encoding=encoding)
+    with reserve([output], [*corpus.inputs, model], force=force) if output else nullcontext([]) as outputs:
+        with model_work("Rating") as progress:
+            ranking = reparley.rank(
+                model,
+                corpus,
+                criterion=criterion,
+                best=best,
+                worst=worst,
+                at_least=at_least,
+                keep_originals=keep_originals,
+                progress=progress,
+            )
+        written = [
+            write_to(one, ranking.kept, to, keep_ids=True)._replace(path=output or Path()) for one in outputs
+        ]
+    kept = [dialogue for dialogue in ranking.dialogues if dialogue.kept]
+    if as_json:
+        put_json({"dialogues": [dialogue._asdict() for dialogue in ranking.dialogues], "kept": len(kept)})
+    elif not output:
+        put(*ranking_table(kept).lines())
+    tell(
+        f"Kept {len(kept):,} of {len(ranking.dialogues):,}.", *(line for w in written for line in written_lines(w))
+    )
