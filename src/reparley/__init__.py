@@ -51,8 +51,13 @@ if TYPE_CHECKING:
     from reparley.studies.lift import lift as lift
     from reparley.studies.study import study as study
     from reparley.studies.tune import tune as tune
+    from reparley.tasks.chatting import Chat as Chat
+    from reparley.tasks.chatting import Reply as Reply
+    from reparley.tasks.chatting import chat as chat
     from reparley.tasks.predicting import predict as predict
     from reparley.tasks.pretraining import pretrain as pretrain
+    from reparley.tasks.quality.ranking import Ranking as Ranking
+    from reparley.tasks.quality.ranking import rank as rank
     from reparley.tasks.scoring import score as score
     from reparley.tasks.trained import Trained as Trained
     from reparley.tasks.trained import load as load
@@ -77,8 +82,10 @@ else:
         "studies.lift": "lift",
         "studies.study": "study",
         "studies.tune": "tune",
+        "tasks.chatting": "Chat Reply chat",
         "tasks.predicting": "predict",
         "tasks.pretraining": "pretrain",
+        "tasks.quality.ranking": "Ranking rank",
         "tasks.scoring": "score",
         "tasks.trained": "Trained load",
         "tasks.training": "train",

@@ -16,7 +16,7 @@ def converted(model: str, layout: str, convert: Callable[[Path, Path], None]) ->
     """
     checkpoint = checkpoints.locate(model)
     models = root() / "models"
-    folder = models / f"{layout}-{_identity(checkpoint)}"
+    folder = models / f"{layout}-{identity(checkpoint)}"
     if folder.is_dir():
         return folder
     try:
@@ -27,7 +27,7 @@ def converted(model: str, layout: str, convert: Callable[[Path, Path], None]) ->
     return folder
 
 
-def _identity(checkpoint: Path) -> str:
+def identity(checkpoint: Path) -> str:
     """Changes when any of a model's files does, without reading them."""
     stamps = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in checkpoints.files(checkpoint)]
     return hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]

@@ -11,7 +11,9 @@ _MODULES = {
     "meteor": ["pycocoevalcap"],
     "score": ["rouge_score", "sacrebleu"],
     "spacy": ["spacy"],
-    "train": "huggingface_hub joblib matplotlib numpy optuna safetensors tokenizers torch transformers".split(),
+    "train": """
+        ctranslate2 huggingface_hub joblib matplotlib numpy optuna safetensors tokenizers torch transformers
+    """.split(),
 }
 _MODULES["train"] += _MODULES["score"]
 _MODULES["llm"] = ["openai", *_MODULES["neural"]]  # the guard on meaning needs its model

@@ -17,6 +17,8 @@ _LONGEST = 256
 """Tokens. A longer text is no sentence, and gets no output."""
 _PATIENCE = 1.5
 """With 1, CTranslate2 stops as soon as enough short outputs have ended, which can be before the best one has."""
+_LONGEST_REPEAT = 7
+"""Tokens. A name may be said twice, but not a sentence."""
 
 
 class Seq2Seq:
@@ -80,6 +82,18 @@ class Quantised(Seq2Seq):
         )
         return [result.hypotheses for result in results]
 
+    def best(self, sources: Sequence[Sequence[int]], beams: int, limit: int, penalty: float) -> list[list[int]]:
+        """The one best output of each source, as tokens. A higher `penalty` on their length favours long ones."""
+        results = self._model.translate_batch(
+            list(map(self._tokenizer.convert_ids_to_tokens, sources)),
+            beam_size=beams,
+            length_penalty=penalty,
+            max_input_length=0,
+            max_decoding_length=limit,
+            no_repeat_ngram_size=_LONGEST_REPEAT + 1,
+        )
+        return [self._tokenizer.convert_tokens_to_ids(result.hypotheses[0]) for result in results]
+
 
 class Plain(Seq2Seq):
     """On Transformers' own `generate`, in fp32, for the architectures that CTranslate2 lacks."""
@@ -119,8 +133,16 @@ def architecture(checkpoint: Path) -> str:
 def load(model: str) -> Seq2Seq:
     """A model by hub id or folder. It is converted once, and loaded once in a process."""
     if architecture(checkpoint := locate(model)) in ARCHITECTURES:
-        return _open(converted(str(checkpoint), "seq2seq-1", _convert))
+        return quantised(checkpoint)
     return _open_plain(checkpoint)
+
+
+def quantised(checkpoint: Path, scratch: Path | None = None) -> Quantised:
+    """A checkpoint that will not be used again is converted into `scratch`, and not kept."""
+    if scratch is None:
+        return _open(converted(str(checkpoint), "seq2seq-1", _convert))
+    _convert(checkpoint, scratch)
+    return Quantised(scratch)
 
 
 def _convert(checkpoint: Path, folder: Path) -> None:
@@ -133,6 +155,6 @@ _open_plain = lru_cache(maxsize=1)(Plain)
 
 
 @lru_cache(maxsize=4)
-def _open(folder: Path) -> Seq2Seq:
+def _open(folder: Path) -> Quantised:
     with opening(folder):
         return Quantised(folder)

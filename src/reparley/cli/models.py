@@ -36,6 +36,7 @@ def train(
     model: options.Model = None,
     base: options.Base = None,
     steps: options.Steps = None,
+    stages: options.Stages = None,
     changes: options.Set = None,
     start: options.Start = None,
     dev: options.Dev = None,
@@ -54,7 +55,7 @@ def train(
             recipe=recipe,
             copies=copies,
             model=model,
-            settings=options.settings(base, steps, changes),
+            settings=options.settings(base, steps, changes, stages),
             start=start,
             dev=dev and reparley.read(dev, from_format, encoding=encoding),
             seed=seed,
@@ -66,9 +67,11 @@ def train(
 
 @commands.command(epilog="Example: reparley predict tracker test/ -o predictions")
 def predict(
-    model: Annotated[Path, Argument(metavar="MODEL", help="A folder that `reparley train` wrote.")],
+    model: options.SavedModel,
     source: Input,
     output: Output,
+    stages: options.Stages = None,
+    changes: options.Set = None,
     split: options.Split = None,
     from_format: From = None,
     encoding: Encoding = None,
@@ -83,7 +86,7 @@ def predict(
 
     task = find_task(read_trained_card(model).task)
     corpus = part(reparley.read(source, from_format, encoding=encoding), split)
-    if not task.fits(format := to or corpus.format):
+    if not task.fits(format := to or task.submission or corpus.format):
         raise ReparleyError(
             f"the {format} format has no room for {task.name} predictions; write them --to reparley"
         )
@@ -96,8 +99,9 @@ def predict(
                 progress(next(done), total)
                 yield dialogue
 
-        written = reparley.write(reparley.predict(model, corpus).through(watched), output, to, force=force)
-    tell(*written_lines(written))
+        predicted = reparley.predict(model, corpus, settings=options.settings(None, None, changes, stages))
+        written = reparley.write(predicted.through(watched), output, to, force=force)
+    tell(*written_lines(written), *(f"Note: {remark}" for remark in task.remarks(corpus)))
     if any(map(task.is_labelled, corpus)):
         scoring = ["reparley", "score", task.name, str(source), str(output), *(("--split", split) if split else ())]
         tell(f"To score them: {join(scoring)}")

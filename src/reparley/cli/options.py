@@ -18,8 +18,9 @@ Json = Annotated[bool, Option("--json", help="Print the result as one JSON objec
 To = Annotated[str | None, Option(metavar="FORMAT", help="The output's format, if not the input's.")]
 Seed = Annotated[int, Option(metavar="S", help="The same seed gives the same result.")]
 
-Task = Annotated[str, Argument(metavar="TASK", help="state (dialogue state tracking) or nlu (intents and slots).")]
+Task = Annotated[str, Argument(metavar="TASK", help="state, nlu, knowledge, quality or nugget.")]
 Train = Annotated[Path, Argument(metavar="TRAIN", help="The labelled dialogues that you have.")]
+SavedModel = Annotated[Path, Argument(metavar="MODEL", help="A folder that `reparley train` wrote.")]
 ModelOutput = Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The folder to save the model in.")]
 ReportOutput = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder for results and report.")]
 EpochCopies = Annotated[
@@ -31,6 +32,10 @@ Model = Annotated[
 ]
 Base = Annotated[str | None, Option(metavar="ID|DIR", help="The pretrained network to build on: hub id or folder.")]
 Steps = Annotated[int | None, Option(metavar="N", help="The number of updates.  [default: more for more data]")]
+Stages = Annotated[
+    str | None,
+    Option(metavar="NAME,...", help="For knowledge: some of detect, select and generate."),
+]
 Set = Annotated[
     list[str] | None, Option("--set", metavar="NAME=VALUE", help="Any setting of the model. May be repeated.")
 ]
@@ -48,10 +53,12 @@ Workers = Annotated[
 ]
 
 
-def settings(base: str | None, steps: int | None, changes: list[str] | None) -> dict[str, object]:
-    """What `--base`, `--steps` and `--set` say together. The model checks the names and values."""
+def settings(
+    base: str | None, steps: int | None, changes: list[str] | None, stages: str | None = None
+) -> dict[str, object]:
+    """What `--base`, `--steps`, `--stages` and `--set` say together. The model checks the names and values."""
     found: dict[str, object] = {}
-    given = [(name, value) for name, value in (("base", base), ("steps", steps)) if value is not None]
+    given = [pair for pair in (("base", base), ("steps", steps), ("stages", stages)) if pair[1] is not None]
     for change in changes or ():
         name, equals, text = (part.strip() for part in change.partition("="))
         if not (name and equals):

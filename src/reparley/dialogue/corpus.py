@@ -106,6 +106,11 @@ class Corpus:
         held = [Part("", tuple(dialogues))]
         return Corpus(parts=lambda: held, schema=schema or {}, database=database or {}, knowledge=knowledge)
 
+    @property
+    def name(self) -> Path | str:
+        """What to call it in a message: the path that it was read from, or nothing."""
+        return self.inputs[0] if self.inputs else ""
+
     def through(self, change: Callable[[Iterable[Dialogue]], Iterable[Dialogue]]) -> "Corpus":
         """The same corpus, with each file's dialogues passed through `change` whenever they are read."""
         shared = {field.name: getattr(self, field.name) for field in fields(Corpus) if field.name != "parts"}

@@ -15,6 +15,9 @@ from reparley.formats.wire import note
 from reparley.metrics.overlap import ROUGES, bleu, overlap
 from reparley.metrics.tally import Mistake, Tally, groups, mistake_kind, ratio
 
+HEADLINES = ("selection_f1", "selection_exact_match", *ROUGES)
+"""The measures that are ratios of sums, and so can be a study's."""
+
 
 class _Pair(NamedTuple):
     """The true and the predicted response to one of the user's turns. None means that it seeks no knowledge."""
@@ -48,11 +51,11 @@ class KnowledgeScorer:
         meteor: Add METEOR 1.5, which needs Java.
     """
 
-    metric = "selection_f1"
-
-    def __init__(self, gold: Corpus, domains: Collection[str] = (), *, meteor: bool = False) -> None:
+    def __init__(
+        self, gold: Corpus, domains: Collection[str] = (), *, meteor: bool = False, metric: str = HEADLINES[0]
+    ) -> None:
         require("score", "scoring the knowledge task")
-        self._only, self._knowledge = set(domains), gold.knowledge
+        self.metric, self._only, self._knowledge = metric, set(domains), gold.knowledge
         self._snippets = Snippets(gold.knowledge)
         known = {name for d in gold for turn in d.turns for name in cited_domains(turn)} if domains else set()
         for domain in sorted(self._only - known):
@@ -73,6 +76,10 @@ class KnowledgeScorer:
         return self._means(total) | misquoted | {"domains": by_domain}
 
     def headline(self, tally: Tally) -> tuple[float, float]:
+        if self.metric in ROUGES:
+            return 2 * tally[self.metric,], tally["detection_gold",] + tally["detection_predicted",]
+        if self.metric == "selection_exact_match":
+            return tally["exact_selections",], tally["selections",]
         return 2 * tally["selection_right",], tally["selection_gold",] + tally["selection_predicted",]
 
     def mistakes(self, gold: Dialogue, predicted: Dialogue) -> Iterator[Mistake]:

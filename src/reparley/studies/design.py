@@ -77,6 +77,8 @@ class Design(Data, frozen=True, kw_only=True):
     title: str = ""
     description: str = ""
     task: str
+    measure: str = ""
+    """What the arms are compared by, if not the task's main measure."""
     groups: dict[str, Group] = {}
     shots: Annotated[tuple[Shots, ...], Meta(min_length=1)] = (ALL,)
     ontology: bool = False

@@ -20,6 +20,7 @@ from reparley.studies.runner import Job, Runner
 from reparley.studies.shots import holding
 from reparley.studies.study_file import StudyFile
 from reparley.studies.trial import Trial
+from reparley.tasks import find_task
 from reparley.tasks.plan import Plan, plan
 from reparley.training.restorer import PretrainSettings
 
@@ -37,6 +38,9 @@ def check_arms(file: StudyFile) -> None:
     design = file.design
     with file.blamed("task"):
         plan(design.task)
+    with file.blamed("measure"):
+        if design.measure:
+            find_task(design.task).measured_by(design.measure)
     with file.blamed("model"):
         plan(design.task, model=design.model)
     for key in ("settings", "base_training"):
@@ -136,8 +140,7 @@ class Grid:
             sources = [dialogue.id for dialogue in train]
             Random(seed).shuffle(sources)
             copied = set(sources[: round(share_of(*listed(arm.share)) * len(sources))])
-            steps = planned.settings.updates(sum(map(planned.task.size, train)))
-            planned = replace(_changed(planned, steps=steps or None), recipe=None)
+            planned = replace(planned, recipe=None, originals=planned.examples(train))
             train = holding(train, [*train, *(copy for copy in copies if root(copy) in copied)])
         yield Trial(planned, train, seed, group.exam, dev=group.dev, only=group.held_out)
 

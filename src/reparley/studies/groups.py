@@ -75,7 +75,11 @@ class GroupData:
         train, dev = self._side(train, "dev", group.dev, group.dev_size, task.is_labelled)
         assert test
         train, self.dev = kept_apart(train, test, dev, self.notes, published=True)
-        self.exam = Exam(task, test, [self.held_out] if self.held_out else ())
+        self.exam = Exam(
+            task.measured_by(design.measure) if design.measure else task,
+            test,
+            [self.held_out] if self.held_out else (),
+        )
         self.seeds = [seed_of(design.seed, name, draw) for draw in range(design.draws)]
         self._train, self._pool = train, Pool(task, train, ontology=design.ontology)
         self.draws = {shots: [self._draw(shots, seed) for seed in self.seeds] for shots in design.shots}

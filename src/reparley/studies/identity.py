@@ -21,7 +21,7 @@ def job_name(word: str, *parts: object) -> str:
 
 
 def of_corpus(corpus: Corpus) -> object:
-    return describe(corpus).digest, repr(corpus.schema), repr(corpus.database), repr(corpus.knowledge)
+    return describe(corpus).digest, repr(corpus.schema), repr(corpus.database)
 
 
 def of_recipe(recipe: Recipe) -> object:
@@ -33,7 +33,7 @@ def of_recipe(recipe: Recipe) -> object:
 
 def of_plan(plan: Plan) -> object:
     settings = asdict(plan.settings) | {"base": of_files(weights_of(plan.settings, plan.start))}
-    return plan.task.name, plan.model, settings, plan.recipe and of_recipe(plan.recipe)
+    return plan.task.name, plan.model, settings, plan.originals, plan.recipe and of_recipe(plan.recipe)
 
 
 def of_files(files: Iterable[Path]) -> list[str]:
@@ -44,10 +44,12 @@ def weights_of(settings: Settings, start: Path | None = None) -> list[Path]:
     """The files of the model that training starts from. Any download is made here, and not by each worker."""
     from reparley.backends.checkpoints import files, locate
 
-    for folder in [start] if start else settings.folders():
-        if (folder / FILE).is_file():
+    def of(base: str) -> list[Path]:
+        if ((folder := Path(base).expanduser()) / FILE).is_file():
             return sorted(file for file in folder.rglob("*") if file.is_file() and file.name != FILE)
-    return files(locate(settings.base)) if settings.base else []
+        return files(locate(base))
+
+    return [file for base in ([str(start)] if start else settings.bases()) for file in of(base)]
 
 
 @lru_cache(maxsize=1024)

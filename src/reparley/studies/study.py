@@ -6,6 +6,7 @@ from pathlib import Path
 
 from reparley.backends.extras import require
 from reparley.errors import ReparleyError
+from reparley.metrics.tally import sense
 from reparley.pipeline.augment import Progress
 from reparley.report.results import MEAN, Row, Scores, Study
 from reparley.studies.design import Design
@@ -13,7 +14,7 @@ from reparley.studies.groups import Library
 from reparley.studies.publishing import ResultFolder
 from reparley.studies.rows import mean_scores, rows_of, write_table
 from reparley.studies.runner import runner_for
-from reparley.studies.study_file import StudyFile
+from reparley.studies.study_file import BUILT_IN, StudyFile
 from reparley.studies.verdict import ONE_DRAW
 
 
@@ -30,7 +31,7 @@ def study(
     """Run every cell of a study, and write `results.json`, `table.csv` and a report in the folder `output`.
 
     Args:
-        file: A YAML file, or `paper-tracking` or `paper-few-shot`.
+        file: A YAML file, or the name of a built-in study, such as `paper-tracking`.
         profile: One of the file's profiles, whose keys replace the file's own.
         data: The folder that the corpora are named from. Left out, it is the file's.
         workers: Models to train at once. Left out, one for each core.
@@ -40,9 +41,7 @@ def study(
     """
     source = StudyFile(file, profile)
     if data is None and source.is_built_in:
-        raise ReparleyError(
-            f"{file} needs --data: the folder of MultiWOZ, such as `reparley fetch multiwoz-2.1` prints"
-        )
+        raise ReparleyError(f"{file} needs --data: the folder of {BUILT_IN[str(file)]}")
     require("train", "study")
 
     from reparley.report.study_page import write_study_page  # these need the extra
@@ -91,5 +90,6 @@ def _notes(design: Design, rows: Sequence[Row], empty: dict[str, Scores], metric
     if idle := [row for row in rows if row.arm in copying and row.dialogues and not row.result.copied]:
         yield f"These arms made no copies in some cells: {', '.join(dict.fromkeys(row.arm for row in idle))}."
     for group, scores in empty.items():
-        if group != MEAN and all(row.result.score <= scores[metric] for row in rows if row.group == group):
+        gains = (sense(metric) * (row.result.score - scores[metric]) for row in rows if row.group == group)
+        if group != MEAN and all(gain <= 0 for gain in gains):
             yield f"{group}: no arm beats predicting nothing."

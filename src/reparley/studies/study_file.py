@@ -19,7 +19,15 @@ from reparley.studies.design import ALL, Design, Group, Treatment, listed, share
 S = TypeVar("S", bound=Struct)
 
 VERSION = 1
-BUILT_IN = ("paper-tracking", "paper-few-shot")
+_MULTIWOZ = "MultiWOZ, such as `reparley fetch multiwoz-2.1` prints"
+BUILT_IN = {
+    "paper-tracking": _MULTIWOZ,
+    "paper-few-shot": _MULTIWOZ,
+    "paper-knowledge": "DSTC11 Track 5, with knowledge.json in it",
+    "paper-quality": "DCH-2",
+    "paper-nugget": "DCH-2",
+}
+"""With the corpus that each needs."""
 
 
 class StudyFile:
@@ -119,7 +127,7 @@ def _check(design: Design) -> None:
         keys = ("groups", name) if design.groups else ()
         if name == MEAN or (group.service and group.held_out):
             raise RecipeError(f"a group has a `service` or a `held_out` domain, and is not named {MEAN!r}", keys)
-        if group.held_out and design.task == "nlu":
+        if group.held_out and design.task != "state":
             raise RecipeError("only the state task can leave a domain out", (*keys, "held_out"))
         if not group.train or not (group.test or group.test_size):
             raise RecipeError("give `train`, and `test` or `test_size`", keys)

@@ -34,7 +34,7 @@ class Training(Job[T]):
 
     def __init__(self, plan: Plan, train: Corpus, seed: int, dev: Corpus | None = None) -> None:
         self.plan, self.train, self.seed, self.dev = plan, train, seed, dev
-        examples = sum(map(plan.task.size, train))
+        examples = plan.examples(train)
         self.steps = examples and plan.settings.updates(examples)
         self.cost = self.steps
         self.memory, self.on_gpu = needs(plan.settings, identity.weights_of(plan.settings, plan.start))
@@ -132,4 +132,4 @@ class _Unsaved(Destination):
     """A long trial goes on from its checkpoint, like any training, but its model is not wanted."""
 
     def write(self, card: Card, save: Callable[[Path], None]) -> None:
-        self.checkpoint().remove()
+        self.remove_checkpoints()

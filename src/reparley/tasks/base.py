@@ -1,6 +1,7 @@
 """What a task is. It needs no extra: its models are imported only when one is asked for."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
@@ -34,6 +35,10 @@ class Task:
     """A format that lacks any of these, by its `LACKS`, would lose the predictions."""
     topic: ClassVar[str] = "domain"
     """What scores are broken down by, and `--domain` names."""
+    compared: ClassVar[Mapping[str, object]] = {}
+    """The settings that `lift` and `tune` start from, which leave out work that cannot move the main measure."""
+    submission: ClassVar[str] = ""
+    """The format that predictions are written in, if it is not the input's."""
     takes: ClassVar[Collection[str]] = ()
     """The fields of `Aids` that its scorer can use."""
 
@@ -48,6 +53,10 @@ class Task:
     def scorer(self, gold: Corpus, domains: Collection[str] = ()) -> Scorer:
         """The task's measures on a corpus, or on some of its domains."""
         raise NotImplementedError
+
+    def measured_by(self, measure: str) -> "Task":
+        """The same task with another main measure, which a study compares."""
+        raise ReparleyError(f"the {self.name} task is compared by its main measure alone")
 
     def aided_scorer(self, gold: Corpus, domains: Collection[str], aids: Aids) -> Scorer:
         """The scorer of `score`, which may be given more than labels. Only those that the task `takes` are set."""
@@ -65,6 +74,12 @@ class Task:
         """Whether a format has room for predictions."""
         return set(self.features).isdisjoint(registry.get(format).LACKS)
 
+    def as_predictions(self, corpus: Corpus) -> Corpus:
+        """A corpus of predictions, in a format that has room for them."""
+        return replace(
+            corpus, format=self.submission or (corpus.format if self.fits(corpus.format) else "reparley")
+        )
+
     def key(self, dialogue: Dialogue) -> str:
         """What pairs a gold dialogue with its prediction."""
         return dialogue.id
@@ -76,7 +91,16 @@ class Task:
     def require_labels(self, corpus: Corpus) -> None:
         if not any(map(self.is_labelled, corpus)):
             problem = f"the {self.name} task needs {self.needs}, and these dialogues have none"
-            raise InputError(corpus.inputs[0] if corpus.inputs else "", problem)
+            raise InputError(corpus.name, problem)
+
+    def lined_up(self, gold: Corpus, predictions: Corpus) -> tuple[Corpus, Corpus]:
+        """The two corpora of a `score`, checked, and ready to be paired by `key`."""
+        self.require_labels(gold)
+        return gold, predictions
+
+    def remarks(self, corpus: Corpus) -> list[str]:
+        """What a user should know of a corpus before a model is trained or run on it."""
+        return []
 
     def kind(self, dialogue: Dialogue) -> str:
         """`--shots K` draws K dialogues of each kind."""

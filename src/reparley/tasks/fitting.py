@@ -5,12 +5,12 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from reparley.backends.batching import chunks
 from reparley.dialogue.corpus import Corpus
 from reparley.errors import ReparleyError
-from reparley.metrics.tally import Scorer
+from reparley.metrics.tally import Scorer, sense
 from reparley.pipeline.augment import Progress
 from reparley.pipeline.recipe import as_document
 from reparley.tasks.plan import Plan
@@ -19,8 +19,10 @@ from reparley.tasks.trained import Trained
 from reparley.training.card import Card, describe
 from reparley.training.destination import Destination, fit_as_planned
 from reparley.training.feed import Feed, copies_for
-from reparley.training.hardware import seeded
+from reparley.training.hardware import predicting, seeded
 from reparley.training.model import Model
+from reparley.training.staged import Staged
+from reparley.training.staged_fit import fit_stages
 
 
 def carry_out(
@@ -35,7 +37,7 @@ def carry_out(
     progress: Progress | None = None,
 ) -> Trained:
     """Train on a corpus that has been checked. If any domains are `watched`, `dev` is scored on those alone."""
-    examples = sum(map(plan.task.size, corpus))
+    examples = plan.examples(corpus)
     steps, recipe = plan.settings.updates(examples), plan.recipe
     if recipe and not recipe.copies:
         recipe = recipe._replace(copies=copies_for(examples, steps * plan.settings.batch))
@@ -55,14 +57,23 @@ def carry_out(
     )
     trained = Trained(card, network)
     score = partial(_score, trained, plan.task.scorer(dev, watched), dev) if dev else None
-    trained.card = fit_as_planned(card, network, feed.batches(network), destination, score=score, progress=progress)
+    if isinstance(network, Staged):
+        card = fit_stages(card, network, feed, examples, destination, dev=dev, progress=progress)
+        trained.card = replace(card, dev_scores=((card.steps, score()),)) if score else card
+    else:
+        batches = feed.batches(network)
+        trained.card = fit_as_planned(card, network, batches, destination, score=score, progress=progress)
+        with predicting(plan.settings):
+            network.calibrate(dev or corpus)
     if destination:
         destination.write(trained.card, network.save)
     return trained
 
 
 def _score(trained: Trained, scorer: Scorer, dev: Corpus) -> float:
-    return float(scorer.scores(total_of(scorer, paired(dev, trained.predict(dev))))[scorer.metric])
+    """Higher is better, so a distance is negated."""
+    scores = scorer.scores(total_of(scorer, paired(dev, trained.predict(dev))))
+    return sense(scorer.metric) * float(scores[scorer.metric])
 
 
 def _network(plan: Plan, feed: Feed) -> Model[Any, Any, Any]:
@@ -73,6 +84,11 @@ def _network(plan: Plan, feed: Feed) -> Model[Any, Any, Any]:
         network = (
             plan.kind.load(plan.start, plan.settings, labels) if plan.start else plan.kind(plan.settings, labels)
         )
-    if next(chain.from_iterable(map(network.examples, chunks(feed.corpus))), None) is None:
-        raise ReparleyError(f"the {plan.model} model finds nothing to learn from in these dialogues")
+    network.study(feed.corpus)
+    learners = {f"{plan.model} model": network}
+    if isinstance(network, Staged):
+        learners = {f"{name} stage": network.stages[name] for name in network.settings.chosen()}
+    for name, learner in learners.items():
+        if next(chain.from_iterable(map(learner.examples, chunks(feed.corpus))), None) is None:
+            raise ReparleyError(f"the {name} finds nothing to learn from in these dialogues")
     return network

@@ -18,8 +18,8 @@ from reparley.training.settings import Settings
 if TYPE_CHECKING:
     from reparley.training.model import Model
 
-_OF_ONE_RUN = Settings.__struct_fields__[1:]
-"""All of the loop's settings but `base`. A model that is trained further does not pass them on."""
+_OF_ONE_RUN = (*Settings.__struct_fields__[1:], "stages")
+"""The loop's settings but `base`, and `stages`. A model that is trained further does not pass them on."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,11 @@ class Plan:
     start: Path | None
     earlier: Card | None
     """The card of `start`."""
+    originals: int | None = None
+    """The examples to count epochs in, when the corpus has copies among them."""
+
+    def examples(self, corpus: Corpus) -> int:
+        return sum(map(self.task.size, corpus)) if self.originals is None else self.originals
 
     def inputs(self, *corpora: Corpus | None) -> list[Path]:
         """All that a training on these corpora reads, which no output may replace."""

@@ -9,12 +9,11 @@ from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue
 from reparley.dialogue.words import fold
 from reparley.errors import InputError, ReparleyError
-from reparley.formats.dstc11.submission import lacks_logs
+from reparley.formats.wire import note
 from reparley.metrics.tally import Scorer, Tally, groups
 from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.tasks import find_task
 from reparley.tasks.base import Aids
-from reparley.tasks.knowledge.pairing import lined_up
 from reparley.tasks.splits import part
 
 Pairing = Callable[[Dialogue], str]
@@ -42,18 +41,19 @@ def score(
     """
     job, gold = find_task(task), part(as_corpus(gold), split)
     domains = [domains] if isinstance(domains, str) else domains
-    grounded = job.name == "knowledge"
-    if not (grounded and lacks_logs(gold)):
-        job.require_labels(gold)
+    gold, predictions = job.lined_up(gold, as_corpus(predictions))
     aids = Aids(meteor, None if train is None else as_corpus(train))
     for name, given in aids._asdict().items():
         if given and name not in job.takes:
             raise ReparleyError(f"--{name} plays no part in scoring the {task} task")
     scorer = job.aided_scorer(gold, domains, aids)
-    gold, predictions = lined_up(gold, as_corpus(predictions)) if grounded else (gold, as_corpus(predictions))
     pairs = paired(gold, predictions, job.key, spare=split is not None)
-    if not (total := total_of(scorer, pairs, on_topic=bool(domains))):
-        raise InputError(gold.inputs[0] if gold.inputs else "", f"no dialogue is about {' or '.join(domains)}")
+    try:
+        total = total_of(scorer, pairs, on_topic=bool(domains))
+    except InputError as error:
+        raise InputError(error.path or predictions.name, error.problem, error.place) from None
+    if not total:
+        raise InputError(gold.name, f"no dialogue is about {' or '.join(domains)}")
     return scorer.scores(total)
 
 
@@ -74,7 +74,7 @@ def paired(
 
     Whatever does not match up raises `InputError`, but `spare` allows predictions to be left over.
     """
-    file = predictions.inputs[0] if predictions.inputs else ""
+    file = predictions.name
     unread, early = iter(predictions), defaultdict[str, deque[Dialogue]](deque)
     for dialogue in gold:
         while (wanted := key(dialogue)) not in early:
@@ -100,6 +100,8 @@ def _named(dialogue: Dialogue) -> str:
 
 
 def _mismatch(gold: Dialogue, predicted: Dialogue) -> str | None:
+    if note(predicted.extra, "submitted"):  # a DialEval submission has neither text nor speakers
+        return None
     said, heard = ([turn.text for turn in d.turns if turn.speaker == "user"] for d in (gold, predicted))
     if len(said) != len(heard):
         return f"it has {len(heard)} user turns, and the gold dialogue has {len(said)}"

@@ -35,7 +35,7 @@ def train(
     """Train a model, and save it in the folder `output` if that is given.
 
     Args:
-        task: `state` or `nlu`.
+        task: `state`, `nlu`, `knowledge`, `quality` or `nugget`.
         corpus: The training dialogues. Those that the corpus itself holds out are left out.
         recipe: Makes fresh copies for each epoch. Left out, there is no augmentation.
         copies: For each dialogue in each epoch. Left out, it is the recipe's, or more the less data there is.
@@ -62,6 +62,7 @@ def train(
         if left_out:
             notes.append(f"Training dialogues left out for repeating a development dialogue: {left_out:,}.")
     planned.task.require_labels(corpus)
+    notes += planned.task.remarks(corpus)
     return carry_out(
         planned, corpus, check_seed(seed), notes=notes, dev=held, destination=destination, progress=progress
     )

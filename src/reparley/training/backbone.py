@@ -46,7 +46,7 @@ class Backbone(nn.Module):
         writer: Any = None,
     ) -> None:
         super().__init__()
-        folder = _locate(settings.base)
+        self.folder = folder = locate_base(settings.base)
         # PyTorch's fused attention has a slow backward pass on CPUs.
         attention = "eager" if device_for(settings).type == "cpu" else None
         with _opening(settings.base):
@@ -79,17 +79,21 @@ class Backbone(nn.Module):
         self._splitter.enable_truncation(self.tokens)
         self._splitter.encode_special_tokens = True  # a "[SEP]" that a user typed is only text
 
-    def encode(self, texts: Sequence[str] | Sequence[tuple[str, str]]) -> list[Encoding]:
+    def encode(self, texts: Sequence[str | tuple[str, str]]) -> list[Encoding]:
         """Texts, or pairs of them, as tokens with their offsets."""
         encodings: list[Encoding] = self._splitter.encode_batch(list(texts))
         return encodings
+
+    def decode(self, rows: Sequence[Sequence[int]]) -> list[str]:
+        texts: list[str] = self._splitter.decode_batch(list(rows), skip_special_tokens=True)
+        return texts
 
     def freeze(self, layers: int = 0) -> None:
         """Keep the embeddings and the lowest `layers` as they are, which saves time. The top two always learn."""
         layers = min(layers, self.network.config.num_hidden_layers - 2)
         for name, weight in self.network.named_parameters():
             layer = _LAYER.search(f".{name}")
-            if int(layer[1]) < layers if layer else "embed" in name or name.startswith("shared."):
+            if int(layer[1]) < layers if layer else "embed" in name or ".shared." in f".{name}":
                 weight.requires_grad_(False)
 
     def inputs(self, tokens: Tensor) -> dict[str, Tensor]:
@@ -128,7 +132,7 @@ class Backbone(nn.Module):
             raise ValueError(f"it has no vocabulary: {' or '.join(sorted(names))} is missing")
 
 
-def _locate(name: str) -> Path:
+def locate_base(name: str) -> Path:
     """A folder that `pretrain` or `train` wrote stands for the backbone in it."""
     folder = Path(name).expanduser()
     return locate(str(folder / BASE) if (folder / FILE).is_file() and (folder / BASE).is_dir() else name)

@@ -59,6 +59,8 @@ def describe(corpus: Corpus) -> Data:
     summed, count = blake2b(digest_size=16), 0
     for count, dialogue in enumerate(corpus, 1):  # noqa: B007
         summed.update(msgspec.json.encode(dialogue, enc_hook=repr))
+    for subject in corpus.knowledge:
+        summed.update(msgspec.json.encode(subject, enc_hook=repr))
     return Data(count, summed.hexdigest(), tuple(file.name for file in corpus.inputs))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from glob import escape
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +14,7 @@ from reparley.training.card import FILE, Card, fingerprint, write_card
 from reparley.training.checkpoint import Checkpoint
 from reparley.training.learner import Example, Learner
 from reparley.training.loop import fit
-
-_FILES = (FILE, "labels.json", "heads.safetensors", "base", "base/*")
-"""What a model's folder holds, and so what `--force` may remove."""
+from reparley.training.model import FILES
 
 
 @dataclass(frozen=True)
@@ -29,10 +28,19 @@ class Destination:
     def __post_init__(self) -> None:
         refuse_unsafe(self.folder, self.inputs, force=self.force, replaceable=self._replaceable, is_folder=True)
 
-    def checkpoint(self, *identity: object) -> Checkpoint:
-        """It is replaced and removed without `force`, so its name is one that no file of the user's has."""
+    def checkpoint(self, *identity: object, stage: str = "") -> Checkpoint:
+        """It is replaced and removed without `force`, so its name is one that no file of the user's has.
+
+        A finished `stage` has one of its own, since the next takes over the loop's.
+        """
         folder = self.folder.resolve()
-        return Checkpoint(folder.with_name(f"{folder.name}.reparley-checkpoint"), fingerprint(*identity))
+        name = f"{folder.name}.reparley-checkpoint{stage and f'-{stage}'}"
+        return Checkpoint(folder.with_name(name), fingerprint(*identity))
+
+    def remove_checkpoints(self) -> None:
+        file = self.checkpoint().file
+        for found in file.parent.glob(f"{escape(file.name)}*"):
+            found.unlink()
 
     def write(self, card: Card, save: Callable[[Path], None]) -> None:
         with staged([self.folder], self.inputs, force=self.force, replaceable=self._replaceable, folders=True) as (
@@ -40,10 +48,10 @@ class Destination:
         ):
             save(output.stage)
             write_card(card, output.stage)
-        self.checkpoint().remove()
+        self.remove_checkpoints()
 
     def _replaceable(self) -> Sequence[str]:
-        return _FILES if (self.folder / FILE).is_file() else ()
+        return (FILE, *FILES) if (self.folder / FILE).is_file() else ()
 
 
 def fit_as_planned(
@@ -54,12 +62,23 @@ def fit_as_planned(
     *,
     score: Callable[[], float] | None = None,
     progress: Progress | None = None,
+    stage: str = "",
 ) -> Card:
-    """Make the updates that a card plans, and return it with what came of them."""
-    checkpoint = destination.checkpoint(card) if destination else None
-    history = fit(
-        learner, batches, card.steps, seed=card.seed, score=score, checkpoint=checkpoint, progress=progress
-    )
+    """Make the updates that a card plans, and return it with what came of them.
+
+    If more training is to follow, the result is kept under the name of its `stage`, and a rerun skips it.
+    """
+    result = destination.checkpoint(card, stage=stage) if destination and stage else None
+    if result and (saved := result.load()):
+        history, weights = saved
+        learner.eval().load_state_dict(weights, strict=False)
+    else:
+        checkpoint = destination.checkpoint(card) if destination else None
+        history = fit(
+            learner, batches, card.steps, seed=card.seed, score=score, checkpoint=checkpoint, progress=progress
+        )
+        if result:
+            result.save(history, {name: it.detach() for name, it in learner.named_parameters() if it.requires_grad})
     return replace(
         card,
         steps=history.step,

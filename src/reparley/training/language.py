@@ -1,17 +1,13 @@
-"""What a pretrained network's own output head does: the loss of filling in or writing tokens, and generation.
+"""What a pretrained network's own output head does: the loss of filling in or writing tokens.
 
 Rows of tokens are filled up with -1. The head is as wide as the vocabulary, so it runs only where it is needed.
 """
 
 from typing import Any
 
-import torch
 from torch import Tensor, nn
 
 from reparley.training.backbone import Backbone
-
-_CACHE_NAMES = {"cache", "past_key_values"}
-"""Transformers has renamed it."""
 
 
 def filling_loss(backbone: Backbone, tokens: Tensor, targets: Tensor) -> Tensor:
@@ -25,35 +21,6 @@ def writing_loss(backbone: Backbone, tokens: Tensor, targets: Tensor) -> Tensor:
     fed = nn.functional.pad(targets[:, :-1].clamp(min=0), (1, 0), value=network.config.decoder_start_token_id)
     inputs = backbone.inputs(tokens)
     return _loss(backbone, network.get_decoder(), targets, **inputs, decoder_input_ids=fed, use_cache=False)
-
-
-def generate(backbone: Backbone, tokens: Tensor, limit: int) -> list[str]:
-    """What an encoder-decoder writes greedily, in up to `limit` tokens. A finished row leaves the batch."""
-    network, inputs = backbone.network, backbone.inputs(tokens)
-    states, mask = network.get_encoder()(**inputs).last_hidden_state, inputs["attention_mask"]
-    written: list[list[int]] = [[] for _ in tokens]
-    rows = torch.arange(len(tokens), device=tokens.device)
-    latest, carried = torch.full_like(rows, network.config.decoder_start_token_id), dict[str, Any]()
-    for _ in range(limit):
-        output = network(
-            encoder_outputs=(states,),
-            attention_mask=mask,
-            decoder_input_ids=latest[:, None],
-            use_cache=True,
-            **carried,
-        )
-        (name,) = output.keys() & _CACHE_NAMES
-        latest, carried = output.logits[:, -1, : len(backbone.tokenizer)].argmax(-1), {name: output[name]}
-        going = (latest != backbone.tokenizer.eos_token_id).nonzero()[:, 0]
-        if not len(going):
-            break
-        if len(going) < len(rows):
-            rows, latest, states, mask = rows[going], latest[going], states[going], mask[going]
-            carried[name].batch_select_indices(going)
-        for row, token in zip(rows.tolist(), latest.tolist(), strict=True):
-            written[row].append(token)
-    texts: list[str] = backbone.tokenizer.backend_tokenizer.decode_batch(written, skip_special_tokens=True)
-    return texts
 
 
 def _loss(backbone: Backbone, body: nn.Module, targets: Tensor, **inputs: object) -> Tensor:

@@ -10,7 +10,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from reparley.dialogue.corpus import Schema
+from reparley.dialogue.corpus import Corpus, Schema
 from reparley.dialogue.model import Dialogue
 from reparley.errors import InputError
 from reparley.training.backbone import BASE, Backbone
@@ -19,7 +19,9 @@ from reparley.training.settings import Settings
 
 L = TypeVar("L", bound=Struct)
 
-HEADS, LABELS = "heads.safetensors", "labels.json"
+HEADS, LABELS, STAGES, KNOWLEDGE = "heads.safetensors", "labels.json", "stages", "knowledge.json"
+FILES = (LABELS, HEADS, BASE, f"{BASE}/*", STAGES, f"{STAGES}/*", KNOWLEDGE)
+"""All that a model may save."""
 
 
 class Model(Learner[S, Example], Generic[S, L, Example]):
@@ -37,6 +39,15 @@ class Model(Learner[S, Example], Generic[S, L, Example]):
     def gather(cls, settings: S, dialogues: Iterable[Dialogue], schema: Schema, known: L | None) -> L:
         """The labels to predict. Those already `known` keep their places, so that their weights still fit."""
         raise NotImplementedError
+
+    def study(self, corpus: Corpus) -> None:
+        """Before training: take from a corpus whatever is needed beside its dialogues."""
+
+    def calibrate(self, dialogues: Iterable[Dialogue]) -> None:
+        """After training: fit whatever turns outputs into answers, on the development set if there is one."""
+
+    def consult(self, corpus: Corpus) -> None:
+        """Before some of a corpus's dialogues are predicted: take whatever is needed beside them."""
 
     def predict(self, dialogues: Sequence[Dialogue]) -> list[Dialogue]:
         """Label dialogues that the task has stripped of all that a model may not see."""

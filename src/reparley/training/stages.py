@@ -1,6 +1,5 @@
 """Pre-training's stages: a fresh head alone, open-domain text, and the task's. A rerun skips finished ones."""
 
-from dataclasses import replace as changed
 from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
@@ -11,7 +10,6 @@ from reparley.errors import InputError
 from reparley.pipeline.augment import Progress
 from reparley.training.backbone import BASE
 from reparley.training.card import PRETRAIN, Card, describe
-from reparley.training.checkpoint import Checkpoint, History
 from reparley.training.destination import Destination, fit_as_planned
 from reparley.training.feed import Feed
 from reparley.training.restorer import PretrainSettings, Restorer
@@ -69,30 +67,14 @@ def run_stages(
         done += stage.steps
     assert start
     destination.write(start, lambda folder: learner.backbone.save(folder / BASE))
-    for name in (_HEAD, _DOMAIN):
-        _result_of(name, destination.checkpoint()).remove()
     return start
 
 
 def _run(learner: Restorer, stage: Stage, planned: Card, destination: Destination, progress: Progress) -> Card:
     learner.settings = stage.settings
     learner.train_only(fresh=stage.name == _HEAD)
-    result = _result_of(stage.name, destination.checkpoint(planned))
-    if saved := result.load():
-        history, weights = saved
-        learner.load_state_dict(weights, strict=False)
-        return replace(planned, loss=history.loss, seconds=history.seconds)
-    batches = Feed(stage.text, planned.seed).batches(learner)
-    card = fit_as_planned(planned, learner, batches, destination, progress=progress)
-    if stage.name != _TASK:
-        weights = {name: weight.detach() for name, weight in learner.named_parameters() if weight.requires_grad}
-        result.save(History(card.steps, card.loss, seconds=card.seconds), weights)
-    return card
-
-
-def _result_of(stage: str, checkpoint: Checkpoint) -> Checkpoint:
-    """Where a finished stage's weights wait, since the next stage takes over the loop's own checkpoint."""
-    return changed(checkpoint, file=checkpoint.file.with_name(f"{checkpoint.file.name}-{stage}"))
+    batches, name = Feed(stage.text, planned.seed).batches(learner), "" if stage.name == _TASK else stage.name
+    return fit_as_planned(planned, learner, batches, destination, progress=progress, stage=name)
 
 
 def _utterances(learner: Restorer, text: Corpus) -> int:

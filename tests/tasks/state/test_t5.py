@@ -12,7 +12,8 @@ from builders import dialogue, system, user
 from reparley import Corpus, ReparleyError, State, Turn
 from reparley.tasks.state.spelling import SlotSpelling
 from reparley.tasks.state.t5.notation import Alphabet, Notation
-from reparley.training.language import generate, writing_loss
+from reparley.training.decoding import generate
+from reparley.training.language import writing_loss
 from tiny_trackers import accuracy, hotel_corpus
 from tiny_trainees import toy_corpus
 

@@ -8,21 +8,28 @@ from msgspec.structs import replace
 from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.knowledge import QUOTED, REFERENCES, cited_domains, instances, is_response
 from reparley.dialogue.model import Dialogue, Turn
+from reparley.errors import ReparleyError, unknown
 from reparley.formats.dstc11.instances import without_idle_label
-from reparley.formats.dstc11.submission import as_predictions, require_logs
-from reparley.metrics.knowledge import KnowledgeScorer
+from reparley.formats.dstc11.submission import as_predictions, lacks_logs, require_logs
+from reparley.metrics.knowledge import HEADLINES, KnowledgeScorer
 from reparley.tasks.base import Aids, Task
+from reparley.tasks.knowledge.checks import unreviewed
+from reparley.tasks.knowledge.pairing import lined_up
 
 
 class KnowledgeTask(Task):
     name = "knowledge"
     needs = "responses that draw on knowledge"
     features = ("citations",)
+    compared = {"stages": "detect,select"}
     takes = ("meteor",)
     models = {
         "aspects": "reparley.tasks.knowledge.model:AspectModel",
         "cross-encoder": "reparley.tasks.knowledge.model:CrossEncoderModel",
     }
+
+    def __init__(self, metric: str = HEADLINES[0]) -> None:
+        self._metric = metric
 
     def is_labelled(self, dialogue: Dialogue) -> bool:
         return self.size(dialogue) > 0
@@ -30,6 +37,14 @@ class KnowledgeTask(Task):
     def require_labels(self, corpus: Corpus) -> None:
         require_logs(corpus)
         super().require_labels(corpus)
+
+    def lined_up(self, gold: Corpus, predictions: Corpus) -> tuple[Corpus, Corpus]:
+        if not lacks_logs(gold):
+            self.require_labels(gold)
+        return lined_up(gold, predictions)
+
+    def remarks(self, corpus: Corpus) -> list[str]:
+        return unreviewed(corpus.knowledge)
 
     def blind(self, dialogue: Dialogue) -> Dialogue:
         """A final response goes. Earlier ones stay as history, with nothing to tell them from other turns."""
@@ -44,7 +59,12 @@ class KnowledgeTask(Task):
         return {domain for _, answer in instances(dialogue) for domain in cited_domains(answer)}
 
     def scorer(self, gold: Corpus, domains: Collection[str] = ()) -> KnowledgeScorer:
-        return KnowledgeScorer(gold, domains)
+        return KnowledgeScorer(gold, domains, metric=self._metric)
+
+    def measured_by(self, measure: str) -> "KnowledgeTask":
+        if measure not in HEADLINES:
+            raise ReparleyError(unknown("measure", measure, HEADLINES))
+        return KnowledgeTask(measure)
 
     def aided_scorer(self, gold: Corpus, domains: Collection[str], aids: Aids) -> KnowledgeScorer:
         return KnowledgeScorer(gold, domains, meteor=aids.meteor)

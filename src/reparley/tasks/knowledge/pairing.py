@@ -18,9 +18,9 @@ def lined_up(gold: Corpus, predictions: Corpus) -> tuple[Corpus, Corpus]:
         logs = not (lacks_logs(gold) or lacks_logs(predictions))
         true, found = _numbered(gold, logs=logs), _numbered(predictions, logs=logs)
         if len(true) != len(found):
-            source = gold.inputs[0] if gold.inputs else "the gold dialogues"
+            source = gold.name or "the gold dialogues"
             problem = f"it has {len(found):,} predictions for the {len(true):,} instances of {source}"
-            raise InputError(_file(predictions), f"{problem}; the two are matched by position")
+            raise InputError(predictions.name, f"{problem}; the two are matched by position")
         gold, predictions = (
             replace(gold, parts=Corpus.of(true).parts),
             replace(predictions, parts=Corpus.of(found).parts),
@@ -28,7 +28,7 @@ def lined_up(gold: Corpus, predictions: Corpus) -> tuple[Corpus, Corpus]:
     if not gold.knowledge:
         return gold, predictions
     snippets = Snippets([*gold.knowledge, *(subject for dialogue in gold for subject in dialogue.knowledge)])
-    return gold, predictions.through(lambda dialogues: _checked(dialogues, snippets, _file(predictions)))
+    return gold, predictions.through(lambda dialogues: _checked(dialogues, snippets, predictions.name))
 
 
 def _numbered(corpus: Corpus, *, logs: bool) -> list[Dialogue]:
@@ -53,7 +53,3 @@ def _checked(dialogues: Iterable[Dialogue], snippets: Snippets, file: Path | str
         except ValueError as error:
             raise InputError(file, str(error), f"instance {dialogue.id}") from None
         yield dialogue
-
-
-def _file(corpus: Corpus) -> Path | str:
-    return corpus.inputs[0] if corpus.inputs else ""

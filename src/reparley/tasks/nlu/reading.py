@@ -39,7 +39,7 @@ def read(backbone: Backbone, places: Sequence[tuple[Dialogue, int]]) -> list[lis
     while unread:
         waiting, unread = unread, {}
         texts = [_input(*places[n], words) for n, words in waiting.items()]
-        for (n, words), encoding in zip(waiting.items(), backbone.encode(texts), strict=True):  # type: ignore[arg-type]
+        for (n, words), encoding in zip(waiting.items(), backbone.encode(texts), strict=True):
             starts = [0, *accumulate(end - start + 1 for start, end in words)]
             owners = [
                 bisect_right(starts, max(start, end - 1)) - 1 if words and sequence == 0 else -1

@@ -16,7 +16,8 @@ from reparley.tasks.state.spelling import SlotSpelling, Spellings, said_by
 from reparley.tasks.state.t5.notation import Alphabet, Notation
 from reparley.tasks.state.tracker import Position, Tracker
 from reparley.training.backbone import Backbone
-from reparley.training.language import generate, writing_loss
+from reparley.training.decoding import generate
+from reparley.training.language import writing_loss
 from reparley.training.settings import Count, Fraction, Positive, Settings
 
 _BATCH_TOKENS = 4096

@@ -1,0 +1,91 @@
+"""The settings of the knowledge models. Those without a stage's name in front are the selector's too."""
+
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta
+
+from reparley.training.settings import Count, Fraction, Positive, Whole
+from reparley.training.staged import StagedSettings
+
+Logit = Annotated[float, Meta(ge=-1e6, le=1e6)]
+
+
+class KnowledgeSettings(StagedSettings, frozen=True, kw_only=True):
+    """An epoch is as many examples as there are turns that seek knowledge."""
+
+    order: ClassVar[tuple[str, ...]] = ("detect", "select", "generate")
+    of_running: ClassVar[tuple[str, ...]] = (
+        *StagedSettings.of_running,
+        *("stages", "matching", "threshold", "floor"),
+        *("decoding", "new_tokens", "beams", "length_penalty", "temperature", "top_p", "alpha", "k"),
+    )
+
+    base: str = "sentence-transformers/all-MiniLM-L6-v2"
+    epochs: Positive = 1.0
+    min_steps: Count = 120
+    batch: Count = 4
+    rate: Positive = 2e-4
+    head_rate: Positive = 3e-3
+    frozen: Whole = 2
+    dropout: Fraction = 0.0
+    turns: Count = 1
+    """How many are read, back from the question."""
+    tokens: Count = 96
+
+    detect_epochs: Positive = 4.0
+    detect_batch: Count = 32
+    detect_turns: Count = 1
+    detect_tokens: Count = 96
+
+    matching: Literal["names", "paper"] = "names"
+    threshold: Logit | Literal["tuned"] = 0.0
+    """Snippets that score above it are selected."""
+    floor: Logit = -4.0
+    """If none is, the best one is still selected, unless it scores below this."""
+
+    generate_base: str = "facebook/bart-base"
+    generate_epochs: Positive = 2.0
+    generate_batch: Count = 8
+    generate_rate: Positive = 1e-4
+    generate_warmup: Fraction = 0.1
+    generate_turns: Count = 1
+    generate_tokens: Count = 320
+    decoding: Literal["beam", "greedy", "sample", "contrastive"] = "beam"
+    new_tokens: Count = 60
+    beams: Annotated[int, Meta(ge=1, le=64)] = 4
+    length_penalty: Annotated[float, Meta(ge=0, le=10)] = 1.0
+    temperature: Positive = 0.7
+    top_p: Fraction = 0.9
+    alpha: Fraction = 0.4
+    k: Annotated[int, Meta(ge=1, le=64)] = 4
+
+
+class CrossEncoderSettings(KnowledgeSettings, frozen=True, kw_only=True):
+    """The organisers' baseline, with their accumulated batches as one."""
+
+    base: str = "microsoft/deberta-v3-base"
+    epochs: Positive = 3.0
+    batch: Count = 8
+    rate: Positive = 3e-5
+    head_rate: Positive = 3e-5
+    frozen: Whole = 0
+    dropout: Fraction = 0.1
+    turns: Count = 100
+    tokens: Count = 510
+
+    detect_epochs: Positive = 20.0
+    detect_batch: Count = 16
+    detect_turns: Count = 100
+    detect_tokens: Count = 510
+
+    matching: Literal["names", "paper"] = "paper"
+    threshold: Logit | Literal["tuned"] = "tuned"
+    floor: Logit = 5.0
+
+    generate_epochs: Positive = 10.0
+    generate_batch: Count = 16
+    generate_rate: Positive = 3e-5
+    generate_warmup: Fraction = 0.2
+    generate_turns: Count = 100
+    generate_tokens: Count = 766
+    beams: Annotated[int, Meta(ge=1, le=64)] = 5

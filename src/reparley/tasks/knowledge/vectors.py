@@ -1,0 +1,43 @@
+"""Keeps the vectors of snippets, so that a question costs one short pass through the encoder."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+
+from reparley.backends.cache import identity
+from reparley.backends.home import root
+from reparley.training.card import fingerprint
+
+_IN_MEMORY = 4096
+"""Lists of texts. One subject's take about 100 kB."""
+
+
+class Vectors:
+    """The vectors of a list of texts, made when first asked for.
+
+    Those of a saved model, which is in `folder`, are also kept on disk. A damaged file counts as absent.
+    """
+
+    def __init__(
+        self, encode: Callable[[Sequence[str]], Tensor], folder: Path | None = None, *variant: object
+    ) -> None:
+        self._encode = encode
+        self._folder = folder and root() / "vectors" / fingerprint(identity(folder), *variant)
+        self.of = lru_cache(_IN_MEMORY)(self._of)
+
+    def _of(self, texts: tuple[str, ...]) -> Tensor:
+        if self._folder is None:
+            return self._encode(texts).cpu()
+        file = self._folder / f"{fingerprint(texts)}.safetensors"
+        with suppress(OSError, SafetensorError):
+            return load_file(file)["vectors"].clone()
+        vectors = self._encode(texts).cpu()
+        with suppress(OSError, SafetensorError):  # without room for them, they are only made again
+            self._folder.mkdir(parents=True, exist_ok=True)
+            save_file({"vectors": vectors}, file)
+        return vectors
