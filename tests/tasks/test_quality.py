@@ -47,7 +47,7 @@ def data(tmp_path_factory):
 @pytest.fixture(scope="module")
 def tiny(tiny_bert):
     return lambda model="quick", **more: (
-        {"base": tiny_bert, "steps": 40, "batch": 8, "dropout": 0} | FAST[model] | more
+        {"base": tiny_bert, "steps": 40, "batch": 8, "dropout": 0, "precision": "fp32"} | FAST[model] | more
     )
 
 
@@ -93,12 +93,15 @@ def test_a_model_beats_the_best_constant_and_is_the_same_once_saved(data, tiny, 
     assert {tuple(entry) for entry in json.loads(written.path.read_text())} == {("id", task)}
     scores = reparley.score(task, data / "test.json", written.path, train=data / "train.json")
     assert scores[metric] < 0.6 * scores["baselines"]["best_constant"][metric]
-    assert list(reparley.predict(tmp_path / "model", data / "test.json")) == list(predicted)
+    assert list(reparley.load(tmp_path / "model", {"precision": "fp32"}).predict(data / "test.json")) == list(
+        predicted
+    )
 
 
 @pytest.mark.parametrize("model", FAST)
-def test_odd_dialogues_are_rated_on_each_spoken_turn(data, tiny, model):
-    trained = reparley.train("nugget", data / "train.json", model=model, settings=tiny(model, steps=1))
+def test_odd_dialogues_are_rated_on_each_spoken_turn_in_bf16_too(data, tiny, model):
+    chosen = tiny(model, steps=1, precision="bf16")
+    trained = reparley.train("nugget", data / "test.json", model=model, settings=chosen)
     prompted = Dialogue("p", (Turn("instructions", "Be kind."), Turn("user", "")))
     long = talk(*["我要退货 [SEP] " * 60, "ok"] * 8)
     for dialogue in trained.predict([Dialogue("none", ()), prompted, long]):
@@ -232,4 +235,8 @@ def test_a_study_calls_the_lower_distance_a_gain(data, tiny, tmp_path):
     untrained, trained = found.rows
     assert (trained.verdict, 0 < trained.result.dev < untrained.result.dev) == ("gain", True)
     assert not any("no arm beats" in note for note in found.notes)
-    assert f"| {trained.result.score:.4f} | +0." in (tmp_path / "out" / "table.md").read_text()
+    tables = (tmp_path / "out" / "table.md").read_text()
+    assert (f"| {trained.result.score:.4f} | +0." in tables, "| nugget JSD | nugget RNSS |" in tables) == (
+        True,
+        True,
+    )

@@ -44,7 +44,7 @@ class RatingScorer:
         for domain in sorted(self._only - (known := {domain for dialogue in gold for domain in dialogue.domains})):
             raise ReparleyError(unknown("domain", domain, known))
         self.scales = self._scales(gold)
-        self.criteria = list(dict.fromkeys(question.criterion for question in self.scales))
+        self.criteria = sorted(dict.fromkeys(question.criterion for question in self.scales), key=ACTION.__eq__)
         self._main = set(self.criteria) - {ACTION} or {ACTION}
         self._baselines: dict[str, dict[Question, dict[str, Shares]]] = {}
         self._fitted_on = ""

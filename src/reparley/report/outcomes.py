@@ -6,7 +6,7 @@ from textwrap import wrap
 
 from reparley.metrics.tally import sense
 from reparley.report.results import Lift, Scores, Study, Tuning, Verdict
-from reparley.report.tables import lift_table, overall, score_table, study_table
+from reparley.report.tables import lift_table, overall, score_table, study_tables
 from reparley.report.text import counted
 from reparley.report.wording import PERCENT, RAW, duration, measure, methods_of, unit_of
 from reparley.tasks import find_task
@@ -88,7 +88,7 @@ def result_lines(result: Lift | Tuning | Study) -> Iterator[str]:
 
 def _lift_lines(lift: Lift) -> Iterator[str]:
     """The table, and under it each verdict in words."""
-    yield f"{measure(lift.metric)}{unit_of(lift.metric).phrase}, on {counted(lift.test_dialogues, 'test dialogue')}:"
+    yield f"{_measured(lift.metric)}, on {counted(lift.test_dialogues, 'test dialogue')}:"
     yield ""
     yield from lift_table(lift).lines()
     yield ""
@@ -115,16 +115,15 @@ def _study_lines(study: Study) -> Iterator[str]:
     yield study.title
     yield study_caption(study)
     yield ""
-    yield from study_table(study).lines()
-    yield ""
+    for table in study_tables(study):
+        yield from (*table.lines(), "")
     yield from (sentence for sentence, _ in study_verdicts(study))
     yield from (f"Note: {note}" for note in study_notes(study))
 
 
 def study_caption(study: Study) -> str:
     draws = counted(study.draws, "draw")
-    measured = measure(study.metric) + unit_of(study.metric).phrase
-    return f"{measured}, over {draws}. The baseline is the arm {study.arms[0]!r}."
+    return f"{_measured(study.metric)}, over {draws}. The baseline is the arm {study.arms[0]!r}."
 
 
 def study_verdicts(study: Study) -> Iterator[tuple[str, Verdict | None]]:
@@ -152,6 +151,10 @@ def study_notes(study: Study) -> Iterator[str]:
             sentence = f"{where}{size_of(row.shots)}, {row.arm} combines {' and '.join(row.chosen)}."
             yield sentence[0].upper() + sentence[1:]
     yield from dict.fromkeys(f"{quoted.label} is quoted, not rerun: {quoted.source}" for quoted in study.quoted)
+
+
+def _measured(metric: str) -> str:
+    return measure(metric) + unit_of(metric).phrase
 
 
 def size_of(shots: str) -> str:

@@ -9,7 +9,7 @@ from reparley.report.breakdown import INTERVAL, Breakdown, break_down
 from reparley.report.outcomes import size_of, study_caption, study_notes, study_verdicts
 from reparley.report.plots import Mark
 from reparley.report.results import Row, Study
-from reparley.report.tables import Table, escaped, group_table, overall, study_table
+from reparley.report.tables import Table, escaped, group_table, overall, study_tables
 from reparley.report.templates import render
 from reparley.report.text import counted
 from reparley.tasks import find_task
@@ -27,7 +27,7 @@ class Group(NamedTuple):
 
 def write_study_page(result: Study, folder: Path) -> None:
     """Write `report.html`, which needs no other file; its table as `table.md`; and its main plots as SVG."""
-    table, caption, notes = study_table(result), study_caption(result), list(study_notes(result))
+    tables, caption, notes = study_tables(result), study_caption(result), list(study_notes(result))
     drawn = _plots(result, overall(result))
     if len(result.groups) > 1:
         drawn["groups.svg"] = _by_group(result)
@@ -39,7 +39,7 @@ def write_study_page(result: Study, folder: Path) -> None:
         verdicts=list(study_verdicts(result)),
         plots=drawn.values(),
         caption=caption,
-        table=table,
+        tables=tables,
         notes=notes,
         groups=[_group(result, name) for name in result.groups],
         facts={
@@ -51,7 +51,7 @@ def write_study_page(result: Study, folder: Path) -> None:
             "Interval": f"{INTERVAL} Each interval stands alone: among many arms, the top one is partly luck.",
         },
     )
-    markdown = "\n\n".join([escaped(caption), table.markdown(), *map(escaped, notes)]) + "\n"
+    markdown = "\n\n".join([escaped(caption), *map(Table.markdown, tables), *map(escaped, notes)]) + "\n"
     for name, text in (drawn | {"table.md": markdown, "report.html": page}).items():
         (folder / name).write_text(text, encoding="utf-8")
 

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from reparley.metrics.tally import DISTANCES
 from reparley.report.results import MEAN, Lift, Quoted, Row, Scores, Study
 from reparley.report.text import printable
-from reparley.report.wording import measure, unit_of
+from reparley.report.wording import RAW, measure, unit_of
 
 NOTHING = "predict nothing"
 WITHOUT, WITH = "without augmentation", "with augmentation"
@@ -116,6 +117,21 @@ def study_table(study: Study) -> Table:
             *map(published, study.quoted),
         ],
     )
+
+
+def study_tables(study: Study) -> list[Table]:
+    """The main table; and for ratings, every distance on every criterion, as DialEval reports them."""
+    rows = [row for row in study.rows if row.group != MEAN]
+    by_criterion = [row.result.scores.get("criteria", {}) for row in rows]
+    columns = dict.fromkeys(
+        (name, key) for some in by_criterion for name, scores in some.items() for key in scores if key in DISTANCES
+    )
+    lines = [
+        [row.group, row.arm, row.shots, *(RAW.score(some.get(name, {}).get(key)) for name, key in columns)]
+        for row, some in zip(rows, by_criterion, strict=True)
+    ]
+    head = ["Group", "Arm", "Shots", *(f"{name} {measure(key)}" for name, key in columns)]
+    return [study_table(study), *([Table(head, lines)] if columns else [])]
 
 
 def group_table(rows: Sequence[Row], metric: str) -> Table:

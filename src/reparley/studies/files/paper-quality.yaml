@@ -3,7 +3,7 @@ title: Dialogue quality on DCH-2
 description: >-
   The organisers' BiLSTM, the paper's XLM-RoBERTa with its own loss and rates, and this project's models, on the
   English and Chinese dialogues. The test annotations are not part of DCH-2, so the development set is scored, and
-  300 training dialogues pick the weights. The report has NMD for each of A, S and E, and results.json RSNOD too.
+  300 training dialogues pick the weights.
 task: quality
 dev_size: 300
 groups:

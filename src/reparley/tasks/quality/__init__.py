@@ -10,7 +10,7 @@ from reparley.tasks.quality.rating_task import RatingTask
 class QualityTask(RatingTask):
     name = "quality"
     needs = "ratings of whole dialogues"
-    measured_by = QualityScorer
+    scoring = QualityScorer
     models = {
         "quick": "reparley.tasks.quality.quick:QuickQuality",
         "paper": "reparley.tasks.quality.paper:PaperQuality",

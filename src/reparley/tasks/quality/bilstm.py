@@ -19,7 +19,7 @@ from reparley.training.settings import Count, Fraction, Positive
 
 
 class BilstmSettings(RaterSettings, frozen=True, kw_only=True):
-    epochs: Positive = 8.0
+    epochs: Positive = 5.0
     min_steps: Count = 100
     batch: Count = 32
     rate: Positive = 1e-3
@@ -30,7 +30,7 @@ class BilstmSettings(RaterSettings, frozen=True, kw_only=True):
     dropout: Fraction = 0.3
     width: Count = 150
     layers: Count = 3
-    spread: Positive = 0.1
+    spread: Positive = 0.3
     """The standard deviation that the word vectors are scaled to."""
 
 

@@ -10,7 +10,7 @@ from reparley.tasks.quality.rating_task import RatingTask
 class NuggetTask(RatingTask):
     name = "nugget"
     needs = "nuggets, ratings or actions on turns"
-    measured_by = NuggetScorer
+    scoring = NuggetScorer
     models = {
         "quick": "reparley.tasks.quality.quick:QuickNuggets",
         "paper": "reparley.tasks.quality.paper:PaperNuggets",

@@ -70,4 +70,7 @@ class QuickQuality(Rater[QuickSettings, Turns]):
 
 
 class QuickNuggets(QuickQuality):
+    """Turns have many more ratings than dialogues, so it can learn for longer."""
+
+    defaults = QuickSettings(epochs=10, rate=3e-3, width=96, aside=0.3, actions=0.3)
     by_turn = True

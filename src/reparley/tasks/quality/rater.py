@@ -24,7 +24,7 @@ from reparley.training.model import Model
 
 _BATCH = 2048
 """The summed sizes of the readings that are predicted at once."""
-_CALIBRATED_DIALOGUES, _CALIBRATED_VOTES = 1500, 50_000
+_CALIBRATED_DIALOGUES, _CALIBRATED_VOTES = 1500, 25_000
 """A rule is fitted on no more dialogues than these, nor on more bins of their ratings."""
 
 
@@ -106,9 +106,8 @@ class Rater(Model[S, Labels, Example[R]]):
         for scale in self._outputs:
             if found := self._against(logits, batch, scale):
                 own, true, weights = found
-                total += (
-                    self._weight(scale.question) * weights @ losses(own, true, self.settings, ordered=scale.ordered)
-                )
+                each = losses(own, true, self.settings, ordered=scale.ordered)
+                total += self._weight(scale.question) * (weights * each).sum()
         return total / len(batch)
 
     def calibrate(self, dialogues: Iterable[Dialogue]) -> None:
@@ -159,7 +158,10 @@ class Rater(Model[S, Labels, Example[R]]):
                 yield votes
 
     def _logits(self, readings: Sequence[R]) -> Tensor:
-        logits: Tensor = self.head(self.states(readings)).float()
+        """The head is always in fp32, or close ratings would tie."""
+        states = self.states(readings).float()
+        with torch.autocast(self.device.type, enabled=False):
+            logits: Tensor = self.head(states)
         return logits
 
     def _judge(self, readings: Sequence[R]) -> Sequence[Tensor]:

@@ -14,12 +14,12 @@ from reparley.tasks.base import Aids, Task
 
 
 class RatingTask(Task):
-    measured_by: ClassVar[type[RatingScorer]]
+    scoring: ClassVar[type[RatingScorer]]
     submission = "dialeval"
     takes = ("train",)
 
     def is_labelled(self, dialogue: Dialogue) -> bool:
-        return any(self.measured_by.votes(dialogue))
+        return any(self.scoring.votes(dialogue))
 
     def require_labels(self, corpus: Corpus) -> None:
         super().require_labels(corpus)
@@ -29,7 +29,7 @@ class RatingTask(Task):
                     raise InputError(
                         part.file, "these are predictions, and dialogues with their ratings are needed"
                     )
-                for votes in self.measured_by.votes(dialogue):
+                for votes in self.scoring.votes(dialogue):
                     check(dialogue, votes, part.file)
 
     def blind(self, dialogue: Dialogue) -> Dialogue:
@@ -39,7 +39,7 @@ class RatingTask(Task):
         return Dialogue(dialogue.id, turns, dialogue.domains, origin=dialogue.origin, extra=extra)
 
     def scorer(self, gold: Corpus, domains: Collection[str] = ()) -> RatingScorer:
-        return self.measured_by(gold, domains)
+        return self.scoring(gold, domains)
 
     def aided_scorer(self, gold: Corpus, domains: Collection[str], aids: Aids) -> RatingScorer:
         if aids.train:

@@ -36,10 +36,11 @@ class Batch(NamedTuple):
         return cls(*(nn.utils.rnn.pad_sequence([*part], batch_first=True).float().to(device) for part in parts))
 
     def through(self, network: nn.Module, inputs: Tensor) -> Tensor:
-        """A recurrent network's outputs, to which the filling makes no difference."""
+        """A recurrent network's outputs, to which the filling makes no difference. Not every CPU runs one in bf16."""
         lengths = self.present.sum((1, 2)).long().cpu()
-        packed = nn.utils.rnn.pack_padded_sequence(inputs, lengths, batch_first=True, enforce_sorted=False)
-        return nn.utils.rnn.pad_packed_sequence(network(packed)[0], batch_first=True)[0]
+        packed = nn.utils.rnn.pack_padded_sequence(inputs.float(), lengths, batch_first=True, enforce_sorted=False)
+        with torch.autocast(inputs.device.type, enabled=False):
+            return nn.utils.rnn.pad_packed_sequence(network(packed)[0], batch_first=True)[0]
 
 
 def texts_of(dialogues: Iterable[Dialogue]) -> list[str]:
@@ -49,4 +50,4 @@ def texts_of(dialogues: Iterable[Dialogue]) -> list[str]:
 def as_turns(dialogues: Iterable[Dialogue], vectors: Tensor) -> list[Turns]:
     """`vectors` has a row for each of `texts_of(dialogues)`."""
     users = [torch.tensor([[turn.speaker == "user"] for turn in spoken(d)] or [[False]]) for d in dialogues]
-    return list(map(Turns, vectors.half().split([len(some) for some in users]), users))
+    return list(map(Turns, torch.split(vectors.half(), [len(some) for some in users]), users))
