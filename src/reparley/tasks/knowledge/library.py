@@ -78,13 +78,16 @@ class Library:
         return Directory(self.subjects)
 
     def ask(self, history: tuple[Turn, ...], shelves: Sequence[Shelf], added: Sequence[Subject] = ()) -> Ask:
-        question = history[-1].text
+        return Ask(history, self.nameless(history[-1].text, added), shelves)
+
+    def nameless(self, text: str, added: Sequence[Subject] = ()) -> str:
+        """A text without the names of these subjects, or of those that its dialogue has `added`."""
         others = [Directory([replace(subject, documents=()) for subject in added])] if added else []
         for directory in (*others, self._directory):
-            for naming in reversed(directory.find(question)):
+            for naming in reversed(directory.find(text)):
                 if naming.certainty >= Certainty.LIKELY:
-                    question = f"{question[: naming.start]}{_ANY_NAME}{question[naming.end :]}"
-        return Ask(history, question, shelves)
+                    text = f"{text[: naming.start]}{_ANY_NAME}{text[naming.end :]}"
+        return text
 
     def answered(self, dialogues: Iterable[Dialogue]) -> Iterator[Ask]:
         """The responses that cite something, each with the subjects that it cites."""

@@ -16,7 +16,7 @@ class KnowledgeSettings(StagedSettings, frozen=True, kw_only=True):
     order: ClassVar[tuple[str, ...]] = ("detect", "select", "generate")
     of_running: ClassVar[tuple[str, ...]] = (
         *StagedSettings.of_running,
-        *("stages", "matching", "threshold", "floor"),
+        *("stages", "detect_threshold", "matching", "threshold", "floor"),
         *("decoding", "new_tokens", "beams", "length_penalty", "temperature", "top_p", "alpha", "k"),
     )
 
@@ -32,15 +32,19 @@ class KnowledgeSettings(StagedSettings, frozen=True, kw_only=True):
     """How many are read, back from the question."""
     tokens: Count = 96
 
-    detect_epochs: Positive = 4.0
+    detect_epochs: Positive = 5.0
     detect_batch: Count = 32
     detect_turns: Count = 1
     detect_tokens: Count = 96
+    faqs: Fraction = 0.3
+    """For each question of the corpus, how many of the knowledge base's own the detector also learns from."""
+    detect_threshold: Logit = -1.5
+    """Below even odds: other turns are much alike, and a question of a new kind looks like neither class."""
 
     matching: Literal["names", "paper"] = "names"
-    threshold: Logit | Literal["tuned"] = 0.0
+    threshold: Logit | Literal["tuned"] = -0.5
     """Snippets that score above it are selected."""
-    floor: Logit = -4.0
+    floor: Logit = -2.0
     """If none is, the best one is still selected, unless it scores below this."""
 
     generate_base: str = "facebook/bart-base"
@@ -77,6 +81,8 @@ class CrossEncoderSettings(KnowledgeSettings, frozen=True, kw_only=True):
     detect_batch: Count = 16
     detect_turns: Count = 100
     detect_tokens: Count = 510
+    faqs: Fraction = 0.0
+    detect_threshold: Logit = 0.0
 
     matching: Literal["names", "paper"] = "paper"
     threshold: Logit | Literal["tuned"] = "tuned"
