@@ -54,7 +54,7 @@ def defaults(text):
         if len(names := names.split(", ")) == len(values := values.split(", ")):
             found |= {name.strip("`"): value.strip("` ") for name, value in zip(names, values, strict=True)}
     return {
-        name: json.loads(value) if re.fullmatch(r"\d[\d.e-]*|true|false", value) else value
+        name: json.loads(value) if re.fullmatch(r"-?\d[\d.e-]*|true|false", value) else value
         for name, value in found.items()
     }
 
@@ -104,11 +104,19 @@ def test_a_command_has_a_row_and_its_options_are_named(command):
     assert options <= set(re.findall(r"--[a-z-]+", page("cli")))
 
 
-@pytest.mark.parametrize(("task", "name"), [(task, name) for task in TASKS for name in find_task(task).models])
+@pytest.mark.parametrize(
+    ("task", "name"), [(task, name) for task in TASKS if task != "nugget" for name in find_task(task).models]
+)
 def test_a_model_has_a_section_with_its_own_settings_and_defaults(task, name):
+    """The nugget task has the quality task's models."""
     pytest.importorskip("torch")
     models, usual = find_task(task).models, asdict(Settings())
-    described = section(page("tasks"), f"`{name if len(models) > 1 else task}`")
+    first = find_task(task).model()[1].defaults
+    if task == "knowledge" and find_task(task).model(name)[1].defaults != first:
+        usual = asdict(first)
+    described = section(
+        page(task if task in ("knowledge", "quality") else "tasks"), f"`{name if len(models) > 1 else task}`"
+    )
     own = {
         key: value
         for key, value in asdict(find_task(task).model(name)[1].defaults).items()

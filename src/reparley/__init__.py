@@ -102,4 +102,4 @@ else:
         return [*globals(), *_HOMES]
 
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

@@ -28,7 +28,8 @@ EpochCopies = Annotated[
     Option(metavar="N", help="New dialogues for each source, in each epoch.  [default: more for less data]"),
 ]
 Model = Annotated[
-    str | None, Option(metavar="NAME", help="Which of the task's models; for state: span (default), t5 or trade.")
+    str | None,
+    Option(metavar="NAME", help="Which of the task's models, such as t5 for state, or paper for quality."),
 ]
 Base = Annotated[str | None, Option(metavar="ID|DIR", help="The pretrained network to build on: hub id or folder.")]
 Steps = Annotated[int | None, Option(metavar="N", help="The number of updates.  [default: more for more data]")]
