@@ -35,6 +35,8 @@ def remarks(summary: "Summary") -> Iterator[str]:
         yield f"Held out for development or testing, so not copied: {summary.held_out:,}"
     if summary.not_english:
         yield f"Dialogues not in English, which the English-only methods left alone: {summary.not_english:,}"
+    if summary.ratings_remark:
+        yield summary.ratings_remark
     if summary.input_faults:
         yield f"Faults already in the input (`reparley check` lists them): {_tally(summary.input_faults)}"
     for cause, missing in summary.shortfall.most_common():

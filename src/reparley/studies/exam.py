@@ -45,7 +45,7 @@ class Exam:
         task.require_labels(corpus)
         self.task, self.corpus, self.scorer = task, corpus, task.scorer(corpus, domains)
         self.size = sum(map(task.size, corpus))
-        self.identity = fingerprint(describe(corpus).digest, sorted(domains))
+        self.identity = fingerprint(describe(corpus).digest, sorted(domains), self.scorer.metric)
 
     def mark(self, predictions: Iterable[Dialogue]) -> Outcome:
         """Score predictions that come in the order of the gold dialogues."""
