@@ -57,6 +57,12 @@ def test_a_winner_that_was_only_lucky_gives_way_to_the_default(scripted):
     assert "2 of the 3 folds" in result.summary
 
 
+def test_of_a_distance_the_lowest_wins(scripted, monkeypatch):
+    monkeypatch.setattr("reparley.metrics.tally.DISTANCES", {"joint_goal_accuracy"})
+    result, _ = scripted(lambda names, _: 0.5 - 0.2 * ("speech" in names))
+    assert (result.improved, result.gain, result.winner) == (True, pytest.approx(0.2), pytest.approx(0.3))
+
+
 def test_a_tie_goes_to_the_default(scripted):
     result, _ = scripted(lambda *_: 0.5, minutes=0.3)
     assert (result.recipe, result.gain) == (DEFAULT, None)

@@ -164,7 +164,9 @@ def test_the_rule_empties_bins_for_few_raters_and_leaves_exact_chances_alone():
 
 
 def test_early_stopping_keeps_the_lowest_distance(data, tiny):
-    trained = reparley.train("quality", data / "train.json", dev=data / "test.json", settings=tiny(decide=False))
+    trained = reparley.train(
+        "quality", data / "train.json", dev=data / "test.json", settings=tiny(decide=False, checks=5)
+    )
     found = reparley.score("quality", data / "test.json", trained.predict(data / "test.json"))["mean_nmd"]
     distances = [-score for _, score in trained.card.dev_scores]
     assert found == pytest.approx(min(distances)) and found < distances[0]  # noqa: PT018

@@ -25,6 +25,8 @@ class QuickSettings(RaterSettings, frozen=True, kw_only=True):
     batch: Count = 32
     rate: Positive = 2e-3
     weight_decay: Fraction = 0.1
+    checks: Count = 1
+    """A training this short ends at its best, and a score halfway is mostly luck."""
     width: Count = 64
     """Of each direction of the recurrent network."""
 
@@ -72,5 +74,5 @@ class QuickQuality(Rater[QuickSettings, Turns]):
 class QuickNuggets(QuickQuality):
     """Turns have many more ratings than dialogues, so it can learn for longer."""
 
-    defaults = QuickSettings(epochs=10, rate=3e-3, width=96, aside=0.3, actions=0.3)
+    defaults = QuickSettings(epochs=7, width=96, aside=0.3, actions=0.3)
     by_turn = True
