@@ -72,5 +72,5 @@ class BilstmQuality(Rater[BilstmSettings, Turns]):
 
 
 class BilstmNuggets(BilstmQuality):
-    defaults = BilstmSettings(actions=0.1)
+    defaults = BilstmSettings(epochs=6, rate=3e-3, spread=0.1, actions=0.1)
     by_turn = True

@@ -36,7 +36,7 @@ class Batch(NamedTuple):
         return cls(*(nn.utils.rnn.pad_sequence([*part], batch_first=True).float().to(device) for part in parts))
 
     def through(self, network: nn.Module, inputs: Tensor) -> Tensor:
-        """A recurrent network's outputs, to which the filling makes no difference. Not every CPU runs one in bf16."""
+        """A recurrent network's outputs, which the filling does not touch. Not every CPU runs one in bf16."""
         lengths = self.present.sum((1, 2)).long().cpu()
         packed = nn.utils.rnn.pack_padded_sequence(inputs.float(), lengths, batch_first=True, enforce_sorted=False)
         with torch.autocast(inputs.device.type, enabled=False):
