@@ -116,6 +116,9 @@ def test_uss_averages_over_rated_turns_and_keeps_actions_apart(tmp_path):
     by_turn = {"satisfaction": [{"3": 1}, {}, {"3": 1}], "action": [{"ASK": 1}, {"ASK": 1}, {"BYE": 1}]}
     found = score("nugget", gold, save(tmp_path / "found.json", [{"id": "1", "turn_ratings": by_turn}]))
     assert (found["jsd"], found["criteria"]["action"]["rnss"]) == pytest.approx((0.5, 0.5))
+    (plain := tmp_path / "plain.txt").write_text("USER\tz\t\t3\n")
+    constant = score("nugget", gold, gold, train=plain)["baselines"]["best_constant"]
+    assert (constant["jsd"], constant["criteria"]["action"]["rnss"]) == pytest.approx((0.5, 0.25), abs=1e-6)
 
 
 NUGGETS = [{"CNUG0": 1}, {"HNUG": 1}, {"CNaN": 1}]

@@ -60,9 +60,13 @@ class RatingScorer:
                 samples[votes.question][scales[votes.question].shares(votes.counts)] += weight
         self._baselines = {"uniform": {}, "mean": {}, "best_constant": {}}
         for question, scale in self.scales.items():
-            if not (sample := samples[question]):
-                raise ReparleyError(f"--train has no {question.criterion} ratings to fit the baselines on")
-            for name, fixed in ("uniform", constants.uniform(len(scale.labels))), ("mean", constants.mean(sample)):
+            if question not in samples and question.criterion in self._main:
+                raise ReparleyError(
+                    f"the training dialogues have no {question.criterion} ratings, and the gold has"
+                )
+            even = constants.uniform(len(scale.labels))
+            sample = samples.get(question) or {tuple(even): 1.0}
+            for name, fixed in ("uniform", even), ("mean", constants.mean(sample)):
                 self._baselines[name][question] = dict.fromkeys(self.distances, fixed)
             best = {name: constants.best(sample, distance) for name, distance in self.distances.items()}
             self._baselines["best_constant"][question] = best
