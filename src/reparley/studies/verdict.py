@@ -49,7 +49,7 @@ def constant_note(task: Task, train: Corpus, test: Corpus, domains: Collection[s
 def doubts(gain: Gain, augmented: Arm, draws: Sequence[Corpus], test: Corpus | None) -> Iterator[str]:
     """What a reader should know before trusting a verdict. `test` is None if models know more than their draws."""
     if gain.verdict == "no gain shown" and gain.mean > 0:
-        yield "The interval includes zero, so the rise may be luck; more --seeds or test dialogues would narrow it."
+        yield "The interval includes zero, so the gain may be luck; more --seeds or test dialogues would narrow it."
     if 0 < augmented.copied < 0.5:
         yield f"The recipe could copy only {augmented.copied:.0%} of the dialogues; `reparley augment` says why."
     known = [set[str]().union(*map(domains_of, draw)) for draw in draws]
