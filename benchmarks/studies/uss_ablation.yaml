@@ -18,3 +18,4 @@ arms:
   no special tokens: {settings: {marks: false}}
   one rate for all layers: {settings: {lowest: 1}}
   constant rate: {settings: {schedule: constant, warmup: 0}}
+  no surrounding turns: {settings: {context: false}}
