@@ -10,8 +10,10 @@ from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue
 from reparley.errors import ReparleyError
 from reparley.formats import read
+from reparley.formats.dstc11.instances import NAME as DSTC11
 from reparley.formats.unlabelled import read_unlabelled
 from reparley.metrics.state import topics
+from reparley.pipeline.check import overlaps
 from reparley.pipeline.likeness import root
 from reparley.pipeline.survey import well_formed
 from reparley.studies.design import ALL, Design, Group, Paths, Shots, listed, share_of
@@ -108,7 +110,11 @@ class GroupData:
         if not size:
             return train, None
         side = self._sample(train.where(usable), role, size)
-        return in_memory(_without(train, [side])), side
+        rest = in_memory(_without(train, [side]))
+        if train.format == DSTC11:  # its instances are prefixes, and a conversation stays on one side
+            kin = {finding.dialogue for finding in overlaps(rest, side)}
+            rest = in_memory(rest.where(lambda dialogue: dialogue.id not in kin))
+        return rest, side
 
     def _sample(self, corpus: Corpus, role: str, size: int) -> Corpus:
         if len(dialogues := list(corpus)) < size:

@@ -86,7 +86,7 @@ profiles:
     test: []
     test_size: 300
     shots: [150]
-    draws: 2
+    draws: 1
     model: aspects
     settings: {stages: select, steps: 60}
     arms:
