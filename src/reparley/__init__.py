@@ -51,6 +51,8 @@ if TYPE_CHECKING:
     from reparley.studies.lift import lift as lift
     from reparley.studies.study import study as study
     from reparley.studies.tune import tune as tune
+    from reparley.tasks.agent.simulating import Simulation as Simulation
+    from reparley.tasks.agent.simulating import simulate as simulate
     from reparley.tasks.chatting import Chat as Chat
     from reparley.tasks.chatting import Reply as Reply
     from reparley.tasks.chatting import chat as chat
@@ -82,6 +84,7 @@ else:
         "studies.lift": "lift",
         "studies.study": "study",
         "studies.tune": "tune",
+        "tasks.agent.simulating": "Simulation simulate",
         "tasks.chatting": "Chat Reply chat",
         "tasks.predicting": "predict",
         "tasks.pretraining": "pretrain",

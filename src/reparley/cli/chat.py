@@ -27,11 +27,15 @@ def chat(
     changes: options.Set = None,
     as_json: Annotated[bool, Option("--json", help="Print each reply as one line of JSON.")] = False,
 ) -> None:
-    """Talk to a knowledge model, and see the snippets behind each answer."""
+    """Talk to an agent, or to a knowledge model, which shows the snippets behind each answer."""
     talk = reparley.chat(model, knowledge, settings=options.settings(None, None, changes, stages))
     names = [subject.name for subject in talk.knowledge.knowledge[:2] if subject.name]
     tell(*(f"Note: {note}" for note in talk.notes))
-    tell(f"Ask about a place{f', such as {names[0]}' if names else ''}. {_AFRESH} starts afresh, and Ctrl-D ends.")
+    if tables := talk.knowledge.database:
+        invitation = f"Say what you are looking for ({', '.join(tables)}). Bookings are made up"
+    else:
+        invitation = f"Ask about a place{f', such as {names[0]}' if names else ''}"
+    tell(f"{invitation}. {_AFRESH} starts afresh, and Ctrl-D ends.")
     for line in _lines():
         if line == _AFRESH:
             talk.history.clear()
@@ -41,7 +45,9 @@ def chat(
             sources = [
                 to_builtins(each.citation) | {"name": each.name, "text": each.text} for each in reply.sources
             ]
-            put_json({"text": reply.text, "sources": sources})
+            put_json(
+                {"text": reply.text, "sources": sources} | ({} if reply.state is None else {"state": reply.state})
+            )
         else:
             put(*_shown(reply))
 

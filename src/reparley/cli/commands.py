@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 import reparley
-from reparley.cli import chat, dialogues, models, ratings, studies
+from reparley.cli import chat, dialogues, models, ratings, simulate, studies
 from reparley.cli.options import Force
 from reparley.cli.progress import model_work
 from reparley.cli.terminal import FAULTS_FOUND, Commands, put, tell
@@ -19,7 +19,7 @@ app = Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for job in (dialogues, models, chat, ratings, studies):
+for job in (dialogues, models, simulate, chat, ratings, studies):
     app.add_typer(job.commands)
 
 

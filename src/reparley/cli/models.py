@@ -120,6 +120,9 @@ def score(
     train: Annotated[
         Path | None, Option(metavar="PATH", help="For quality and nugget: fit the constant baselines on these.")
     ] = None,
+    booked: Annotated[
+        Path | None, Option(metavar="FILE", help="For agent: the standard evaluation's booking flags.")
+    ] = None,
     from_format: From = None,
     encoding: Encoding = None,
     as_json: Json = False,
@@ -132,7 +135,9 @@ def score(
     if split is None:
         _mention_splits(gold, truth, "all are scored")
     taught = train and reparley.read(train, from_format, encoding=encoding)
-    scores = reparley.score(task, truth, predicted, domains=domains or (), split=split, meteor=meteor, train=taught)
+    scores = reparley.score(
+        task, truth, predicted, domains=domains or (), split=split, meteor=meteor, train=taught, booked=booked
+    )
     if not any(map((job := find_task(task)).is_labelled, predicted)):
         tell(f"Note: {predictions} has no {job.needs}, so these are the scores of predicting nothing.")
     if as_json:

@@ -18,7 +18,7 @@ Json = Annotated[bool, Option("--json", help="Print the result as one JSON objec
 To = Annotated[str | None, Option(metavar="FORMAT", help="The output's format, if not the input's.")]
 Seed = Annotated[int, Option(metavar="S", help="The same seed gives the same result.")]
 
-Task = Annotated[str, Argument(metavar="TASK", help="state, nlu, knowledge, quality or nugget.")]
+Task = Annotated[str, Argument(metavar="TASK", help="state, nlu, knowledge, agent, quality or nugget.")]
 Train = Annotated[Path, Argument(metavar="TRAIN", help="The labelled dialogues that you have.")]
 SavedModel = Annotated[Path, Argument(metavar="MODEL", help="A folder that `reparley train` wrote.")]
 ModelOutput = Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The folder to save the model in.")]
@@ -35,7 +35,7 @@ Base = Annotated[str | None, Option(metavar="ID|DIR", help="The pretrained netwo
 Steps = Annotated[int | None, Option(metavar="N", help="The number of updates.  [default: more for more data]")]
 Stages = Annotated[
     str | None,
-    Option(metavar="NAME,...", help="For knowledge: some of detect, select and generate."),
+    Option(metavar="NAME,...", help="Some of the stages of a knowledge model or an agent."),
 ]
 Set = Annotated[
     list[str] | None, Option("--set", metavar="NAME=VALUE", help="Any setting of the model. May be repeated.")

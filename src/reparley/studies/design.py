@@ -88,6 +88,12 @@ class Design(Data, frozen=True, kw_only=True):
     seed: Whole = 0
     model: str | None = None
     settings: dict[str, Any] = {}
+    shared: dict[str, Any] = {}
+    """The settings of a training without a recipe, from which all arms go on."""
+    first: dict[str, Any] = {}
+    """Those of a training with each arm's recipe, before the arm's own. Arms of one recipe share it."""
+    keep: bool = False
+    """Save each arm's model."""
     base_training: dict[str, Any] = {}
     pretraining: dict[str, Any] = {}
     arms: Annotated[dict[str, Treatment], Meta(min_length=1)]

@@ -43,7 +43,7 @@ def check_arms(file: StudyFile) -> None:
             find_task(design.task).measured_by(design.measure)
     with file.blamed("model"):
         plan(design.task, model=design.model)
-    for key in ("settings", "base_training"):
+    for key in ("settings", "shared", "first", "base_training"):
         with file.blamed(key):
             plan(design.task, model=design.model, settings=getattr(design, key))
     with file.blamed("pretraining"):
@@ -130,10 +130,18 @@ class Grid:
             settings = design.pretraining | {"base": planned.settings.base}
             yield (pretraining := Pretraining(text, stage.objective, settings, design.seed))
             planned = _changed(planned, base=str(self._runner.place(pretraining)))
+        start = None
         if group.held_out:
             yield (base := self._base(group, planned))
-            settings = {name: value for name, value in arm.settings.items() if name != "base"}
             start = self._runner.place(base)
+        for settings, recipe in ((design.shared, None), (design.first, planned.recipe)):
+            if settings:
+                settings = settings if start else {"base": planned.settings.base} | settings
+                earlier = plan(design.task, model=arm.model, recipe=recipe, settings=settings, start=start)
+                yield (base := BaseModel(earlier, train, seed, group.dev))
+                start = self._runner.place(base)
+        if start:
+            settings = {name: value for name, value in arm.settings.items() if name != "base"}
             planned = plan(design.task, recipe=planned.recipe, settings=settings, start=start)
         if arm.share and planned.recipe:
             copies = yield Copying(train, planned.recipe, design.seed)
@@ -142,7 +150,12 @@ class Grid:
             copied = set(sources[: round(share_of(*listed(arm.share)) * len(sources))])
             planned = replace(planned, recipe=None, originals=planned.examples(train))
             train = holding(train, [*train, *(copy for copy in copies if root(copy) in copied)])
-        yield Trial(planned, train, seed, group.exam, dev=group.dev, only=group.held_out)
+        yield (
+            trial := Trial(planned, train, seed, group.exam, dev=group.dev, only=group.held_out, keep=design.keep)
+        )
+        if design.keep and trial.steps:
+            place = f"{self._runner.folder.name}/{trial.name}"
+            group.notes.append(f"The model of {cell.arm} (shots {cell.shots}, draw {draw + 1}) is in {place}")
 
     def _base(self, group: GroupData, like: Plan) -> BaseModel:
         """One for each held-out domain and kind of model, which all draws and arms share."""

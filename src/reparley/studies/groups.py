@@ -62,7 +62,8 @@ class GroupData:
 
     def __init__(self, name: str, group: Group, design: Design, library: Library) -> None:
         self.name, self.held_out, self.notes = name, group.held_out, list[str]()
-        self._group, self._library, task = group, library, find_task(design.task)
+        self._group, self._library = group, library
+        self._task = task = find_task(design.task)
         self._seed = seed_of(design.seed, name)
         self._whole = library.corpus(group.train, "train")
         if group.service:
@@ -103,7 +104,7 @@ class GroupData:
     ) -> tuple[Corpus, Corpus | None]:
         """The training set that is left, and the test or development set."""
         if paths:
-            corpus = self._library.corpus(paths, role).where(self._fits)
+            corpus = self._task.as_test(self._library.corpus(paths, role)).where(self._fits)
             return train, self._sample(corpus, role, size) if size else in_memory(corpus)
         if not size:
             return train, None

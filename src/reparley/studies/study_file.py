@@ -24,6 +24,7 @@ BUILT_IN = {
     "paper-tracking": _MULTIWOZ,
     "paper-few-shot": _MULTIWOZ,
     "paper-knowledge": "DSTC11 Track 5, with knowledge.json in it",
+    "paper-agent": _MULTIWOZ,
     "paper-quality": "DCH-2",
     "paper-nugget": "DCH-2",
 }
@@ -151,6 +152,8 @@ def _check_arm(design: Design, name: str, groups: list[Group]) -> None:
         raise RecipeError("these are not all among the study's shots", (*keys, "shots"))
     if arm.pretrain and any(group.held_out for group in groups):
         raise RecipeError("pre-training cannot be combined with a `held_out` domain", (*keys, "pretrain"))
+    if (design.shared or design.first) and (arm.share or arm.pretrain or any(group.held_out for group in groups)):
+        raise RecipeError("`shared` and `first` cannot be combined with `share`, `pretrain` or `held_out`", keys)
     if arm.best and not all(group.dev or group.dev_size for group in groups):
         raise RecipeError("the best arm is picked on development data; give `dev` or `dev_size`", (*keys, "best"))
     for shots in filter(None, arm.shots or design.shots):

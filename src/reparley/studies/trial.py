@@ -18,7 +18,7 @@ from reparley.studies.runner import Job, T
 from reparley.tasks.fitting import carry_out
 from reparley.tasks.plan import Plan
 from reparley.tasks.trained import Trained
-from reparley.training.card import Card, read_card
+from reparley.training.card import FILE, Card, read_card
 from reparley.training.destination import Destination
 from reparley.training.hardware import device_for, seeded
 from reparley.training.settings import Settings
@@ -50,6 +50,7 @@ class Trial(Training[Outcome]):
     Args:
         only: The domain that is new to `start`, and the only one that the development set is scored on.
         deadline: The `time` at which to give up, with `TimeoutError`.
+        keep: Save the model after all, in the trial's place.
     """
 
     result = Outcome
@@ -64,12 +65,16 @@ class Trial(Training[Outcome]):
         dev: Corpus | None = None,
         only: str = "",
         deadline: float = float("inf"),
+        keep: bool = False,
     ) -> None:
         super().__init__(plan, train, seed, dev)
-        self.exam, self.only, self.deadline = exam, only, deadline
+        self.exam, self.only, self.deadline, self.keep = exam, only, deadline, keep
         self.cost = self.steps + 1 + exam.size // _PREDICTED_PER_UPDATE
         augmented = plan.recipe or any(dialogue.origin for dialogue in train)
         self.name = identity.job_name("augmented" if augmented else "plain", self.inputs(), exam.identity, only)
+
+    def recall(self, place: Path) -> Outcome | None:
+        return None if self.keep and self.steps and not (place / FILE).is_file() else super().recall(place)
 
     def work(self, place: Path, progress: Progress) -> Outcome:
         def updated(done: int, _: int) -> None:
@@ -81,8 +86,9 @@ class Trial(Training[Outcome]):
         plan, train, dev = self.plan, self.train.through(self._in_time), self.dev
         watched = [self.only] if self.only else []
         copied = copied_share(train, plan.recipe, self.seed)
+        destination = Destination(place, force=True) if self.keep else _Unsaved(place)
         trained = carry_out(
-            plan, train, self.seed, dev=dev, watched=watched, destination=_Unsaved(place), progress=updated
+            plan, train, self.seed, dev=dev, watched=watched, destination=destination, progress=updated
         )
         card = trained.card
         on_dev = max((score for _, score in card.dev_scores), default=None)
@@ -98,7 +104,7 @@ class Trial(Training[Outcome]):
             return Trained(read_card(start), kind.load(start, settings, labels).to(device_for(settings)))
 
     def _mark(self, trained: Trained) -> Outcome:
-        return self.exam.mark(trained.predict(self.exam.corpus.through(self._in_time)))
+        return self.exam.mark(self.exam.task.examined(trained, self.exam.corpus.through(self._in_time)))
 
     def _in_time(self, dialogues: Iterable[Dialogue]) -> Iterator[Dialogue]:
         for dialogue in dialogues:

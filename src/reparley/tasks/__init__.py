@@ -9,6 +9,7 @@ REGISTRY = {
     "state": "reparley.tasks.state",
     "nlu": "reparley.tasks.nlu",
     "knowledge": "reparley.tasks.knowledge",
+    "agent": "reparley.tasks.agent",
     "quality": "reparley.tasks.quality",
     "nugget": "reparley.tasks.quality.nugget",
 }

@@ -1,7 +1,8 @@
 """What a task is. It needs no extra: its models are imported only when one is asked for."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
@@ -13,6 +14,7 @@ from reparley.formats import registry
 from reparley.metrics.tally import Scorer
 
 if TYPE_CHECKING:
+    from reparley.tasks.trained import Trained
     from reparley.training.model import Model
 
 
@@ -21,6 +23,7 @@ class Aids(NamedTuple):
 
     meteor: bool = False
     train: Corpus | None = None
+    booked: Path | None = None
 
 
 class Task:
@@ -58,6 +61,10 @@ class Task:
         """The same task with another main measure, which a study compares."""
         raise ReparleyError(f"the {self.name} task is compared by its main measure alone")
 
+    def for_comparing(self) -> "Task":
+        """The task as `lift`, `tune` and `study` measure it."""
+        return self
+
     def aided_scorer(self, gold: Corpus, domains: Collection[str], aids: Aids) -> Scorer:
         """The scorer of `score`, which may be given more than labels. Only those that the task `takes` are set."""
         return self.scorer(gold, domains)
@@ -79,6 +86,14 @@ class Task:
         return replace(
             corpus, format=self.submission or (corpus.format if self.fits(corpus.format) else "reparley")
         )
+
+    def as_test(self, corpus: Corpus) -> Corpus:
+        """A study's test set, in the terms of the corpora that the task's models learn from."""
+        return corpus
+
+    def examined(self, model: "Trained", corpus: Corpus) -> Iterable[Dialogue]:
+        """The predictions that `lift`, `tune` and `study` score."""
+        return model.predict(corpus)
 
     def key(self, dialogue: Dialogue) -> str:
         """What pairs a gold dialogue with its prediction."""

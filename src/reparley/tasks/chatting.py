@@ -27,6 +27,8 @@ class Reply(NamedTuple):
     text: str | None
     """None if the turn is not one that the model answers."""
     sources: tuple[Source, ...] = ()
+    state: dict[str, dict[str, str]] | None = None
+    """An agent's: what it takes the user to want, by domain and slot."""
 
 
 @runtime_checkable
@@ -62,7 +64,7 @@ class Chat:
         network.consult(self.knowledge)
         with predicting(network.settings):
             reply = network.reply(tuple(self.history))
-        if reply.text and reply.sources:
+        if reply.text and (reply.sources or reply.state is not None):
             self.history.append(Turn("system", reply.text))
         return reply
 
@@ -73,7 +75,7 @@ def chat(
     *,
     settings: Mapping[str, object] | None = None,
 ) -> Chat:
-    """Begin a conversation with a `knowledge` model.
+    """Begin a conversation with a `knowledge` model or an `agent`.
 
     Args:
         knowledge: A `knowledge.json`, or a corpus that has one. Left out, it is the one that the model keeps.
@@ -82,7 +84,11 @@ def chat(
     given = None if knowledge is None else _knowledge(knowledge)
     trained = loaded(model, settings)
     if not isinstance(trained.network, Speaker):
-        raise ReparleyError(f"a {trained.card.task} model only labels dialogues; chat needs a knowledge model")
+        raise ReparleyError(
+            f"a {trained.card.task} model only labels dialogues; chat needs a knowledge model or an agent"
+        )
+    if given and trained.card.task != "knowledge":
+        raise ReparleyError("an agent answers from its database, and --knowledge is for a knowledge model")
     trained.network.consult(given or Corpus.of(()))
     return Chat(trained, given or trained.network.consulted())
 

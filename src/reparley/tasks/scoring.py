@@ -3,6 +3,8 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator
 from operator import attrgetter
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from reparley.dialogue.corpus import Corpus
@@ -30,6 +32,7 @@ def score(
     split: str | None = None,
     meteor: bool = False,
     train: CorpusLike | None = None,
+    booked: str | PathLike[str] | None = None,
 ) -> dict[str, Any]:
     """The task's measures, from 0 to 1, overall and by domain and slot.
 
@@ -38,11 +41,12 @@ def score(
         split: Score only the `train`, `dev` or `test` part of `gold`. Predictions for the rest are passed over.
         meteor: For `knowledge`, add METEOR 1.5, which needs Java.
         train: For `quality` and `nugget`, the dialogues that the constant baselines are fitted on.
+        booked: For `agent`, a file with the standard evaluation's booking flags.
     """
     job, gold = find_task(task), part(as_corpus(gold), split)
     domains = [domains] if isinstance(domains, str) else domains
     gold, predictions = job.lined_up(gold, as_corpus(predictions))
-    aids = Aids(meteor, None if train is None else as_corpus(train))
+    aids = Aids(meteor, None if train is None else as_corpus(train), None if booked is None else Path(booked))
     for name, given in aids._asdict().items():
         if given and name not in job.takes:
             raise ReparleyError(f"--{name} plays no part in scoring the {task} task")
@@ -100,7 +104,7 @@ def _named(dialogue: Dialogue) -> str:
 
 
 def _mismatch(gold: Dialogue, predicted: Dialogue) -> str | None:
-    if note(predicted.extra, "submitted"):  # a DialEval submission has neither text nor speakers
+    if note(predicted.extra, "submitted"):  # a submission lacks the user's text
         return None
     said, heard = ([turn.text for turn in d.turns if turn.speaker == "user"] for d in (gold, predicted))
     if len(said) != len(heard):

@@ -1,7 +1,7 @@
 """The `multiwoz` format: `data.json` of MultiWOZ 2.0, 2.1 and 2.4. Version 2.2 is a kind of `sgd`.
 
 The file maps ids to dialogues. Some repackagings are a list instead: its dialogues are numbered from 1,
-and new ones among them are named after their source.
+and new ones among them are named after their source. An agent's predictions have a form of their own.
 """
 
 import re
@@ -15,13 +15,13 @@ from reparley.dialogue.corpus import Corpus, Part
 from reparley.dialogue.model import Dialogue
 from reparley.errors import InputError
 from reparley.formats import jsonfile, sources
-from reparley.formats.multiwoz import database, held_out, names
+from reparley.formats.multiwoz import database, held_out, names, predictions
 from reparley.formats.multiwoz.log import Log, read_dialogue, write_dialogue
 from reparley.formats.output import Output
 from reparley.formats.wire import note
 
 _FILE = "data.json"
-FILES = (_FILE, *database.FILES, *held_out.FILES)
+FILES = (_FILE, predictions.FILE, *database.FILES, *held_out.FILES)
 LACKS = (
     "active intents",
     "requested slots in states",
@@ -38,10 +38,12 @@ _TABLES = frozenset(names.DOMAINS) - {"bus"}  # No goal has a bus, and its table
 
 
 def recognise(path: Path) -> bool:
-    return sources.holds(path, _FILE, _fits)
+    return sources.holds(path, _FILE, _fits) or _holds_predictions(path)
 
 
 def read(path: Path) -> Corpus:
+    if not sources.holds(path, _FILE, _fits) and _holds_predictions(path):
+        return predictions.read(path)
     files = sources.require(path, _FILE, _fits)
     lists = held_out.list_files(files[0].parent)
     tables = database.read_database(files[0], _TABLES)
@@ -56,6 +58,9 @@ def read(path: Path) -> Corpus:
 
 
 def write(corpus: Corpus, output: Output) -> None:
+    if predictions.is_predicted(corpus):
+        predictions.write(corpus, output)
+        return
     idless = note(corpus.extra, "idless")
     lists, seen = held_out.Lists(), set()
     with jsonfile.stream(output.main(_FILE), b"[]" if idless else b"{}") as stream:
@@ -76,6 +81,11 @@ def write(corpus: Corpus, output: Output) -> None:
 
 def _fits(head: bytes) -> bool:
     return head.startswith((b"{", b"[")) and re.search(rb'"log"\s*:', head) is not None
+
+
+def _holds_predictions(path: Path) -> bool:
+    file = path if path.is_file() else sources.find(path, predictions.FILE)
+    return file is not None and predictions.fits(sources.head(file))
 
 
 def _read_file(path: Path, lists: Sequence[Path]) -> Iterator[Dialogue]:
