@@ -224,7 +224,8 @@ def test_the_shipped_studies_name_only_what_exists(study, profile):
     from reparley.studies.grid import check_arms
 
     check_arms(file := StudyFile(study, profile))
-    assert next(iter(file.design.arms.values())) == Treatment()
+    baseline = next(iter(file.design.arms.values()))
+    assert baseline == Treatment(model=baseline.model, settings=baseline.settings)
 
 
 def test_a_stored_study_of_version_1_means_what_it_did():

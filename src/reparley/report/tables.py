@@ -120,8 +120,11 @@ def study_table(study: Study) -> Table:
 
 
 def study_tables(study: Study) -> list[Table]:
-    """The main table; and for ratings, every distance on every criterion, as DialEval reports them."""
+    """The main table; for agents, every measure; for ratings, every distance on every criterion."""
     rows = [row for row in study.rows if row.group != MEAN]
+    if study.task == "agent":
+        named = {f"{row.arm} ({row.group}, {row.shots})": row.result.scores for row in rows}
+        return [study_table(study), score_table("", named).narrowed(0)]
     by_criterion = [row.result.scores.get("criteria", {}) for row in rows]
     columns = dict.fromkeys(
         (name, key) for some in by_criterion for name, scores in some.items() for key in scores if key in DISTANCES

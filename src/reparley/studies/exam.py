@@ -42,7 +42,7 @@ class Exam:
     """Gold dialogues in memory, and the task's measures on them or on some of their domains."""
 
     def __init__(self, task: Task, corpus: Corpus, domains: Collection[str] = ()) -> None:
-        task.require_labels(corpus)
+        (task := task.for_comparing()).require_labels(corpus)
         self.task, self.corpus, self.scorer = task, corpus, task.scorer(corpus, domains)
         self.size = sum(map(task.size, corpus))
         self.identity = fingerprint(describe(corpus).digest, sorted(domains), self.scorer.metric)

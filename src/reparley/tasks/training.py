@@ -35,7 +35,7 @@ def train(
     """Train a model, and save it in the folder `output` if that is given.
 
     Args:
-        task: `state`, `nlu`, `knowledge`, `quality` or `nugget`.
+        task: `state`, `nlu`, `knowledge`, `agent`, `quality` or `nugget`.
         corpus: The training dialogues. Those that the corpus itself holds out are left out.
         recipe: Makes fresh copies for each epoch. Left out, there is no augmentation.
         copies: For each dialogue in each epoch. Left out, it is the recipe's, or more the less data there is.
