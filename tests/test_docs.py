@@ -115,7 +115,8 @@ def test_a_model_has_a_section_with_its_own_settings_and_defaults(task, name):
     if task == "knowledge" and find_task(task).model(name)[1].defaults != first:
         usual = asdict(first)
     described = section(
-        page(task if task in ("knowledge", "agent", "quality") else "tasks"), f"`{name if len(models) > 1 else task}`"
+        page(task if task in ("knowledge", "agent", "quality") else "tasks"),
+        f"`{name if len(models) > 1 else task}`",
     )
     own = {
         key: value

@@ -1,6 +1,6 @@
 """A model that one release saved must open in every later one, and predict what it did.
 
-`version-1.zip` is never to be made again. Each of its tiny models has learnt `dialogues.jsonl` by heart.
+The `version-1*.zip` files are never to be made again. Each of their tiny models has learnt `dialogues.jsonl` by heart.
 """
 
 from pathlib import Path
@@ -34,3 +34,12 @@ def test_a_pretrained_one_is_still_a_base(stored, tmp_path):
     settings = {"base": stored / "pretrained", "steps": 1}
     assert reparley.train("state", stored / "dialogues.jsonl", settings=settings).card.steps == 1
     assert reparley.pretrain(stored / "dialogues.jsonl", tmp_path / "more", settings=settings).start.version == 1
+
+
+def test_a_knowledge_model_still_answers(tmp_path, monkeypatch):
+    monkeypatch.setenv("REPARLEY_CACHE", str(tmp_path / "cache"))
+    with ZipFile(Path(__file__).with_name("version-1-knowledge.zip")) as archive:
+        archive.extractall(tmp_path)
+    dialogues = tmp_path / "dialogues.jsonl"
+    scores = reparley.score("knowledge", dialogues, reparley.predict(tmp_path / "aspects", dialogues))
+    assert (scores["selection_exact_match"], scores["rouge_l"]) == (1, 1)

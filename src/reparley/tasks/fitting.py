@@ -59,7 +59,7 @@ def carry_out(
     score = partial(_score, trained, plan.task.scorer(dev, watched), dev) if dev else None
     if isinstance(network, Staged):
         card = fit_stages(card, network, feed, examples, destination, dev=dev, progress=progress)
-        trained.card = replace(card, dev_scores=((card.steps, score()),)) if score else card
+        trained.card = replace(card, dev_scores=((card.steps, score()),)) if score and network.can_predict else card
     else:
         batches = feed.batches(network)
         trained.card = fit_as_planned(card, network, batches, destination, score=score, progress=progress)

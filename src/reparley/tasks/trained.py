@@ -35,7 +35,7 @@ class Trained:
         """
         corpus = as_corpus(corpus)
         labelled = replace(corpus.through(partial(self._label, corpus)), for_training=False)
-        return find_task(self.card.task).as_predictions(labelled)
+        return find_task(self.card.task).as_predictions(self.network.completed(labelled))
 
     def save(self, folder: str | PathLike[str], *, force: bool = False) -> None:
         from reparley.training.destination import Destination

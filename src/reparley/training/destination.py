@@ -71,7 +71,7 @@ def fit_as_planned(
     result = destination.checkpoint(card, stage=stage) if destination and stage else None
     if result and (saved := result.load()):
         history, weights = saved
-        learner.eval().load_state_dict(weights, strict=False)
+        learner.train().eval().load_state_dict(weights, strict=False)  # as after `fit`, which drops its caches
     else:
         checkpoint = destination.checkpoint(card) if destination else None
         history = fit(

@@ -46,6 +46,10 @@ class Model(Learner[S, Example], Generic[S, L, Example]):
     def calibrate(self, dialogues: Iterable[Dialogue]) -> None:
         """After training: fit whatever turns outputs into answers, on the development set if there is one."""
 
+    def completed(self, corpus: Corpus) -> Corpus:
+        """A corpus of predictions, with any companion that it lacks and they refer to."""
+        return corpus
+
     def consult(self, corpus: Corpus) -> None:
         """Before some of a corpus's dialogues are predicted: take whatever is needed beside them."""
 

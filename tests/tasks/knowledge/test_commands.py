@@ -36,6 +36,25 @@ def test_predictions_are_a_submission_even_without_labels(responder, tmp_path):
     assert json.loads(run("score knowledge test entry.json --json").stdout)["bleu"] == pytest.approx(1)
 
 
+def test_only_the_last_turn_of_a_prefix_is_predicted_in_any_format(responder):
+    reparley.convert("test", "test.jsonl", "reparley")
+    for source in ("test", "test.jsonl"):
+        predicted = reparley.predict(responder, source, settings={"stages": "select"})
+        assert reparley.score("knowledge", source, predicted)["detection_precision"] == pytest.approx(2 / 3)
+
+
+def test_logs_alone_are_written_with_the_models_own_knowledge(responder, tmp_path):
+    for name in ("labels", "knowledge"):
+        (tmp_path / f"train/{name}.json").unlink()
+    run(f"predict {responder} train -o out --stages detect,select")
+    assert sum(bool(dialogue.turns[-1].citations) for dialogue in reparley.read("out")) == 30
+
+
+def test_a_generator_alone_is_trained_with_a_development_set(tiny):
+    reparley.train("knowledge", "train", "m", dev="test", settings=tiny | {"stages": "generate", "steps": 1})
+    assert list(reparley.load("m").network.stages) == ["generate"]
+
+
 def test_stages_are_trained_alone(tiny):
     done = run(f"train knowledge train -o m --stages detect --steps 2 --base {tiny['base']} --json")
     assert json.loads(done.stdout)["steps"] == 2
@@ -51,6 +70,20 @@ def test_chat_shows_the_snippets_behind_an_answer(responder):
         "  [Alderwick House, review 1] Fast wifi.",
         "Which place do you mean?",
     ]
+
+
+def test_chat_takes_up_a_question_once_it_has_the_name(responder):
+    talk = reparley.chat(responder, settings={"stages": "detect,select"})
+    assert talk.say("Is the bed good?").sources == ()
+    assert talk.say("I need Brampton House.").sources[0][1:] == ("Brampton House", "The bed was soft.")
+
+
+def test_chat_answers_from_an_faq_what_the_detector_passes_over(responder):
+    talk = reparley.chat(
+        responder, settings={"stages": "detect,select", "detect_threshold": 1e5, "threshold": 1e5, "floor": 1e4}
+    )
+    assert talk.say("I need Brampton House.").text is None
+    assert [source.citation.kind for source in talk.say("Can I park? Parking is free?").sources] == ["faq"]
 
 
 def test_chat_takes_a_users_own_knowledge(responder):

@@ -47,14 +47,14 @@ def test_stages_run_without_the_generator(responder):
 
 def test_a_stage_is_added_to_a_saved_model_and_the_others_stay(tiny, tmp_path):
     reparley.train("knowledge", TAUGHT, tmp_path / "a", settings=tiny | SELECTING)
-    with pytest.raises(InputError, match="has no generate stage.*--start MODEL --stages generate"):
+    with pytest.raises(InputError, match=r"has no generate stage.*--start MODEL --stages generate"):
         reparley.load(tmp_path / "a", {"stages": "select,generate"})
     more = {name: it for name, it in tiny.items() if name != "base"} | {"stages": "generate"}
     reparley.train("knowledge", TAUGHT, tmp_path / "b", start=tmp_path / "a", settings=more)
     assert scores(tmp_path / "b")["rouge_l"] == 1
     weights = [(tmp_path / name / "stages/select/base/model.safetensors").read_bytes() for name in "ab"]
     assert weights[0] == weights[1]
-    with pytest.raises(InputError, match="its generate stage is built on .* and keeps that base"):
+    with pytest.raises(InputError, match=r"its generate stage is built on .* and keeps that base"):
         reparley.train("knowledge", TAUGHT, start=tmp_path / "b", settings={"generate_base": "other"})
 
 
@@ -63,6 +63,7 @@ def test_a_stage_is_added_to_a_saved_model_and_the_others_stay(tiny, tmp_path):
     [
         ({"stages": "selct"}, "did you mean 'select'"),
         ({"stages": "generate"}, "needs the snippets of a select stage"),
+        ({"threshold": "tuned"}, "needs a model that was trained with that setting"),
         ({"rate": 1}, "the setting rate is fixed by training"),
         ({"decoding": "best"}, "choose from beam"),
     ],
@@ -200,5 +201,5 @@ def test_labels_that_have_slipped_are_refused(tiny):
 
 
 def test_a_reference_to_no_snippet_is_named(tiny):
-    with pytest.raises(InputError, match="Alderwick-0.*review 0 of hotel alderwick"):
+    with pytest.raises(InputError, match=r"Alderwick-0.*review 0 of hotel alderwick"):
         reparley.train("knowledge", changed(TAUGHT, knowledge=TAUGHT.knowledge[1:]), settings=tiny)

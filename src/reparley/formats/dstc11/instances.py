@@ -19,6 +19,8 @@ from reparley.formats.wire import Wire, note, noted
 
 NAME = "dstc11"
 """The key of an `extra` under which unknown fields are kept."""
+PREFIX = "prefix"
+"""The key of a dialogue's `extra` that says that only the user's last turn is labelled."""
 
 
 class Said(Wire):
@@ -54,7 +56,7 @@ def read_instance(id: str, log: list[Said], label: Label | None, snippets: Snipp
         for said in log
     ]
     if label is None:
-        return Dialogue(id, tuple(turns))
+        return Dialogue(id, tuple(turns), extra={PREFIX: True})
     unknown = label.unknown
     if label.target:
         turns.append(_read_response(label, snippets))
@@ -63,7 +65,9 @@ def read_instance(id: str, log: list[Said], label: Label | None, snippets: Snipp
     elif label.knowledge is not _ABSENT or label.response is not UNSET:
         idle = {"knowledge": label.knowledge, "response": label.response}
         unknown = {key: value for key, value in idle.items() if value is not UNSET} | (unknown or {})
-    return Dialogue(id, tuple(turns), cited_domains(turns[-1]), extra=unknown and {NAME: unknown})
+    return Dialogue(
+        id, tuple(turns), cited_domains(turns[-1]), extra={PREFIX: True} | ({NAME: unknown} if unknown else {})
+    )
 
 
 def without_idle_label(dialogue: Dialogue) -> Dialogue:

@@ -27,6 +27,8 @@ _NEIGHBOURS, _NEAR, _PULL = 15, 0.7, 0.6
 _SAME_ASPECT, _SAME_ANSWER = 0.8, 0.5
 """A precedent holds if a question of its has this cosine with the new one, and it has this F1 with the scores."""
 _CERTAIN = 20.0
+_CLOSE_FAQ = 0.4
+"""An FAQ with this cosine is better than no answer. Corpora seldom cite one, so its score is low."""
 
 
 class Relevance(nn.Module):
@@ -110,7 +112,9 @@ class AspectSelector(Selector[Lesson]):
     def _steadied(self, questions: Tensor) -> Tensor:
         """Wordings of one aspect differ by accident, and their mean does not."""
         answers = (answer for subject in self.labels.subjects.values() for answer in subject.answers)
-        known = self._cached([question for answer in answers for question in answer.questions])
+        if not (texts := [question for answer in answers for question in answer.questions]):
+            return questions
+        known = self._cached(texts)
         cosines, nearest = (questions @ known.T).topk(min(_NEIGHBOURS, len(known)))
         near = (cosines > _NEAR)[..., None]
         mean = ((known[nearest] * near).sum(1) + questions) / (near.sum(1) + 1)
@@ -119,6 +123,10 @@ class AspectSelector(Selector[Lesson]):
     def _of_shelf(self, question: str, vector: Tensor, shelf: Shelf) -> Tensor:
         written = self._cached([snippet.text for snippet in shelf.snippets])
         scores = self._relevance([question], vector[None], shelf.snippets, written)[0]
+        faqs = scores.new_tensor([snippet.citation.kind != "review" for snippet in shelf.snippets])
+        cosine, closest = (faqs * (written @ vector)).max(0)
+        if cosine >= _CLOSE_FAQ and scores.max() < self.settings.floor:
+            scores[closest] = self.settings.floor
         if (earlier := self.labels.subjects.get(precedents.key_of(shelf))) is None:
             return scores
         digests = list(map(precedents.digest, shelf.snippets))

@@ -1,6 +1,7 @@
 """A knowledge model: detect the need, match the subjects, select their snippets, and write the response."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace as changed
 from pathlib import Path
 from typing import Self
 
@@ -10,8 +11,9 @@ from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.knowledge import cited_domains, response
 from reparley.dialogue.model import Dialogue, Subject, Turn
 from reparley.errors import ReparleyError
-from reparley.formats.dstc11.instances import NAME as DSTC11
+from reparley.formats.dstc11.instances import PREFIX
 from reparley.formats.dstc11.knowledge import read_knowledge, write_knowledge
+from reparley.formats.wire import note
 from reparley.tasks.chatting import Reply, Source
 from reparley.tasks.knowledge.aspects import AspectSelector
 from reparley.tasks.knowledge.checks import require_aligned
@@ -37,7 +39,14 @@ class AspectModel(Staged[KnowledgeSettings]):
     def __init__(self, settings: KnowledgeSettings, labels: Held, saved: Mapping[str, Path] | None = None) -> None:
         super().__init__(settings, labels, saved)
         self._kept: Sequence[Subject] = ()
-        self._library, self._matcher, self._prefixes = Library(()), self._matcher_for(()), False
+        self._library, self._matcher = Library(()), self._matcher_for(())
+
+    @property
+    def can_predict(self) -> bool:
+        return "select" in self.stages or "generate" not in self.stages
+
+    def completed(self, corpus: Corpus) -> Corpus:
+        return changed(corpus, knowledge=corpus.knowledge or self._kept)
 
     def study(self, corpus: Corpus) -> None:
         self._kept = corpus.knowledge or self._kept
@@ -48,7 +57,6 @@ class AspectModel(Staged[KnowledgeSettings]):
             self.stages[name].study(corpus)
 
     def consult(self, corpus: Corpus) -> None:
-        self._prefixes = corpus.format == DSTC11
         if (subjects := corpus.knowledge or self._kept) is not self._library.subjects:
             self._library, self._matcher = Library(subjects), self._matcher_for(subjects)
 
@@ -57,31 +65,26 @@ class AspectModel(Staged[KnowledgeSettings]):
 
     def predict(self, dialogues: Sequence[Dialogue]) -> list[Dialogue]:
         """Each turn of the user's that seeks knowledge gets a response. Of DSTC11's prefixes, only the last."""
-        asked = [[at for at, turn in enumerate(dialogue.turns) if turn.speaker == "user"] for dialogue in dialogues]
-        asked = [places[-1:] for places in asked] if self._prefixes else asked
-        pairs = list(zip(dialogues, asked, strict=True))
+        pairs = [(dialogue, _asked(dialogue)) for dialogue in dialogues]
         answers = iter(self.answer([dialogue.turns[: at + 1] for dialogue, places in pairs for at in places]))
         return [_with(dialogue, {at: ask for at in places if (ask := next(answers))}) for dialogue, places in pairs]
 
     def reply(self, history: History) -> Reply:
-        if (ask := self.answer([history])[0]) is None:
+        if (ask := self.answer([history])[0] or self._resumed(history) or self._from_faqs(history)) is None:
             return Reply(None)
         sources = tuple(Source(snippet.citation, snippet.name, snippet.text) for snippet in ask.cited)
         return Reply(ask.response if sources or "select" not in self.stages else excuse(ask), sources)
 
     def answer(self, histories: Sequence[History]) -> list[Ask | None]:
         """Without a detector every turn seeks knowledge, and without a generator responses are empty."""
-        detector, selector, generator = map(self.stages.get, self.settings.order)
-        if generator and not selector:
+        detector, selector = self.stages.get("detect"), self.stages.get("select")
+        if not self.can_predict:
             raise ReparleyError(f"the generate stage needs the snippets of a select stage; {how_to_add('select')}")
         histories = [tuple(turn for turn in history if turn.speaker != "instructions") for history in histories]
         seeking = detector.seeks(histories) if detector else [True] * len(histories)
         asks = [self._ask(history) for history, seeks in zip(histories, seeking, strict=True) if seeks]
         asks = selector.select(asks) if selector else asks
-        if generator:
-            written = iter(generator.respond([ask for ask in asks if ask.cited]))
-            asks = [ask._replace(response=next(written) if ask.cited else excuse(ask)) for ask in asks]
-        answered = iter(asks)
+        answered = iter(self._responded(asks))
         return [next(answered) if seeks else None for seeks in seeking]
 
     def save(self, folder: Path) -> None:
@@ -93,6 +96,27 @@ class AspectModel(Staged[KnowledgeSettings]):
         model = super().load(folder, settings, labels)
         model._kept = read_knowledge(folder / KNOWLEDGE)
         return model
+
+    def _responded(self, asks: Sequence[Ask]) -> Sequence[Ask]:
+        if (generator := self.stages.get("generate")) is None:
+            return asks
+        written = iter(generator.respond([ask for ask in asks if ask.cited]))
+        return [ask._replace(response=next(written) if ask.cited else excuse(ask)) for ask in asks]
+
+    def _resumed(self, history: History) -> Ask | None:
+        """The question before, if it lacked a name and this turn gives one."""
+        before = history[:-1]
+        if before and before[-1].speaker == "user" and self._ask(history).shelves and not self._ask(before).shelves:
+            return self.answer([(*history, before[-1])])[0]
+        return None
+
+    def _from_faqs(self, history: History) -> Ask | None:
+        """A question that the corpus leaves to its database, such as "Is there parking?". A chat has none."""
+        if "select" in self.stages and history[-1].text.rstrip().endswith("?"):
+            [ask] = self.stages["select"].select([self._ask(history)])
+            if faqs := [snippet for snippet in ask.cited if snippet.citation.kind != "review"]:
+                return self._responded([ask._replace(cited=faqs)])[0]
+        return None
 
     def _matcher_for(self, subjects: Sequence[Subject]) -> Matcher | PaperMatcher:
         return PaperMatcher(subjects) if self.settings.matching == "paper" else Matcher(subjects)
@@ -118,6 +142,11 @@ def excuse(ask: Ask) -> str:
     if any(snippet.citation.kind == "review" for snippet in ask.candidates):
         return f"I found nothing about that in the reviews of {names}."
     return f"There are no reviews of {names} yet."
+
+
+def _asked(dialogue: Dialogue) -> list[int]:
+    places = [at for at, turn in enumerate(dialogue.turns) if turn.speaker == "user"]
+    return places[-1:] if note(dialogue.extra, PREFIX) else places
 
 
 def _with(dialogue: Dialogue, answers: Mapping[int, Ask]) -> Dialogue:

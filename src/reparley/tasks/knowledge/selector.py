@@ -11,6 +11,7 @@ from torch import Tensor
 
 from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue
+from reparley.errors import ReparleyError
 from reparley.metrics.tally import ratio
 from reparley.tasks.knowledge.library import Ask, Library, Snippet
 from reparley.tasks.knowledge.precedents import Precedents
@@ -23,7 +24,7 @@ _TUNED_ON = 300
 
 
 class Learnt(Struct, frozen=True, omit_defaults=True):
-    threshold: float = 0.0
+    threshold: float | None = None
     subjects: dict[str, Precedents] = {}
 
 
@@ -37,7 +38,10 @@ class Selector(KnowledgeStage[Learnt, Example]):
     def select(self, asks: Sequence[Ask]) -> list[Ask]:
         """The questions with their snippets."""
         scores, threshold = iter(self.scores([ask for ask in asks if ask.candidates])), self.settings.threshold
-        threshold = self.labels.threshold if threshold == "tuned" else threshold
+        if threshold == "tuned":
+            if self.labels.threshold is None:
+                raise ReparleyError("threshold=tuned needs a model that was trained with that setting")
+            threshold = self.labels.threshold
         return [
             ask._replace(cited=self._above(ask, next(scores), threshold) if ask.candidates else ()) for ask in asks
         ]

@@ -112,8 +112,8 @@ class Rater(Model[S, Labels, Example[R]]):
 
     def calibrate(self, dialogues: Iterable[Dialogue]) -> None:
         """Find each question's rule on dialogues whose ratings are known."""
-        self.rules[:] = torch.tensor(Rule())
         if not self.settings.decide:
+            self.rules[:] = torch.tensor(Rule())
             return
         rng, every = Random(0), list(dialogues)
         examples = list(self.examples(rng.sample(every, min(len(every), _CALIBRATED_DIALOGUES))))

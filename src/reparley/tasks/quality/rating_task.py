@@ -32,6 +32,14 @@ class RatingTask(Task):
                 for votes in self.scoring.votes(dialogue):
                     check(dialogue, votes, part.file)
 
+    def lined_up(self, gold: Corpus, predictions: Corpus) -> tuple[Corpus, Corpus]:
+        """A dialogue without a prediction would be scored as the uniform distribution."""
+        rated = {dialogue.id for dialogue in gold if self.is_labelled(dialogue)}
+        for predicted in predictions:
+            if predicted.id in rated and not self.is_labelled(predicted):
+                raise InputError(predictions.name, f"it has no predicted {self.needs}", f"dialogue {predicted.id}")
+        return super().lined_up(gold, predictions)
+
     def blind(self, dialogue: Dialogue) -> Dialogue:
         """Who says what. Even the number of raters is hidden."""
         turns = tuple(Turn(turn.speaker, turn.text) for turn in dialogue.turns)
