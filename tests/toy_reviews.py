@@ -63,4 +63,12 @@ def tiny_settings(folder):
     from tiny_trainees import save_bert, save_t5
 
     bases = {"base": save_bert(folder / "bert", WORDS), "generate_base": save_t5(folder / "t5", WORDS)}
-    return {**bases, "steps": 60, "rate": 3e-3, "head_rate": 1e-2, "generate_rate": 1e-2, "new_tokens": 12}
+    return {
+        **bases,
+        "steps": 60,
+        "rate": 3e-3,
+        "head_rate": 1e-2,
+        "generate_rate": 1e-2,
+        "new_tokens": 12,
+        "support": 0,
+    }

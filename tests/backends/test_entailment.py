@@ -32,9 +32,8 @@ def test_other_models_are_refused(tmp_path, tiny_masked_lm):
         entailment.load(str(save_judge(tmp_path, label="positive")))
 
 
-def test_a_memo_asks_once_and_forgets_when_full(monkeypatch):
-    monkeypatch.setattr("reparley.backends.memo._REMEMBERED", 2)
+def test_a_memo_asks_once_and_forgets_when_full():
     asked = []
-    memo = Memo(lambda batch: asked.append(batch) or [text.upper() for text in batch])
+    memo = Memo(lambda batch: asked.append(batch) or [text.upper() for text in batch], size=2)
     assert [memo(list(texts)) for texts in ("aba", "bc", "a")] == [["A", "B", "A"], ["B", "C"], ["A"]]
     assert asked == [["a", "b"], ["c"], ["a"]]

@@ -80,6 +80,12 @@ def talk(*texts):
     return Dialogue("d", tuple(Turn(("user", "system")[at % 2], text) for at, text in enumerate(texts)))
 
 
+def test_a_dialogue_without_a_prediction_is_refused():
+    rated = reparley.Dialogue("a", (reparley.Turn("user", "Hi"),), ratings={"A": {"1": 2, "2": 1}})
+    with pytest.raises(reparley.InputError, match="dialogue a: it has no predicted ratings"):
+        reparley.score("quality", [rated], [reparley.Dialogue("a", rated.turns)])
+
+
 def run(line):
     return CliRunner().invoke(app, shlex.split(line), catch_exceptions=False)
 

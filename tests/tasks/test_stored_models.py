@@ -1,6 +1,6 @@
 """A model that one release saved must open in every later one, and predict what it did.
 
-The `version-1*.zip` files are never to be made again. Each of their tiny models has learnt `dialogues.jsonl` by heart.
+The `version-1*.zip` files are never to be made again. Their tiny models have learnt `dialogues.jsonl` by heart.
 """
 
 from pathlib import Path

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
-from msgspec import to_builtins
 from typer import Option, Typer
 
 import reparley
@@ -28,6 +27,8 @@ def chat(
     as_json: Annotated[bool, Option("--json", help="Print each reply as one line of JSON.")] = False,
 ) -> None:
     """Talk to an agent, or to a knowledge model, which shows the snippets behind each answer."""
+    from msgspec import to_builtins
+
     talk = reparley.chat(model, knowledge, settings=options.settings(None, None, changes, stages))
     names = [subject.name for subject in talk.knowledge.knowledge[:2] if subject.name]
     tell(*(f"Note: {note}" for note in talk.notes))

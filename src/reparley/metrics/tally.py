@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from reparley.dialogue.model import Dialogue
+if TYPE_CHECKING:  # `--help` imports this module
+    from reparley.dialogue.model import Dialogue
 
 Tally = Counter[tuple[str, ...]]
 """Sums by name. A name says where, and then what is counted: ("domains", "hotel", "turns")."""
@@ -35,7 +36,7 @@ class Scorer(Protocol):
     metric: str
     """The measure that `lift` compares and early stopping watches. `sense` says which way is better."""
 
-    def tally(self, gold: Dialogue, predicted: Dialogue) -> Tally: ...
+    def tally(self, gold: "Dialogue", predicted: "Dialogue") -> Tally: ...
 
     def scores(self, total: Tally) -> dict[str, Any]:
         """The measures by name, and under `domains` and `slots` those of each."""
@@ -43,7 +44,7 @@ class Scorer(Protocol):
     def headline(self, tally: Tally) -> tuple[float, float]:
         """The numerator and denominator of `metric`."""
 
-    def mistakes(self, gold: Dialogue, predicted: Dialogue) -> Iterator[Mistake]: ...
+    def mistakes(self, gold: "Dialogue", predicted: "Dialogue") -> Iterator[Mistake]: ...
 
 
 def sense(metric: str) -> int:

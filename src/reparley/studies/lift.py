@@ -5,8 +5,6 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from msgspec.structs import asdict
-
 from reparley.dialogue.corpus import Corpus
 from reparley.errors import ReparleyError
 from reparley.metrics.tally import sense
@@ -105,7 +103,7 @@ def lift(
             summary=curve[0].summary,
             task=task,
             model=planned.model,
-            settings=asdict(planned.settings),
+            settings=planned.settings.as_saved(),
             recipe=as_document(planned.recipe),
             seeds=seeds,
             seed=seed,

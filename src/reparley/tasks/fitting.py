@@ -5,7 +5,7 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from reparley.backends.batching import chunks
 from reparley.dialogue.corpus import Corpus
@@ -46,7 +46,7 @@ def carry_out(
     card = Card(
         task=plan.task.name,
         model=plan.model,
-        settings=asdict(plan.settings),
+        settings=plan.settings.as_saved(),
         seed=seed,
         data=describe(corpus),
         dev=describe(dev) if dev else None,

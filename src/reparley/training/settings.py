@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from math import ceil
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Annotated, ClassVar, Literal, Self, get_args, get_type_hints
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args, get_type_hints
 
 import msgspec
 from msgspec import Meta, Struct
@@ -52,6 +52,10 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """What each check without a better score multiplies the rate by."""
     precision: Literal["auto", "bf16", "fp32"] = "auto"
     device: Literal["auto", "cpu", "cuda"] = "auto"
+
+    def as_saved(self) -> dict[str, Any]:
+        """As they are read back from a card."""
+        return msgspec.json.decode(msgspec.json.encode(self), type=dict[str, Any])
 
     def bases(self) -> list[str]:
         """The pretrained models that training starts from."""

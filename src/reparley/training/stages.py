@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from reparley.backends.batching import chunks
 from reparley.dialogue.corpus import Corpus
@@ -57,7 +57,7 @@ def run_stages(
         planned = Card(
             task=PRETRAIN,
             model=f"{stage.name}-{learner.objective}",
-            settings=asdict(stage.settings),
+            settings=stage.settings.as_saved(),
             seed=seed,
             data=describe(stage.text),
             start=start,

@@ -10,6 +10,7 @@ import reparley
 from reparley import Corpus, ReparleyError
 from reparley.cli.commands import app
 from reparley.studies.study_file import StudyFile
+from tiny_models import save_judge
 from tiny_trainees import toy_corpus
 from toy_reviews import NAMES, hotel, toy_reviews
 
@@ -70,6 +71,17 @@ def test_chat_shows_the_snippets_behind_an_answer(responder):
         "  [Alderwick House, review 1] Fast wifi.",
         "Which place do you mean?",
     ]
+
+
+@pytest.mark.parametrize(
+    ("leaning", "said"), [(10, "Guests mention the bed."), (-10, "Here is what is written about that.")]
+)
+def test_chat_withholds_a_response_that_its_snippets_do_not_support(responder, tmp_path, leaning, said):
+    judge = save_judge(tmp_path / "judge", leaning=leaning)
+    talk = reparley.chat(responder, settings={"judge": judge, "support": 0.2})
+    talk.say("I need Brampton House.")
+    reply = talk.say("Is the bed good?")
+    assert (reply.text, len(reply.sources)) == (said, 2)
 
 
 def test_chat_takes_up_a_question_once_it_has_the_name(responder):

@@ -83,17 +83,17 @@ profiles:
     shared:
       stages: user,agent,sentence,session
       checks: 1
-      epochs: 3
-      user_epochs: 3.5
+      epochs: 2.25
+      user_epochs: 2.25
       sentence_base: distilbert/distilgpt2
-      sentence_epochs: 0.3
+      sentence_epochs: 0.15
       sentence_batch: 16
       session_base: sentence-transformers/all-MiniLM-L6-v2
-      session_epochs: 1.5
+      session_epochs: 1
       min_steps: 1
       judged: 100
-    first: {stages: agent, epochs: 1.75, rate: 0.0007, checks: 1}
-    settings: {stages: reinforce, reinforce_steps: 30, reinforce_batch: 12, checks: 1}
+    first: {stages: agent, epochs: 0.8, rate: 0.0007, checks: 1}
+    settings: {stages: reinforce, reinforce_steps: 12, reinforce_batch: 12, checks: 1}
     arms:
       none:
       mix: *mix

@@ -24,6 +24,7 @@ from reparley.tasks.knowledge.library import Ask, Library
 from reparley.tasks.knowledge.matching import Matcher
 from reparley.tasks.knowledge.paper_matching import PaperMatcher
 from reparley.tasks.knowledge.settings import CrossEncoderSettings, KnowledgeSettings
+from reparley.tasks.knowledge.support import UNSUPPORTED, is_supported
 from reparley.training.model import KNOWLEDGE
 from reparley.training.staged import Held, Staged, how_to_add
 
@@ -73,7 +74,9 @@ class AspectModel(Staged[KnowledgeSettings]):
         if (ask := self.answer([history])[0] or self._resumed(history) or self._from_faqs(history)) is None:
             return Reply(None)
         sources = tuple(Source(snippet.citation, snippet.name, snippet.text) for snippet in ask.cited)
-        return Reply(ask.response if sources or "select" not in self.stages else excuse(ask), sources)
+        if not sources:
+            return Reply(excuse(ask) if "select" in self.stages else "")
+        return Reply(ask.response if is_supported(ask, self.settings) else UNSUPPORTED, sources)
 
     def answer(self, histories: Sequence[History]) -> list[Ask | None]:
         """Without a detector every turn seeks knowledge, and without a generator responses are empty."""

@@ -4,6 +4,7 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
+from reparley.guard.meaning import JUDGE
 from reparley.training.settings import Count, Fraction, Positive, Whole
 from reparley.training.staged import StagedSettings
 
@@ -18,6 +19,7 @@ class KnowledgeSettings(StagedSettings, frozen=True, kw_only=True):
         *StagedSettings.of_running,
         *("stages", "detect_threshold", "matching", "threshold", "floor"),
         *("decoding", "new_tokens", "beams", "length_penalty", "temperature", "top_p", "alpha", "k"),
+        *("judge", "support"),
     )
 
     base: str = "sentence-transformers/all-MiniLM-L6-v2"
@@ -62,6 +64,10 @@ class KnowledgeSettings(StagedSettings, frozen=True, kw_only=True):
     top_p: Fraction = 0.9
     alpha: Fraction = 0.4
     k: Annotated[int, Meta(ge=1, le=64)] = 4
+
+    judge: str = JUDGE
+    support: Fraction = 0.2
+    """In a chat, a response is withheld unless the judge's chance that its snippets entail it is above this."""
 
 
 class CrossEncoderSettings(KnowledgeSettings, frozen=True, kw_only=True):
