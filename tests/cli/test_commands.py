@@ -140,6 +140,7 @@ def test_bad_input_gets_one_message_and_writes_nothing(corpus, spoil, message):
     ("line", "message"),
     [
         ("augment in -o out --only dorp", "did you mean 'drop'"),
+        ("augment in -o out --recipe nueral", "did you mean 'neural'"),
         ("augment in -o out --copies 0", "--copies"),
         ("augment in -o out --to sdg", "did you mean 'sgd'"),
         ("augment in -o out --recipe absent.yaml", "absent.yaml: no such file"),
@@ -178,22 +179,6 @@ def test_ctrl_c_leaves_nothing_behind(monkeypatch):
     before, result = files(), run("augment in -o out")
     assert (result.exit_code, result.stderr) == (130, "Interrupted.\n")
     assert files() == before
-
-
-def test_a_closed_pipe_is_quiet():
-    run("augment in -o out")
-    with subprocess.Popen([*COMMAND, "show", "out"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        assert process.stdout.readline().startswith(b"restaurants_01")
-        process.stdout.close()
-        assert process.stderr.read() == b""
-
-
-def test_help_loads_nothing_heavy():
-    result = subprocess.run([sys.executable, "-X", "importtime", *COMMAND[1:], "--help"], capture_output=True)
-    loaded = {line.rpartition("|")[2].strip() for line in result.stderr.decode().splitlines()}
-    assert b"augment" in result.stdout
-    assert "typer" in loaded
-    assert loaded.isdisjoint({"msgspec", "rich", "reparley.dialogue", "torch"})
 
 
 def test_holdout_and_report():

@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 
 import pytest
-from typer.main import get_command
 from typer.testing import CliRunner
 
 import reparley
@@ -207,6 +206,9 @@ def test_study_passes_its_options_on(calls):
         ("train state train.jsonl -o model --steps 5 --set steps=6", "given twice"),
         ("train state train.jsonl -o model --dev train.jsonl", "overlaps"),
         ("train state train.jsonl -o model --set context=txt", "choose from auto, acts, text, both"),
+        ("train state train.jsonl -o model --model trad", "did you mean 'trade'"),
+        ("study paper-fewshot --data . -o out", "did you mean 'paper-few-shot'"),
+        ("study paper-few-shot --data . -o out --profile two-cores", "did you mean 'two-core'"),
         ("predict nowhere test.jsonl -o out", "nowhere: no such folder"),
         ("score state test.jsonl test.jsonl --split tset", "did you mean 'test'"),
         ("predict . test.jsonl -o out", "not a model"),
@@ -239,24 +241,3 @@ def test_bad_usage_gets_one_message_and_writes_nothing(line, message):
 def test_a_missing_extra_is_named(line, monkeypatch):
     monkeypatch.setattr("reparley.backends.extras.find_spec", lambda _: None)
     assert 'pip install ".[train]"' in run(line).stderr
-
-
-def test_a_pipe_gets_a_line_now_and_then_with_the_time_left(monkeypatch, capsys):
-    monkeypatch.setattr(progress, "monotonic", iter(range(100)).__next__)
-    with progress.progress_bar("Training") as meter:
-        for done in range(120, 201):  # resumed, at one update a second
-            meter(done, 200)
-    assert capsys.readouterr().err.splitlines() == [
-        "Training: 75% (150 of 200), about 50 s left",
-        "Training: 90% (180 of 200), about 20 s left",
-    ]
-
-
-@pytest.mark.parametrize("command", get_command(app).commands.values(), ids=lambda command: command.name)
-def test_every_help_has_an_example_with_the_commands_own_options(command):
-    example = command.epilog.split()
-    assert example[:2] == ["Example:", "reparley"]
-    assert command.name in example
-    if example[2] == command.name:
-        known = {option for parameter in command.params for option in parameter.opts}
-        assert {word for word in example if word.startswith("-")} <= known

@@ -9,6 +9,7 @@ from typer import Option, Typer
 
 import reparley
 from reparley.cli import options
+from reparley.cli.declaring import command
 from reparley.cli.terminal import put, put_json, tell
 
 commands = Typer()
@@ -16,20 +17,21 @@ commands = Typer()
 _AFRESH = "/new"
 
 
-@commands.command(epilog="Example: reparley chat responder --knowledge my-reviews/knowledge.json")
+@command(commands, "reparley chat responder --knowledge my-reviews/knowledge.json")
 def chat(
+    *,
     model: options.SavedModel,
     knowledge: Annotated[
         Path | None, Option(metavar="FILE", help="Reviews and FAQs to answer from.  [default: the model's own]")
     ] = None,
     stages: options.Stages = None,
-    changes: options.Set = None,
-    as_json: Annotated[bool, Option("--json", help="Print each reply as one line of JSON.")] = False,
+    running: options.Running,
+    as_json: options.Json = False,
 ) -> None:
-    """Talk to an agent, or to a knowledge model, which shows the snippets behind each answer."""
+    """Talk to an agent, or to a model that answers from reviews."""
     from msgspec import to_builtins
 
-    talk = reparley.chat(model, knowledge, settings=options.settings(None, None, changes, stages))
+    talk = reparley.chat(model, knowledge, settings=running.settings(stages=stages))
     names = [subject.name for subject in talk.knowledge.knowledge[:2] if subject.name]
     tell(*(f"Note: {note}" for note in talk.notes))
     if tables := talk.knowledge.database:

@@ -6,7 +6,8 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 import reparley
-from reparley.cli import chat, dialogues, models, ratings, simulate, studies
+from reparley.cli import chat, dialogues, models, options, ratings, simulate, studies
+from reparley.cli.declaring import command
 from reparley.cli.options import Force
 from reparley.cli.progress import model_work
 from reparley.cli.terminal import FAULTS_FOUND, Commands, put, tell
@@ -29,18 +30,16 @@ def _version(asked: bool) -> None:
         raise Exit
 
 
-@app.callback(epilog="Start with: reparley demo")
+@app.callback(epilog="\b\nExample:\n  reparley demo")
 def root(
     _: Annotated[bool, Option("--version", callback=_version, is_eager=True, help="Print the version.")] = False,
 ) -> None:
     """Turn a few labelled dialogues into many whose labels are still right."""
 
 
-@app.command(epilog="Example: reparley demo -o tour")
+@command(app, "reparley demo -o tour")
 def demo(
-    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Where to write.")] = Path(
-        "reparley-demo"
-    ),
+    output: Annotated[Path, options.output("DIR", "Where to write.")] = Path("reparley-demo"),
     lift: Annotated[
         bool, Option("--lift", help="Instead, measure what a tracker gains on it, in about two minutes.")
     ] = False,

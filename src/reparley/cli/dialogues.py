@@ -6,8 +6,10 @@ from typing import Annotated
 from typer import Argument, Exit, Option, Typer
 
 import reparley
-from reparley.cli.options import Encoding, Force, From, Input, Json, Output, Seed, To
-from reparley.cli.progress import progress_bar
+from reparley.cli import completion, options
+from reparley.cli.declaring import command
+from reparley.cli.options import Force, Input, Json, Output, Reader, Seed, To
+from reparley.cli.progress import progress_bar, watched
 from reparley.cli.terminal import FAULTS_FOUND, put, put_json, tell
 from reparley.report.accounts import (
     catalogue_lines,
@@ -22,17 +24,17 @@ from reparley.report.accounts import (
 commands = Typer()
 
 
-@commands.command(epilog="Example: reparley augment train/ -o augmented/ --copies 8")
+@command(commands, "reparley augment train/ -o augmented/ --copies 8")
 def augment(
+    *,
     source: Input,
     output: Output,
-    copies: Annotated[
-        int | None, Option(metavar="N", help="New dialogues for each source.  [default: the recipe's, or 4]")
+    copies: Annotated[int | None, options.copies("the recipe's, or 4")] = None,
+    recipe: Annotated[str | None, options.recipe("default")] = None,
+    only: Annotated[
+        list[str] | None,
+        Option(metavar="METHOD,...", help="Run just these methods.", autocompletion=completion.methods),
     ] = None,
-    recipe: Annotated[
-        str | None, Option(metavar="NAME|FILE", help="The methods and their settings.  [default: default]")
-    ] = None,
-    only: Annotated[list[str] | None, Option(metavar="METHOD,...", help="Run just these methods.")] = None,
     values: Annotated[Path | None, Option(metavar="FILE", help="Your own values: JSON, YAML or CSV.")] = None,
     seed: Seed = 0,
     no_originals: Annotated[
@@ -46,8 +48,7 @@ def augment(
         Option(metavar="PATH", help="Where the test set goes.  [default: OUTPUT with -test in its name]"),
     ] = None,
     report: Annotated[Path | None, Option(metavar="FILE", help="Also write an HTML page about the run.")] = None,
-    from_format: From = None,
-    encoding: Encoding = None,
+    read: Reader,
     to: To = None,
     force: Force = False,
     as_json: Json = False,
@@ -55,7 +56,7 @@ def augment(
     """Write new dialogues whose labels are still right."""
     with progress_bar("Copying") as progress:
         corpus = reparley.augment(
-            reparley.read(source, from_format, encoding=encoding),
+            read(source),
             copies=copies,
             recipe=recipe,
             only=",".join(only) if only else None,
@@ -71,26 +72,26 @@ def augment(
         put_json(corpus.summary.as_dict() | ({"test": saved.test.dialogues} if saved.test else {}))
 
 
-@commands.command(epilog="Example: reparley check train/ --against test/ --fix -o mended/")
+@command(commands, "reparley check train/ --against test/ --fix -o mended/")
 def check(
+    *,
     source: Input,
     against: Annotated[
         Path | None, Option(metavar="TEST", help="Also list what overlaps with this test set.")
     ] = None,
     fix: Annotated[bool, Option("--fix", help="Make the safe repairs in a copy, and list the rest.")] = False,
-    output: Annotated[Path | None, Option("--output", "-o", metavar="OUTPUT", help="Where --fix writes.")] = None,
-    from_format: From = None,
-    encoding: Encoding = None,
+    output: Annotated[Path | None, options.output("OUTPUT", "Where --fix writes.")] = None,
+    read: Reader,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
     """List wrong labels, and exit with 1 if there are any."""
     if fix != (output is not None):
         raise reparley.ReparleyError("--fix and -o OUTPUT go together: repairs are made in a copy of the input")
-    corpus = reparley.read(source, from_format, encoding=encoding)
-    test = against and reparley.read(against, from_format, encoding=encoding)
-    fixed = output and reparley.fix(corpus, output, against=test, force=force)
-    findings = fixed.remaining if fixed else reparley.check(corpus, against=test)
+    with progress_bar("Checking") as progress:
+        corpus, test = watched(read(source), progress), read(against)
+        fixed = output and reparley.fix(corpus, output, against=test, force=force)
+        findings = fixed.remaining if fixed else reparley.check(corpus, against=test)
     if as_json:
         put_json((fixed or findings).as_dict())
     else:
@@ -100,25 +101,28 @@ def check(
     raise Exit(FAULTS_FOUND if findings.faults else 0)
 
 
-@commands.command(epilog="Example: reparley convert train/ -o train.jsonl --to reparley")
+@command(commands, "reparley convert train/ -o train.jsonl --to reparley")
 def convert(
+    *,
     source: Input,
     output: Output,
-    to: Annotated[str, Option(metavar="FORMAT", help="The output's format.")],
-    from_format: From = None,
-    encoding: Encoding = None,
+    to: Annotated[str, options.TO],
+    read: Reader,
     force: Force = False,
 ) -> None:
     """Write dialogues in another format."""
-    tell(*written_lines(reparley.convert(source, output, to, format=from_format, encoding=encoding, force=force)))
+    with progress_bar("Converting") as progress:
+        written = reparley.write(watched(read(source), progress), output, to, force=force)
+    tell(*written_lines(written))
 
 
-@commands.command(epilog="Example: reparley show augmented/ --id 1_00000")
+@command(commands, "reparley show augmented/ --id 1_00000")
 def show(
+    *,
     source: Input,
     page: Annotated[
         Path | None,
-        Option("--output", "-o", metavar="PAGE", help="Write an HTML page, with copies beside sources."),
+        options.output("PAGE", "Write an HTML page, with copies beside sources."),
     ] = None,
     ids: Annotated[
         list[str] | None, Option("--id", metavar="ID", help="Only this dialogue and its copies. May be repeated.")
@@ -128,12 +132,11 @@ def show(
     predictions: Annotated[
         Path | None, Option(metavar="PATH", help="Draw these predicted ratings or nuggets beside the dialogues.")
     ] = None,
-    from_format: From = None,
-    encoding: Encoding = None,
+    read: Reader,
     force: Force = False,
 ) -> None:
-    """Print dialogues with their spans, acts, states and ratings, or make a page of them."""
-    corpus = reparley.read(source, from_format, encoding=encoding)
+    """Print dialogues with their labels, or make a page of them."""
+    corpus = read(source)
     reparley.show(
         corpus, ids=ids or (), limit=limit, labels=not no_labels, predictions=predictions, page=page, force=force
     )
@@ -141,10 +144,15 @@ def show(
         tell(f"Wrote the page to {page}.")
 
 
-@commands.command(epilog="Example: reparley augment $(reparley fetch sgd)/train -o augmented/")
+@command(commands, "reparley augment $(reparley fetch sgd)/train -o augmented/")
 def fetch(
     corpus: Annotated[
-        str, Argument(metavar="CORPUS", help="sgd, multiwoz-2.1, multiwoz-2.2, multiwoz-2.4 or dstc11.")
+        str,
+        Argument(
+            metavar="CORPUS",
+            help="sgd, multiwoz-2.1, multiwoz-2.2, multiwoz-2.4 or dstc11.",
+            autocompletion=completion.corpora,
+        ),
     ],
     mirror: Annotated[str | None, Option(metavar="URL", help="Use this in place of https://github.com.")] = None,
 ) -> None:
@@ -159,7 +167,7 @@ def fetch(
     tell(f"To augment it: reparley augment {folder / wanted.training} -o OUTPUT")
 
 
-@commands.command(epilog="Example: reparley methods --json")
+@command(commands, "reparley methods --json")
 def methods(as_json: Json = False) -> None:
     """List the methods and their settings."""
     catalogue = reparley.list_methods()

@@ -1,7 +1,5 @@
 """The commands that train a model, run it, and score what it predicts."""
 
-from collections.abc import Iterable, Iterator
-from itertools import count
 from pathlib import Path
 from shlex import join
 from typing import TYPE_CHECKING, Annotated
@@ -10,8 +8,9 @@ from typer import Argument, Option, Typer
 
 import reparley
 from reparley.cli import options
-from reparley.cli.options import Encoding, Force, From, Input, Json, Output, Seed
-from reparley.cli.progress import Meter, model_work
+from reparley.cli.declaring import command
+from reparley.cli.options import Force, Input, Json, Output, Reader, Seed
+from reparley.cli.progress import Meter, model_work, watched
 from reparley.cli.terminal import put, put_json, tell
 from reparley.errors import ReparleyError
 from reparley.report.accounts import written_lines
@@ -24,25 +23,19 @@ commands = Typer()
 _FROM_CHECKPOINT = "from the last checkpoint; one is saved every minute"
 
 
-@commands.command(epilog="Example: reparley train state train/ -o tracker --recipe default --dev dev/")
+@command(commands, "reparley train state train/ -o tracker --recipe default --dev dev/")
 def train(
+    *,
     task: options.Task,
     source: Input,
     output: options.ModelOutput,
-    recipe: Annotated[
-        str | None, Option(metavar="NAME|FILE", help="Augment afresh for each epoch.  [default: no augmentation]")
-    ] = None,
+    recipe: Annotated[str | None, options.recipe("no copies")] = None,
     copies: options.EpochCopies = None,
-    model: options.Model = None,
-    base: options.Base = None,
-    steps: options.Steps = None,
+    training: options.Training,
     stages: options.Stages = None,
-    changes: options.Set = None,
-    start: options.Start = None,
     dev: options.Dev = None,
     seed: Seed = 0,
-    from_format: From = None,
-    encoding: Encoding = None,
+    read: Reader,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
@@ -50,31 +43,29 @@ def train(
     with model_work("Training", resumes=_FROM_CHECKPOINT) as progress:
         trained = reparley.train(
             task,
-            reparley.read(source, from_format, encoding=encoding),
+            read(source),
             output,
             recipe=recipe,
             copies=copies,
-            model=model,
-            settings=options.settings(base, steps, changes, stages),
-            start=start,
-            dev=dev and reparley.read(dev, from_format, encoding=encoding),
+            dev=read(dev),
             seed=seed,
             force=force,
             progress=progress,
+            **training.keywords(stages=stages),
         )
     _announce(trained.card, output, progress, as_json, "predict", str(output), "TEST", "-o", "predictions")
 
 
-@commands.command(epilog="Example: reparley predict tracker test/ -o predictions")
+@command(commands, "reparley predict tracker test/ -o predictions")
 def predict(
+    *,
     model: options.SavedModel,
     source: Input,
     output: Output,
     stages: options.Stages = None,
-    changes: options.Set = None,
+    running: options.Running,
     split: options.Split = None,
-    from_format: From = None,
-    encoding: Encoding = None,
+    read: Reader,
     to: options.To = None,
     force: Force = False,
     as_json: Json = False,
@@ -85,22 +76,15 @@ def predict(
     from reparley.training.card import read_trained_card
 
     task = find_task(read_trained_card(model).task)
-    corpus = part(reparley.read(source, from_format, encoding=encoding), split)
+    corpus = part(read(source), split)
     if not task.fits(format := to or task.submission or corpus.format):
         raise ReparleyError(
             f"the {format} format has no room for {task.name} predictions; write them --to reparley"
         )
     _mention_splits(source, corpus, "all get predictions")
     with model_work("Predicting") as progress:
-        total, done = sum(1 for _ in corpus), count(1)
-
-        def watched(dialogues: Iterable["reparley.Dialogue"]) -> Iterator["reparley.Dialogue"]:
-            for dialogue in dialogues:
-                progress(next(done), total)
-                yield dialogue
-
-        predicted = reparley.predict(model, corpus, settings=options.settings(None, None, changes, stages))
-        written = reparley.write(predicted.through(watched), output, to, force=force)
+        predicted = reparley.predict(model, corpus, settings=running.settings(stages=stages))
+        written = reparley.write(watched(predicted, progress, as_many_as=corpus), output, to, force=force)
     tell(*written_lines(written), *(f"Note: {remark}" for remark in task.remarks(corpus)))
     if any(map(task.is_labelled, corpus)):
         scoring = ["reparley", "score", task.name, str(source), str(output), *(("--split", split) if split else ())]
@@ -109,8 +93,9 @@ def predict(
         put_json(written._asdict() | {"path": str(written.path)})
 
 
-@commands.command(epilog="Example: reparley score state test/ predictions --domain hotel")
+@command(commands, "reparley score state test/ predictions --domain hotel")
 def score(
+    *,
     task: options.Task,
     gold: Annotated[Path, Argument(metavar="GOLD", help="The dialogues with their true labels.")],
     predictions: Annotated[Path, Argument(metavar="PREDICTIONS", help="The same ones with predicted labels.")],
@@ -123,18 +108,17 @@ def score(
     booked: Annotated[
         Path | None, Option(metavar="FILE", help="For agent: the standard evaluation's booking flags.")
     ] = None,
-    from_format: From = None,
-    encoding: Encoding = None,
+    read: Reader,
     as_json: Json = False,
 ) -> None:
     """Compare predictions with the true labels."""
     from reparley.report.outcomes import score_lines
     from reparley.tasks import find_task
 
-    truth, predicted = reparley.read(gold, from_format, encoding=encoding), reparley.read(predictions, from_format)
+    truth, predicted = read(gold), reparley.read(predictions, read.format)
     if split is None:
         _mention_splits(gold, truth, "all are scored")
-    taught = train and reparley.read(train, from_format, encoding=encoding)
+    taught = read(train)
     scores = reparley.score(
         task, truth, predicted, domains=domains or (), split=split, meteor=meteor, train=taught, booked=booked
     )
@@ -146,31 +130,29 @@ def score(
         put(*score_lines(task, scores))
 
 
-@commands.command(epilog="Example: reparley pretrain train/ -o adapted --domain-corpus chats/")
+@command(commands, "reparley pretrain train/ -o adapted --domain-corpus chats/")
 def pretrain(
+    *,
     source: Annotated[Path, Argument(metavar="INPUT", help="Dialogues, or a .txt file with an utterance a line.")],
     output: options.ModelOutput,
     domain_corpus: Annotated[
         Path | None, Option(metavar="PATH", help="Other conversations, to adapt to before INPUT.")
     ] = None,
     objective: Annotated[str, Option(metavar="span|token", help="Hide runs of words, or single tokens.")] = "span",
-    base: options.Base = None,
-    steps: options.Steps = None,
-    changes: options.Set = None,
+    fitting: options.Fitting,
     seed: Seed = 0,
-    from_format: From = None,
-    encoding: Encoding = None,
+    read: Reader,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Adapt a pretrained network to the text of dialogues."""
     with model_work("Pretraining", resumes=_FROM_CHECKPOINT) as progress:
         card = reparley.pretrain(
-            _text(source, from_format, encoding),
+            _text(source, read),
             output,
             domain=domain_corpus,
             objective=objective,
-            settings=options.settings(base, steps, changes),
+            settings=fitting.settings(),
             seed=seed,
             force=force,
             progress=progress,
@@ -185,15 +167,15 @@ def _mention_splits(path: Path, corpus: "reparley.Corpus", outcome: str) -> None
         tell(f"Note: {path} has both training and held-out dialogues, and {outcome}; --split test picks a part.")
 
 
-def _text(path: Path, format: str | None, encoding: str | None) -> "Path | reparley.Corpus":
+def _text(path: Path, read: Reader) -> "Path | reparley.Corpus":
     """What to pretrain on, which need not be in any format: it may be lines of text."""
     from reparley.formats import unpacking
     from reparley.formats.unlabelled import read_unlabelled
 
-    if format:
-        return reparley.read(path, format, encoding=encoding)
-    if encoding:
-        context = unpacking.declaring(path, encoding)
+    if read.format:
+        return read(path)
+    if read.encoding:
+        context = unpacking.declaring(path, read.encoding)
         return unpacking.read_in(context, context.run(read_unlabelled, path))
     return path
 

@@ -1,80 +1,144 @@
-"""The arguments and options that commands share, so that each means the same everywhere."""
+"""The arguments and options that commands share. Each is declared here only, so it means the same everywhere."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, overload
 
 from typer import Argument, Option
 
+import reparley
+from reparley.cli import completion
 from reparley.errors import ReparleyError
 
-Input = Annotated[Path, Argument(metavar="INPUT", help="A file or folder of dialogues, as its makers ship it.")]
-Output = Annotated[
-    Path, Option("--output", "-o", metavar="OUTPUT", help="One file if it has a suffix, otherwise a folder.")
-]
-From = Annotated[str | None, Option("--from", metavar="FORMAT", help="The input's format, if not recognised.")]
-Encoding = Annotated[str | None, Option(metavar="NAME", help="The input's encoding, if it is not UTF-8.")]
-Force = Annotated[bool, Option("--force", help="Replace the output if it exists.")]
-Json = Annotated[bool, Option("--json", help="Print the result as one JSON object on standard output.")]
-To = Annotated[str | None, Option(metavar="FORMAT", help="The output's format, if not the input's.")]
-Seed = Annotated[int, Option(metavar="S", help="The same seed gives the same result.")]
 
-Task = Annotated[str, Argument(metavar="TASK", help="state, nlu, knowledge, agent, quality or nugget.")]
+def output(metavar: str, help: str) -> Any:
+    """Where a command writes. What it writes there is its own."""
+    return Option("--output", "-o", metavar=metavar, help=help)
+
+
+def recipe(default: str) -> Any:
+    help = f"The methods that make copies, and their settings.  [default: {default}]"
+    return Option("--recipe", metavar="NAME|FILE", help=help, show_default=False, autocompletion=completion.recipes)
+
+
+def copies(default: str) -> Any:
+    help = f"New dialogues for each source; in training, for each epoch.  [default: {default}]"
+    return Option("--copies", metavar="N", help=help)
+
+
+TO = Option("--to", metavar="FORMAT", help="The format to write.", autocompletion=completion.formats)
+
+Input = Annotated[Path, Argument(metavar="INPUT", help="A file or folder of dialogues, as its makers ship it.")]
+Output = Annotated[Path, output("OUTPUT", "One file if it has a suffix, otherwise a folder.")]
+To = Annotated[str | None, TO]
+Force = Annotated[bool, Option("--force", help="Replace the output if it exists.")]
+Json = Annotated[bool, Option("--json", help="Print each result as one JSON object on standard output.")]
+Seed = Annotated[int, Option(metavar="S", help="The same seed gives the same result.")]
+Workers = Annotated[
+    int | None, Option(metavar="N", min=1, help="Models to train at once.  [default: one for each core]")
+]
+
+Task = Annotated[
+    str,
+    Argument(
+        metavar="TASK", help="state, nlu, knowledge, agent, quality or nugget.", autocompletion=completion.tasks
+    ),
+]
 Train = Annotated[Path, Argument(metavar="TRAIN", help="The labelled dialogues that you have.")]
 SavedModel = Annotated[Path, Argument(metavar="MODEL", help="A folder that `reparley train` wrote.")]
-ModelOutput = Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The folder to save the model in.")]
-ReportOutput = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder for results and report.")]
-EpochCopies = Annotated[
-    int | None,
-    Option(metavar="N", help="New dialogues for each source, in each epoch.  [default: more for less data]"),
-]
-Model = Annotated[
-    str | None,
-    Option(metavar="NAME", help="Which of the task's models, such as t5 for state, or paper for quality."),
-]
-Base = Annotated[str | None, Option(metavar="ID|DIR", help="The pretrained network to build on: hub id or folder.")]
-Steps = Annotated[int | None, Option(metavar="N", help="The number of updates.  [default: more for more data]")]
+ModelOutput = Annotated[Path, output("MODEL", "The folder to save the model in.")]
+ReportOutput = Annotated[Path, output("DIR", "The folder for results and report.")]
+EpochCopies = Annotated[int | None, copies("more for less data")]
 Stages = Annotated[
-    str | None,
-    Option(metavar="NAME,...", help="Some of the stages of a knowledge model or an agent."),
+    str | None, Option(metavar="NAME,...", help="Some of the stages of a knowledge model or an agent.")
 ]
-Set = Annotated[
-    list[str] | None, Option("--set", metavar="NAME=VALUE", help="Any setting of the model. May be repeated.")
-]
-Start = Annotated[Path | None, Option(metavar="MODEL", help="A saved model to train further.")]
 Dev = Annotated[Path | None, Option(metavar="PATH", help="Other dialogues, to stop early on.")]
 Domains = Annotated[
     list[str] | None, Option("--domain", metavar="NAME", help="Score only this domain. May be repeated.")
 ]
 Split = Annotated[
     str | None,
-    Option(metavar="train|dev|test", help="Only this part of a corpus that holds dialogues out, such as MultiWOZ."),
+    Option(
+        metavar="train|dev|test",
+        help="Only this part of a corpus that holds dialogues out, such as MultiWOZ.",
+        autocompletion=completion.splits,
+    ),
 ]
-Workers = Annotated[
-    int | None, Option(metavar="N", min=1, help="Models to train at once.  [default: one for each core]")
-]
 
 
-def settings(
-    base: str | None, steps: int | None, changes: list[str] | None, stages: str | None = None
-) -> dict[str, object]:
-    """What `--base`, `--steps`, `--stages` and `--set` say together. The model checks the names and values."""
-    found: dict[str, object] = {}
-    given = [pair for pair in (("base", base), ("steps", steps), ("stages", stages)) if pair[1] is not None]
-    for change in changes or ():
-        name, equals, text = (part.strip() for part in change.partition("="))
-        if not (name and equals):
-            raise ReparleyError(f"--set takes NAME=VALUE, such as rate=1e-4, not {change!r}")
-        given.append((name.replace("-", "_"), text))
-    for name, value in given:
-        if name in found:
-            raise ReparleyError(f"the setting {name} is given twice: as {found[name]} and as {value}")
-        found[name] = value
-    return found
+@dataclass(frozen=True)
+class Reader:
+    """The options that say how a command's dialogues are read."""
+
+    format: Annotated[
+        str | None,
+        Option(
+            "--from",
+            metavar="FORMAT",
+            help="The input's format, if not recognised.",
+            autocompletion=completion.formats,
+        ),
+    ] = None
+    encoding: Annotated[str | None, Option(metavar="NAME", help="The input's encoding, if it is not UTF-8.")] = None
+
+    @overload
+    def __call__(self, path: Path) -> "reparley.Corpus": ...
+    @overload
+    def __call__(self, path: None) -> None: ...
+    def __call__(self, path: Path | None) -> "reparley.Corpus | None":
+        return path and reparley.read(path, self.format, encoding=self.encoding)
 
 
-def shot_counts(text: str) -> list[int]:
-    """The numbers in `--shots 10,20,50`."""
-    try:
-        return [int(part) for part in text.split(",")]
-    except ValueError:
-        raise ReparleyError(f"--shots takes whole numbers, such as 10 or 10,20,50, not {text!r}") from None
+@dataclass(frozen=True)
+class Running:
+    """The options of any command that runs a model."""
+
+    changes: Annotated[
+        list[str] | None, Option("--set", metavar="NAME=VALUE", help="Any setting of the model. May be repeated.")
+    ] = None
+
+    def settings(self, **others: object) -> dict[str, object]:
+        """What `--set` and the options in `others` say together. The model checks the names and values."""
+        found = {name: value for name, value in others.items() if value is not None}
+        for change in self.changes or ():
+            name, equals, text = (part.strip() for part in change.partition("="))
+            if not (name and equals):
+                raise ReparleyError(f"--set takes NAME=VALUE, such as rate=1e-4, not {change!r}")
+            if (name := name.replace("-", "_")) in found:
+                raise ReparleyError(f"the setting {name} is given twice: as {found[name]} and as {text}")
+            found[name] = text
+        return found
+
+
+@dataclass(frozen=True)
+class Fitting(Running):
+    """Those of a command that trains a network."""
+
+    base: Annotated[
+        str | None, Option(metavar="ID|DIR", help="The pretrained network to build on: hub id or folder.")
+    ] = None
+    steps: Annotated[
+        int | None, Option(metavar="N", help="The number of updates.  [default: more for more data]")
+    ] = None
+
+    def settings(self, **others: object) -> dict[str, object]:
+        return super().settings(base=self.base, steps=self.steps, **others)
+
+
+@dataclass(frozen=True)
+class Training(Fitting):
+    """Those of a command that trains a task's model."""
+
+    model: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="Which of the task's models, such as t5 for state, or paper for quality.",
+            autocompletion=completion.models,
+        ),
+    ] = None
+    start: Annotated[Path | None, Option(metavar="MODEL", help="A saved model to train further.")] = None
+
+    def keywords(self, **settings: object) -> dict[str, Any]:
+        """As `train`, `lift` and `tune` take them."""
+        return {"model": self.model, "settings": self.settings(**settings), "start": self.start}

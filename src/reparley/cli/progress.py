@@ -2,26 +2,35 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache
+from itertools import count
 from time import monotonic
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from reparley.cli.terminal import tell
 from reparley.report.wording import duration
+
+if TYPE_CHECKING:
+    from reparley import Corpus, Dialogue
 
 Unit = Literal["items", "bytes", "share"]
 """What the work is counted in. Of a `share`, only the percentage means anything."""
 
 QUIET_SECONDS = 30.0
+_GLANCE_SECONDS = 3.0
 _HUSHED = {"TRANSFORMERS_VERBOSITY": "error", "HF_HUB_VERBOSITY": "error", "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
 
 
 class Meter:
     """Called with the work done and its total, if that is known."""
 
-    def __init__(self, show: Callable[[int, int | None], None]) -> None:
+    def __init__(self, show: Callable[[int, int | None], None], patience: float) -> None:
         self._show = show
+        self.patience = patience
+        """The seconds after which someone wants to know the time left."""
         self.first: int | None = None
         """What was done at the first call."""
 
@@ -34,8 +43,8 @@ class Meter:
 @contextmanager
 def progress_bar(doing: str, *, unit: Unit = "items") -> Iterator[Meter]:
     """Show how far the work is, and the time left."""
-    if not sys.stderr.isatty():
-        yield Meter(_Lines(doing, unit))
+    if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
+        yield Meter(_Lines(doing, unit), QUIET_SECONDS)
         return
     from rich.console import Console
     from rich.progress import DownloadColumn, MofNCompleteColumn, Progress
@@ -50,7 +59,27 @@ def progress_bar(doing: str, *, unit: Unit = "items") -> Iterator[Meter]:
         speed_estimate_period=3600,  # a study may be silent for minutes
     ) as bar:
         task = bar.add_task("Connecting" if unit == "bytes" else "Preparing", total=None)
-        yield Meter(lambda done, total: bar.update(task, description=doing, completed=done, total=total))
+        yield Meter(
+            lambda done, total: bar.update(task, description=doing, completed=done, total=total), _GLANCE_SECONDS
+        )
+
+
+def watched(corpus: "Corpus", meter: Meter, *, as_many_as: "Corpus | None" = None) -> "Corpus":
+    """A corpus whose every pass moves the meter. Counting it takes a pass too, so that waits until work is long."""
+    total = cache(lambda: sum(1 for _ in as_many_as or corpus))
+    long_after = monotonic() + meter.patience
+
+    def one_pass() -> "Corpus":
+        numbers = count(1)
+
+        def shown(dialogues: Iterable["Dialogue"]) -> Iterator["Dialogue"]:
+            for dialogue in dialogues:
+                meter(next(numbers), total() if monotonic() >= long_after else None)
+                yield dialogue
+
+        return corpus.through(shown)
+
+    return replace(corpus, parts=lambda: one_pass().parts())
 
 
 @contextmanager

@@ -4,10 +4,12 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, Typer
+from typer import Option, Typer
 
 import reparley
-from reparley.cli.options import Encoding, Force, From, Input, Json, To
+from reparley.cli import options
+from reparley.cli.declaring import command
+from reparley.cli.options import Force, Input, Json, Reader, To
 from reparley.cli.progress import model_work
 from reparley.cli.terminal import put, put_json, tell
 from reparley.report.accounts import written_lines
@@ -15,13 +17,12 @@ from reparley.report.accounts import written_lines
 commands = Typer()
 
 
-@commands.command(epilog="Example: reparley rank judge augmented/ --best 0.8 --keep-originals -o kept/")
+@command(commands, "reparley rank judge augmented/ --best 0.8 --keep-originals -o kept/")
 def rank(
-    model: Annotated[Path, Argument(metavar="MODEL", help="A folder that `reparley train quality` wrote.")],
+    *,
+    model: options.SavedModel,
     source: Input,
-    output: Annotated[
-        Path | None, Option("--output", "-o", metavar="OUTPUT", help="Write the kept dialogues, and list none.")
-    ] = None,
+    output: Annotated[Path | None, options.output("OUTPUT", "Write the kept dialogues, and list none.")] = None,
     criterion: Annotated[
         str | None, Option(metavar="NAME", help="What to rank by.  [default: all, averaged]")
     ] = None,
@@ -35,17 +36,16 @@ def rank(
     keep_originals: Annotated[
         bool, Option("--keep-originals", help="Make the cut among augmented copies only.")
     ] = False,
-    from_format: From = None,
-    encoding: Encoding = None,
+    read: Reader,
     to: To = None,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
-    """List dialogues from the worst to the best, or keep some, by a quality model."""
+    """Order dialogues by a quality model, or keep the best."""
     from reparley.formats.api import reserve, write_to
     from reparley.report.ratings import ranking_table
 
-    corpus = reparley.read(source, from_format, encoding=encoding)
+    corpus = read(source)
     with reserve([output], [*corpus.inputs, model], force=force) if output else nullcontext([]) as outputs:
         with model_work("Rating") as progress:
             ranking = reparley.rank(

@@ -9,6 +9,7 @@ from typer import Option, Typer
 
 import reparley
 from reparley.cli import options
+from reparley.cli.declaring import command
 from reparley.cli.progress import model_work
 from reparley.cli.terminal import put, put_json, tell
 from reparley.report.accounts import written_lines
@@ -16,8 +17,9 @@ from reparley.report.accounts import written_lines
 commands = Typer()
 
 
-@commands.command(epilog="Example: reparley simulate agent --goals test.json --show 10")
+@command(commands, "reparley simulate agent --goals test.json --show 10")
 def simulate(
+    *,
     model: options.SavedModel,
     goals: Annotated[
         Path | None, Option(metavar="PATH", help="Dialogues whose goals to take.  [default: the model's own]")
@@ -27,12 +29,10 @@ def simulate(
     judges: Annotated[
         Path | None, Option(metavar="MODEL", help="Take the frozen user and the scorers from this model.")
     ] = None,
-    output: Annotated[
-        Path | None, Option("--output", "-o", metavar="OUTPUT", help="Write all the dialogues here.")
-    ] = None,
-    changes: options.Set = None,
+    output: Annotated[Path | None, options.output("OUTPUT", "Write all the dialogues here.")] = None,
+    running: options.Running,
     split: options.Split = None,
-    from_format: options.From = None,
+    read: options.Reader,
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
@@ -40,11 +40,11 @@ def simulate(
     from reparley.formats.api import reserve, write_to
     from reparley.report.transcripts import simulation_lines, transcript_lines
 
-    corpus = goals and reparley.read(goals, from_format)
+    corpus = read(goals)
     inputs = [model, *filter(None, [judges]), *(corpus.inputs if corpus else ())]
     with reserve([output], inputs, force=force) if output else nullcontext([]) as places:
         with model_work("Simulating") as progress:
-            settings = options.settings(None, None, changes)
+            settings = running.settings()
             result = reparley.simulate(
                 model, corpus, split=split, count=count, judges=judges, settings=settings, progress=progress
             )

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option, Typer
 
 import reparley
-from reparley.cli import options
-from reparley.cli.options import Encoding, Force, From, Json, Seed
+from reparley.cli import completion, options
+from reparley.cli.declaring import command
+from reparley.cli.options import Force, Json, Reader, Seed
 from reparley.cli.progress import model_work
 from reparley.cli.terminal import put, put_json, tell
 
@@ -20,8 +21,9 @@ commands = Typer()
 FROM_TRIALS = "where it stopped"
 
 
-@commands.command(epilog="Example: reparley lift state train/ --test test/ --shots 10,20,50 -o lift")
+@command(commands, "reparley lift state train/ --test test/ --shots 10,20,50 -o lift")
 def lift(
+    *,
     task: options.Task,
     train: options.Train,
     output: options.ReportOutput,
@@ -33,22 +35,17 @@ def lift(
         Option(metavar="K,...", help="Train on K dialogues (nlu: of each intent); a list gives a curve."),
     ] = None,
     seeds: Annotated[int, Option(metavar="N", help="Draws of the shots and the first weights.")] = 3,
-    recipe: Annotated[str, Option(metavar="NAME|FILE", help="The methods and their settings.")] = "default",
+    recipe: Annotated[str, options.recipe("default")] = "default",
     copies: options.EpochCopies = None,
     ontology: Annotated[
         bool, Option("--ontology", help="With --shots, let the recipe use the corpus's database and ontology.")
     ] = False,
-    model: options.Model = None,
-    base: options.Base = None,
-    steps: options.Steps = None,
-    changes: options.Set = None,
-    start: options.Start = None,
+    training: options.Training,
     dev: options.Dev = None,
     domains: options.Domains = None,
     seed: Seed = 0,
     workers: options.Workers = None,
-    from_format: From = None,
-    encoding: Encoding = None,
+    read: Reader,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
@@ -56,16 +53,13 @@ def lift(
     with model_work("Training", unit="share", resumes=FROM_TRIALS) as progress:
         result = reparley.lift(
             task,
-            reparley.read(train, from_format, encoding=encoding),
-            test and reparley.read(test, from_format, encoding=encoding),
-            shots=None if shots is None else options.shot_counts(shots),
+            read(train),
+            read(test),
+            shots=None if shots is None else _shot_counts(shots),
             seeds=seeds,
             recipe=recipe,
             copies=copies,
-            model=model,
-            settings=options.settings(base, steps, changes),
-            start=start,
-            dev=dev and reparley.read(dev, from_format, encoding=encoding),
+            dev=read(dev),
             domains=domains or (),
             ontology=ontology,
             seed=seed,
@@ -73,27 +67,24 @@ def lift(
             output=output,
             force=force,
             progress=progress,
+            **training.keywords(),
         )
     put_result(result, as_json)
     tell_report(output)
 
 
-@commands.command(epilog="Example: reparley tune state train/ --minutes 20 -o recipe.yaml")
+@command(commands, "reparley tune state train/ --minutes 20 -o recipe.yaml")
 def tune(
+    *,
     task: options.Task,
     train: options.Train,
-    output: Annotated[Path, Option("--output", "-o", metavar="RECIPE", help="The YAML file to write.")],
+    output: Annotated[Path, options.output("RECIPE", "The YAML file to write.")],
     minutes: Annotated[float, Option(metavar="M", help="The time to spend.")] = 10,
     neural: Annotated[bool, Option("--neural", help="Also try the methods that need a model.")] = False,
-    model: options.Model = None,
-    base: options.Base = None,
-    steps: options.Steps = None,
-    changes: options.Set = None,
-    start: options.Start = None,
+    training: options.Training,
     seed: Seed = 0,
     workers: options.Workers = None,
-    from_format: From = None,
-    encoding: Encoding = None,
+    read: Reader,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
@@ -101,26 +92,31 @@ def tune(
     with model_work("Searching", unit="share") as progress:
         result = reparley.tune(
             task,
-            reparley.read(train, from_format, encoding=encoding),
+            read(train),
             output,
             minutes=minutes,
             neural=neural,
-            model=model,
-            settings=options.settings(base, steps, changes),
-            start=start,
             seed=seed,
             workers=workers,
             force=force,
             progress=progress,
+            **training.keywords(),
         )
     put_result(result, as_json)
     then = join(["reparley", "train", task, str(train), "--recipe", str(output), "-o", "MODEL"])
     tell(f"Wrote the recipe to {output}.", f"Next: {then}")
 
 
-@commands.command(epilog="Example: reparley study paper-few-shot --profile two-core --data multiwoz/ -o few-shot")
+@command(commands, "reparley study paper-few-shot --profile two-core --data multiwoz/ -o few-shot")
 def study(
-    file: Annotated[str, Argument(metavar="FILE", help="A study file, or one of the built-in paper-… studies.")],
+    file: Annotated[
+        str,
+        Argument(
+            metavar="FILE",
+            help="A study file, or one of the built-in paper-… studies.",
+            autocompletion=completion.studies,
+        ),
+    ],
     output: options.ReportOutput,
     profile: Annotated[str | None, Option(metavar="NAME", help="Which of the study's profiles to run.")] = None,
     data: Annotated[Path | None, Option(metavar="DIR", help="The folder that the study's corpora are in.")] = None,
@@ -135,6 +131,13 @@ def study(
         )
     put_result(result, as_json)
     tell_report(output)
+
+
+def _shot_counts(text: str) -> list[int]:
+    try:
+        return [int(part) for part in text.split(",")]
+    except ValueError:
+        raise reparley.ReparleyError(f"--shots takes whole numbers, such as 10 or 10,20,50, not {text!r}") from None
 
 
 def put_result(result: "Lift | Tuning | Study", as_json: bool = False) -> None:

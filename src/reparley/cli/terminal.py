@@ -3,6 +3,8 @@
 import json
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from typer import Exit
@@ -17,18 +19,32 @@ FAULTS_FOUND, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 class Commands(TyperGroup):
     """Turns what a user can cause into one message and an exit status."""
 
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        with _minding_pipes():  # `--help` and `--version` print here
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: Any) -> None:
-        try:
-            super().invoke(ctx)
-        except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush complains
-            raise Exit(PIPE_CLOSED) from None
-        except KeyboardInterrupt as interruption:
-            tell(" ".join(["Interrupted.", *getattr(interruption, "__notes__", ())]))
-            raise Exit(INTERRUPTED) from None
-        except (ReparleyError, OSError) as error:
-            tell(f"Error: {_explain(error)}")
-            raise Exit(BAD_INPUT) from None
+        with _minding_pipes():
+            try:
+                super().invoke(ctx)
+            except BrokenPipeError:
+                raise
+            except KeyboardInterrupt as interruption:
+                tell(" ".join(["Interrupted.", *getattr(interruption, "__notes__", ())]))
+                raise Exit(INTERRUPTED) from None
+            except (ReparleyError, OSError) as error:
+                tell(f"Error: {_explain(error)}")
+                raise Exit(BAD_INPUT) from None
+
+
+@contextmanager
+def _minding_pipes() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())  # or Python's last flush complains
+        raise Exit(PIPE_CLOSED) from None
 
 
 def _explain(error: Exception) -> str:
