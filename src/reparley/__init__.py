@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from reparley.dialogue.corpus import Corpus as Corpus
     from reparley.dialogue.corpus import Service as Service
     from reparley.dialogue.corpus import Slot as Slot
+    from reparley.dialogue.edit import Edit as Edit
+    from reparley.dialogue.evidence import Wording as Wording
     from reparley.dialogue.model import Act as Act
     from reparley.dialogue.model import Call as Call
     from reparley.dialogue.model import Citation as Citation
@@ -24,6 +26,8 @@ if TYPE_CHECKING:
     from reparley.dialogue.model import State as State
     from reparley.dialogue.model import Target as Target
     from reparley.dialogue.model import Turn as Turn
+    from reparley.dialogue.revision import Revision as Revision
+    from reparley.dialogue.source import Source as Source
     from reparley.errors import InputError as InputError
     from reparley.errors import ReparleyError as ReparleyError
     from reparley.formats import Written as Written
@@ -31,6 +35,10 @@ if TYPE_CHECKING:
     from reparley.formats import read as read
     from reparley.formats import write as write
     from reparley.methods import list_methods as list_methods
+    from reparley.methods.base import Context as Context
+    from reparley.methods.base import Method as Method
+    from reparley.methods.base import Stage as Stage
+    from reparley.methods.base import WordMethod as WordMethod
     from reparley.pipeline.augment import Augmented as Augmented
     from reparley.pipeline.augment import augment as augment
     from reparley.pipeline.check import Finding as Finding
@@ -68,10 +76,15 @@ else:
     _EXPORTS = {
         "demo.run": "run_demo",
         "dialogue.corpus": "Corpus Service Slot",
+        "dialogue.edit": "Edit",
+        "dialogue.evidence": "Wording",
         "dialogue.model": "Act Call Citation Dialogue Goal Origin Span State Target Turn",
+        "dialogue.revision": "Revision",
+        "dialogue.source": "Source",
         "errors": "InputError ReparleyError",
         "formats": "Written convert read write",
         "methods": "list_methods",
+        "methods.base": "Context Method Stage WordMethod",
         "pipeline.augment": "Augmented augment",
         "pipeline.check": "Finding Findings Fixed check fix",
         "pipeline.fetch": "fetch",

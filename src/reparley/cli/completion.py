@@ -20,10 +20,10 @@ tasks = _names_in("reparley.tasks:REGISTRY")
 
 def methods(incomplete: str) -> list[str]:
     """What can come next in a list such as `values,dr`."""
-    from reparley.methods import REGISTRY
+    from reparley.methods import method_names
 
     *named, _ = incomplete.split(",")
-    return [",".join([*named, name]) for name in REGISTRY if name not in named]
+    return [",".join([*named, name]) for name in method_names() if name not in named]
 
 
 def models(ctx: Context) -> list[str]:

@@ -1,9 +1,9 @@
 """The methods by name. A method's module is imported only when the method is asked for."""
 
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
-from msgspec.structs import asdict
+from msgspec import to_builtins
 
 from reparley.errors import ReparleyError, unknown
 from reparley.methods.base import Method
@@ -36,28 +36,54 @@ class MethodInfo(NamedTuple):
     """One row of the catalogue."""
 
     name: str
-    summary: str
-    noise: bool
-    extra: str
+    summary: str = ""
+    noise: bool = False
+    extra: str = ""
     """The package extra that it needs, if any."""
-    also_needs: str
+    also_needs: str = ""
     """Whatever else must be installed for it, in words."""
-    settings: dict[str, Any]
+    settings: dict[str, Any] = {}
     """With their defaults."""
+    package: str = ""
+    """The name and version of the package that adds it. Empty if it is built in."""
+    fault: str = ""
+    """Why it cannot be used, if that package is broken."""
+
+
+def method_names() -> list[str]:
+    """Those of the built-in methods, and then of the ones that other packages add."""
+    from reparley.methods import plugins
+
+    return list(dict.fromkeys([*REGISTRY, *(entry.name for entry in plugins.installed())]))
 
 
 def find_method(name: str) -> type[Method]:
-    """The class of the method with this name."""
-    if name not in REGISTRY:
-        raise ReparleyError(unknown("method", name, REGISTRY))
-    module, _, attribute = REGISTRY[name].partition(":")
-    method: type[Method] = getattr(import_module(module), attribute)
-    return method
+    """The class of the method with this name. Other packages are searched only if none is built in."""
+    if name in REGISTRY:
+        method: type[Method] = resolve_name(REGISTRY[name])
+        return method
+    from reparley.methods import plugins
+
+    for entry in plugins.installed():
+        if entry.name == name:
+            return plugins.load(entry, taken=REGISTRY)
+    raise ReparleyError(unknown("method", name, method_names()))
 
 
 def list_methods() -> list[MethodInfo]:
-    """Every method, with what it does and its settings."""
-    return [
-        MethodInfo(m.name, (m.__doc__ or "").partition("\n")[0], m.noise, m.extra, m.also_needs, asdict(m()))
-        for m in map(find_method, REGISTRY)
-    ]
+    """Every method, with what it does and its settings. Another package's is listed even if it has a `fault`."""
+    from reparley.methods import plugins
+
+    catalogue = [_describe(find_method(name)) for name in REGISTRY]
+    for entry in plugins.installed():
+        try:
+            described = _describe(plugins.load(entry, taken=REGISTRY))
+        except ReparleyError as error:
+            described = MethodInfo(entry.name, settings={}, fault=str(error))
+        catalogue.append(described._replace(package=plugins.package_of(entry)))
+    return catalogue
+
+
+def _describe(method: type[Method]) -> MethodInfo:
+    summary, settings = (method.__doc__ or "").partition("\n")[0], to_builtins(method(), enc_hook=str)
+    return MethodInfo(method.name, summary, method.noise, method.extra, method.also_needs, settings)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from reparley.errors import InputError, ReparleyError, unknown
-from reparley.methods import REGISTRY, find_method
+from reparley.methods import find_method, method_names
 from reparley.methods.base import Method
 
 VERSION = 1
@@ -85,7 +85,7 @@ def load_recipe(recipe: RecipeLike | None = None, only: str | Iterable[str] | No
         return _named("default" if recipe is None else recipe)
     names = [name.strip() for name in (only.split(",") if isinstance(only, str) else only) if name.strip()]
     if not names:
-        raise ReparleyError(f"--only names no method; choose from {', '.join(REGISTRY)}")
+        raise ReparleyError(f"--only names no method; choose from {', '.join(method_names())}")
     whole = Recipe(()) if recipe is None else _named(recipe)
     configured = {method.name: method for method in whole.methods}
     return whole._replace(
@@ -125,7 +125,7 @@ def _named(recipe: RecipeLike) -> Recipe:
         return _parse({"version": VERSION} | BUILT_IN[recipe])
     path = Path(recipe)
     if not (path.suffix or len(path.parts) > 1 or path.is_file()):
-        hint = f"; to run that one method, use --only {recipe}" if recipe in REGISTRY else ""
+        hint = f"; to run that one method, use --only {recipe}" if recipe in method_names() else ""
         raise ReparleyError(unknown("recipe", str(recipe), BUILT_IN) + hint)
 
     from reparley.pipeline.yaml_file import YamlFile  # slow to import, and most runs name no file
@@ -157,8 +157,13 @@ def _parse(document: object) -> Recipe:
 
 
 def _configure_all(methods: Mapping[str, object]) -> tuple[Method, ...]:
-    _refuse_unknown("method", methods, REGISTRY, ("methods",))
-    return tuple(_configure(find_method(name), settings) for name, settings in methods.items())
+    kinds = []
+    for name in methods:
+        try:
+            kinds.append(find_method(str(name)))
+        except ReparleyError as error:
+            raise RecipeError(str(error), ("methods", name)) from error.__cause__
+    return tuple(map(_configure, kinds, methods.values()))
 
 
 def _configure(kind: type[Method], settings: object) -> Method:

@@ -85,7 +85,11 @@ def catalogue_lines(methods: Iterable["MethodInfo"]) -> Iterator[str]:
     """Each method with what it does, and its settings as a recipe would give them."""
     for method in methods:
         needs = " and ".join(filter(None, (method.extra and f"reparley[{method.extra}]", method.also_needs)))
-        yield method.name + (" (noise)" if method.noise else "") + (f" (needs {needs})" if needs else "")
+        notes = (method.noise and "noise", needs and f"needs {needs}", method.package and f"from {method.package}")
+        yield method.name + "".join(f" ({note})" for note in notes if note)
+        if method.fault:
+            yield f"  Error: {method.fault}"
+            continue
         yield f"  {method.summary}"
         yield "  " + ", ".join(f"{key}: {json.dumps(value)}" for key, value in method.settings.items())
 

@@ -1,5 +1,6 @@
 """What goes into a job's fingerprint: the content of its data, models and files, and never their paths."""
 
+import sys
 from collections.abc import Iterable
 from functools import lru_cache
 from hashlib import blake2b, file_digest
@@ -10,6 +11,8 @@ from msgspec.structs import asdict
 
 from reparley import __version__
 from reparley.dialogue.corpus import Corpus
+from reparley.methods import plugins
+from reparley.methods.base import Method
 from reparley.pipeline.recipe import Recipe
 from reparley.tasks.plan import Plan
 from reparley.training.card import FILE, describe, fingerprint
@@ -25,10 +28,22 @@ def of_corpus(corpus: Corpus) -> object:
 
 
 def of_recipe(recipe: Recipe) -> object:
-    """Every setting, those at their defaults too, and any file that one names."""
+    """Every setting, those at their defaults too, any file that one names, and other packages' code."""
     methods = [(method.name, asdict(method)) for method in recipe.methods]
     named = [Path(v) for _, settings in methods for v in settings.values() if isinstance(v, str) and isfile(v)]  # noqa: PTH113 (a prompt may be too long for a path)
-    return methods, recipe.combine, recipe.copies, of_files(named)
+    foreign = [_of_code(type(m)) for m in recipe.methods if not type(m).__module__.startswith("reparley.")]
+    return methods, recipe.combine, recipe.copies, of_files(named), *foreign
+
+
+def _of_code(method: type[Method]) -> object:
+    """The version of its package, and that package's Python files, which change without it during development."""
+    top = sys.modules.get(method.__module__.partition(".")[0])
+    if folders := getattr(top, "__path__", None):
+        files = [file for folder in folders for file in sorted(Path(folder).rglob("*.py"))]
+    else:  # one module, a script, or a notebook, which has no file
+        files = [Path(getattr(top, "__file__", None) or "")]
+    versions = [plugins.package_of(entry) for entry in plugins.installed() if entry.name == method.name]
+    return versions, of_files(filter(Path.is_file, files))
 
 
 def of_plan(plan: Plan) -> object:
