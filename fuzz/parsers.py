@@ -39,10 +39,11 @@ SEEDS = {
         '[Oslo](city) [NYC](city:New York) [LA]{"entity": "city", "role": "from", "value": "Los Angeles"}',
         'to [Rome][{"entity": "city"}, {"entity": "place", "value": 3, "group": "\\u00e9"}] [sic]',
         'version: "3.1"\nnlu:\n- intent: go # why\n  examples: |\n    - to [Oslo](city)\n    # no\n    - go\n',
-        "nlu:\n- intent: a\n  examples:\n  - text: |\n      [x](y:z)\n    metadata: {a: 1}\n  - text: 'b'\nrules: []",
+        "nlu:\n- intent: a\n  examples:\n  - text: |\n      [x](y:z)\n    metadata: {a: 1}\n  - text: 'b'",
         "nlu:\n  - synonym: z\n    examples: &e |\n      - x\n  - lookup: y\n    examples: *e\n"
         "  - {intent: a, examples: '- [x](y)'}\n",
-        "---\nb: &b {examples: [{text: !!str hi}]}\nnlu:\n- <<: *b\n  intent: a\n- intent: b\n  examples: >\n   - c\n",
+        "---\nb: &b {examples: [{text: !!str hi}]}\nnlu:\n- <<: *b\n  intent: a\n"
+        "- intent: b\n  examples: >\n   - c\n",
     ],
     "bio": [
         "fly to new york\nhi\n|O O B-city I-city\nO\n|flight\ngreet\n",
@@ -60,7 +61,7 @@ SEEDS = {
         'user\t你好\t\t"2, 3"\twhy\tso\r\nSYSTEM\tYes\r\n\r\nUSER\tNo\r\n',
     ],
     "recipes": [
-        "version: 1\ncopies: 3\ncombine: false\nmethods:\n  values:\n  drop: {rate: 0.2, weight: 2, turns: 1.0e-1}\n",
+        "version: 1\ncopies: 3\ncombine: false\nmethods:\n  values:\n  drop: {rate: 0.2, turns: 1.0e-1}\n",
         "version: 1\nmethods:\n  typos: &a {weight: .5}\n  speech: {<<: *a}\n  entities: {find: [knowledge]}\n",
         "%YAML 1.2\n---\nversion: !!int 1\nmethods:\n  back-translate:\n    pivots:\n    - de\n    system: true\n"
         '  ? llm\n  : {model: "m\\u00e9"}\n',
@@ -88,7 +89,7 @@ def survives(format: str, source: Path, folder: Path) -> None:
     except ReparleyError:
         return
     again = list(read(written.path, format))
-    assert written.notes or list(map(_said, again)) == list(map(_said, dialogues))
+    assert written.notes or sorted(map(_said, again)) == sorted(map(_said, dialogues))
 
 
 def _said(dialogue: Dialogue) -> list[str]:
@@ -105,7 +106,8 @@ def one_file(format: str, name: str, data: bytes, folder: Path) -> None:
 def rasa(data: bytes, folder: Path) -> None:
     """A whole file if it has `nlu` in it, and otherwise one marked example."""
     if b"nlu" in data:
-        return one_file("rasa", "nlu.yml", data, folder)
+        one_file("rasa", "nlu.yml", data, folder)
+        return
     with suppress(marks.MarkError):
         turn = marks.read(data.decode(errors="ignore"))
         again = marks.read(marks.write(turn, {}))

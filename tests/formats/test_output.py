@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from capped import snapshot
 from reparley.dialogue.corpus import Part
 from reparley.errors import InputError
 from reparley.formats import FORMATS, read, write
@@ -10,10 +11,6 @@ from reparley.formats import FORMATS, read, write
 @pytest.fixture
 def corpus(sgd, save):
     return read(save("in/dialogues_001.json", sgd).parent)
-
-
-def snapshot(folder):
-    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
 @pytest.mark.parametrize(

@@ -196,7 +196,7 @@ def test_marks_read_back_or_are_refused(text, data):
         ("nlu:\n- intent:\n  examples: |\n    - hi\n", "line 2: this intent has no name"),
         ("nlu: hello\n", "line 1: `nlu:` must be a list"),
         ("nlu:\n\t- intent: a\n", "line 2: not valid YAML"),
-        ("nlu: &a\n- *a\n", "expected an item"),
+        ("nlu: &a\n- *a\n", "inside what it stands for"),
         ("nlu: []\n", "no example"),
     ],
 )

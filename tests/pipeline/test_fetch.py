@@ -13,8 +13,8 @@ import pytest
 from typer.testing import CliRunner
 
 from reparley import ReparleyError, fetch
-from reparley.backends import archive
 from reparley.cli.commands import app
+from reparley.dialogue import limits
 from reparley.pipeline.fetch import CORPORA
 
 DATA = Random(0).randbytes(4000)
@@ -147,7 +147,7 @@ def link(name):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_an_unsafe_or_damaged_archive_leaves_nothing(server, tmp_path, monkeypatch, body, message):
-    monkeypatch.setattr(archive, "MAX_BYTES", len(DATA))
+    monkeypatch.setattr(limits, "CORPUS_BYTES", len(DATA))
     server.body = body
     with pytest.raises(ReparleyError, match=message):
         fetch("sgd")

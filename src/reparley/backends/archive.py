@@ -7,9 +7,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
+from reparley.dialogue import limits
 from reparley.errors import ReparleyError
-
-MAX_BYTES = 4 << 30
 
 
 class ArchiveError(ReparleyError):
@@ -23,8 +22,10 @@ def unpack(archive: Path, folder: Path, place: Callable[[str], str | None]) -> N
             members = [m for m in zipped.infolist() if not m.is_dir() and not m.filename.startswith("__MACOSX/")]
             names = _inner_names(members)
             wanted = [(m, folder / to) for m, name in zip(members, names, strict=True) if (to := place(name))]
-            if sum(member.file_size for member, _ in wanted) > MAX_BYTES:  # zipfile reads no more than is declared
-                raise ArchiveError(f"it would unpack to more than {MAX_BYTES >> 30} GB")
+            if sum(member.file_size for member, _ in wanted) > limits.CORPUS_BYTES:
+                raise ArchiveError(f"it would unpack to more than {limits.CORPUS_BYTES >> 30} GB")
+            if problem := excess(zipped):
+                raise ArchiveError(problem)
             for member, target in wanted:
                 if stat.S_IFMT(member.external_attr >> 16) not in (0, stat.S_IFREG):
                     raise ArchiveError(f"{member.filename!r} is a link or a device, not a plain file")
@@ -33,6 +34,15 @@ def unpack(archive: Path, folder: Path, place: Callable[[str], str | None]) -> N
                     shutil.copyfileobj(source, file)
     except (BadZipFile, EOFError, zlib.error, RuntimeError) as error:  # the last: a password, or an unknown method
         raise ArchiveError(f"it is not a sound zip file ({error})") from None
+
+
+def excess(zipped: ZipFile) -> str:
+    """Why an archive is too large to unpack, if it is. zipfile gives no more bytes than a member declares."""
+    members = zipped.infolist()
+    packed, unpacked = sum(m.compress_size for m in members), sum(m.file_size for m in members)
+    if not limits.expands_too_far(packed, unpacked):
+        return ""
+    return f"{max(members, key=lambda member: member.file_size).filename}: {limits.TOO_PACKED}"
 
 
 def _inner_names(members: Sequence[ZipInfo]) -> list[str]:

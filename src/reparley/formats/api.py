@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reparley.dialogue.corpus import Corpus, Part
+from reparley.dialogue.limits import within_limits
 from reparley.dialogue.model import Dialogue
 from reparley.errors import InputError
 from reparley.formats import jsonfile, origins, registry, sources, unpacking
@@ -44,7 +45,7 @@ def read(path: StrPath, format: str | None = None, *, encoding: str | None = Non
         return unpacking.read_in(context, context.run(read, path, format))
     with sources.reading(path):
         sources.check(path)
-        corpus = (registry.get(format) if format else _recognise(path)).read(path)
+        corpus = _limited((registry.get(format) if format else _recognise(path)).read(path))
         return origins.restored(corpus, [file]) if (file := origins.file_of(path)) else corpus
 
 
@@ -101,6 +102,10 @@ def convert(
     return write(read(input, format, encoding=encoding), output, to, force=force)
 
 
+def _limited(corpus: Corpus) -> Corpus:
+    return replace(corpus, parts=lambda: (Part(p.file, within_limits(p.dialogues, p.file)) for p in corpus.parts()))
+
+
 def _without_held_out(corpus: Corpus, output: Output) -> Corpus:
     def parts() -> Iterator[Part]:
         left_out = 0
@@ -135,5 +140,5 @@ def _recognise(path: Path) -> registry.Format:
     if sources.suffix(path) == ".json" and jsonfile.load(path) in ([], {}):
         raise InputError(path, sources.NO_DIALOGUES)
     if not sources.head(path).startswith(unpacking.ZIP):
-        sources.text(path)  # Another encoding may be the cause.
+        sources.require_utf8(path)  # Another encoding may be the cause.
     raise InputError(path, f"the format is not recognised; name it with --from ({names})")

@@ -5,6 +5,7 @@ from contextlib import ExitStack, suppress
 from itertools import islice, zip_longest
 from pathlib import Path
 
+from reparley.dialogue import limits
 from reparley.dialogue.corpus import Corpus, Part
 from reparley.dialogue.model import Dialogue, Turn
 from reparley.errors import InputError
@@ -85,8 +86,10 @@ def _dialogues(files: list[Path]) -> Iterator[Dialogue]:
             other = next(file for file, line in zip(files, lines, strict=True) if line)
             problem = f"it ends after {number - 1:,} examples, and {other.name} goes on"
             raise InputError(files[lines.index(None)], problem)
+        if len(lines[0]) > limits.TURN_LENGTH:
+            raise InputError(files[0], limits.TOO_LONG, _place(files[0], number))
         try:
-            turn = tags.spaced(lines[0].split(), *lines[1:])
+            turn = tags.spaced(lines[0].split(), lines[1], " ".join(lines[2].split()) if lines[2:] else "")
         except tags.TagError as error:
             raise InputError(files[1], str(error), _place(files[1], number)) from None
         yield Dialogue(str(number), (turn,), (), None, None, False, None, {_NAME: lines[1]})

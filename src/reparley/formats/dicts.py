@@ -13,6 +13,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from reparley.dialogue.limits import NESTING
 from reparley.dialogue.mentions import find_mentions
 from reparley.dialogue.model import Act, Dialogue, Origin, Row, Span, Turn
 from reparley.dialogue.tools import is_transcript
@@ -71,14 +72,16 @@ def _has_origin(row: Row) -> bool:
     return isinstance(row.get("origin"), dict | None)
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: Any, level: int = 0) -> Any:
     """With lists for arrays and tuples, Python's numbers for NumPy's, and None for what pandas calls missing."""
+    if level >= NESTING and isinstance(value, Mapping | list | tuple):
+        raise RecursionError
     if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
+        return {key: _plain(item, level + 1) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
+        return [_plain(item, level + 1) for item in value]
     if hasattr(value, "tolist"):
-        return _plain(value.tolist())
+        return _plain(value.tolist(), level)
     return None if isinstance(value, float) and value != value else value
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from reparley.dialogue.limits import TOO_DEEP, within_limits
 from reparley.dialogue.model import Dialogue
 from reparley.errors import ReparleyError
 
@@ -10,7 +11,7 @@ Example = Dialogue | Mapping[str, Any]
 
 
 def as_dialogues(source: Example | Iterable[Example]) -> Iterator[Dialogue]:
-    return (_dialogue(example, number) for number, example in enumerate(_examples(source)))
+    return within_limits(_dialogue(example, number) for number, example in enumerate(_examples(source)))
 
 
 def _examples(source: Any) -> Iterable[object]:
@@ -29,4 +30,7 @@ def _dialogue(example: object, number: int) -> Dialogue:
         raise ReparleyError(f"row {number}: expected a dict or a Dialogue, not {type(example).__name__}")
     from reparley.formats.dicts import from_dict
 
-    return from_dict(example, number)
+    try:
+        return from_dict(example, number)
+    except RecursionError:
+        raise ReparleyError(f"row {number}: it is {TOO_DEEP}") from None

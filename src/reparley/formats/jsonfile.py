@@ -9,12 +9,16 @@ from typing import Any, BinaryIO, TypeVar
 import msgspec
 from msgspec import Raw
 
+from reparley.dialogue import limits
 from reparley.errors import InputError
-from reparley.formats import sources, wire
+from reparley.formats import nesting, sources, wire
 
 T = TypeVar("T")
 
 FAULTS = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+
+_shallow: set[tuple[Path, int, int]] = set()
+"""The files, by path, size and time, whose nesting has been checked."""
 
 
 def load(path: Path, shape: Any = Any) -> Any:
@@ -23,9 +27,13 @@ def load(path: Path, shape: Any = Any) -> Any:
     if not data or data.isspace():
         raise InputError(path, "the file is empty")
     try:
-        return wire.decode(data, shape)
+        content = wire.decode(data, shape)
+        if (version := (path, len(data), path.stat().st_mtime_ns)) not in _shallow:
+            nesting.check(data)
+            _shallow.add(version)
     except FAULTS as error:
         raise fault(path, error, data) from None
+    return content
 
 
 def entry(path: Path, place: str, raw: Raw, shape: type[T]) -> T:
@@ -38,20 +46,25 @@ def entry(path: Path, place: str, raw: Raw, shape: type[T]) -> T:
 
 def fault(path: Path, error: Exception, data: bytes = b"", *, place: str = "", line: int = 1) -> InputError:
     """Explain a failure to decode. `data`, if given, is what failed and starts on `line` of the file."""
-    sources.text(path)  # Another encoding is the cause of whatever it made go wrong.
+    sources.require_utf8(path)  # Another encoding is the cause of whatever it made go wrong.
     if isinstance(error, RecursionError):
-        return InputError(path, "the JSON is nested too deeply", place)
+        place = _place(data[: nesting.offset(data)], line) if data else place
+        return InputError(path, f"the JSON is {limits.TOO_DEEP}", place)
     if isinstance(error, msgspec.ValidationError):
         problem, _, inside = str(error).partition(" - at ")
         inside = inside.replace("`", "").replace("$.", "").replace("$", "")
         return InputError(path, problem[0].lower() + problem[1:], ", ".join(filter(None, (place, inside))))
     cause, _, offset = str(error).removeprefix("JSON is malformed: ").removesuffix(")").partition(" (byte ")
     if data:
-        before = data[: int(offset)] if offset else data.rstrip()
-        column = len(before.rpartition(b"\n")[2].decode(errors="ignore")) + 1
-        line += before.count(b"\n")
-        place = f"line {line}, column {column}"
+        place = _place(data[: int(offset)] if offset else data.rstrip(), line)
     return InputError(path, f"broken JSON: {cause if offset else 'it ends too early'}", place)
+
+
+def _place(before: bytes, line: int) -> str:
+    """Where some text that starts on `line` ends."""
+    column = len(before.rpartition(b"\n")[2].decode(errors="ignore")) + 1
+    line += before.count(b"\n")
+    return f"line {line}, column {column}"
 
 
 def dialogue_place(raw: bytes | Raw, key: str, otherwise: str) -> str:

@@ -19,7 +19,7 @@ from reparley.dialogue.corpus import Corpus, Part, Service
 from reparley.dialogue.knowledge import Additions
 from reparley.dialogue.model import Dialogue, Extra, Record, Row, Subject
 from reparley.errors import InputError
-from reparley.formats import jsonfile, sources
+from reparley.formats import jsonfile, nesting, sources
 from reparley.formats.output import Output
 
 T = TypeVar("T")
@@ -116,7 +116,7 @@ def _lines(path: Path, start: _Place) -> Generator[tuple[_Place, bytes], None, N
     number, offset = start
     with sources.opened(path) as file:
         file.seek(offset)
-        for line in file:
+        for line in sources.bounded(file, path, number):
             if (content := line.removeprefix(BOM_UTF8)) and not content.isspace():
                 yield _Place(number, offset), content
             number, offset = number + 1, offset + len(line)
@@ -124,7 +124,10 @@ def _lines(path: Path, start: _Place) -> Generator[tuple[_Place, bytes], None, N
 
 def _decode(path: Path, at: _Place, line: bytes, shape: type[T]) -> T:
     try:
-        return msgspec.json.decode(line, type=shape)
+        decoded = msgspec.json.decode(line, type=shape)
+        if shape is not _Source:
+            nesting.check(line)
+        return decoded
     except jsonfile.FAULTS as error:
         what = "header" if shape in (_Stamp, _Header) else jsonfile.dialogue_place(line, "id", "")
         place = f"line {at.number}, {what}".removesuffix(", ")

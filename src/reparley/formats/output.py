@@ -44,6 +44,8 @@ class Output:
 
     def companion(self, name: str) -> Path:
         """Where to write a file that goes in the output folder, or beside the output file."""
+        if (inside := Path(name)).anchor or ".." in inside.parts or "\0" in name:
+            raise InputError(self.path, f"the corpus names a file outside the output: {name!r}")
         file = self.stage / name
         file.parent.mkdir(parents=True, exist_ok=True)
         return file

@@ -1,13 +1,16 @@
 """Finding and opening the files of an input. What reads through here reads gzip and `--encoding` too."""
 
+import os
 import re
-from codecs import BOM_UTF8
+from codecs import BOM_UTF8, getincrementaldecoder
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from io import TextIOWrapper
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, AnyStr, BinaryIO
 
+from reparley.dialogue import limits
 from reparley.errors import InputError
 from reparley.formats import unpacking
 
@@ -95,14 +98,23 @@ def content(path: Path) -> bytes:
 
 def text(path: Path) -> str:
     """The whole file, with its own line ends."""
-    data = content(path)
-    _refuse_wide(path, data)
-    try:
-        return data.decode()
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        advice = "name its encoding, as in --encoding cp1252 (Western Windows) or --encoding gb18030 (Chinese)"
-        raise InputError(path, f"the file is not UTF-8; {advice}", f"line {line}") from None
+    require_utf8(path)
+    return content(path).decode()
+
+
+def require_utf8(path: Path) -> None:
+    """Refuse a file that is in another encoding, by the first line that shows it."""
+    _refuse_wide(path, head(path))
+    decoder, line = getincrementaldecoder("utf-8")(), 1
+    with opened(path) as file:
+        try:
+            for block in iter(partial(file.read, _HEAD), b""):
+                line += decoder.decode(block).count("\n")
+            decoder.decode(b"", final=True)
+        except UnicodeDecodeError as error:
+            line += error.object.count(b"\n", 0, error.start)
+            advice = "name its encoding, as in --encoding cp1252 (Western Windows) or --encoding gb18030 (Chinese)"
+            raise InputError(path, f"the file is not UTF-8; {advice}", f"line {line}") from None
 
 
 def lines(path: Path) -> Iterator[str]:
@@ -111,11 +123,27 @@ def lines(path: Path) -> Iterator[str]:
         _refuse_wide(path, file.read(4))
         file.seek(0)
         try:
-            for line in decoded:
+            for number, line in enumerate(bounded(decoded, path), 1):
+                if "\0" in line:
+                    raise InputError(path, "a NUL byte: the file is damaged, or is not text", f"line {number}")
                 yield line.removesuffix("\n")
         except UnicodeDecodeError:
-            text(path)  # It finds the line, and raises.
+            require_utf8(path)
             raise
+
+
+def bounded(file: IO[AnyStr], path: Path, first: int = 1) -> Iterator[AnyStr]:
+    """The lines of an open file, numbered from `first`. One that is beyond the limit is never read whole."""
+    return iter(file) if os.fstat(file.fileno()).st_size <= limits.LINE_LENGTH else _bounded(file, path, first)
+
+
+def _bounded(file: IO[AnyStr], path: Path, number: int) -> Iterator[AnyStr]:
+    while line := file.readline(limits.LINE_LENGTH + 1):
+        if len(line) > limits.LINE_LENGTH:
+            problem = f"the line has more than {limits.LINE_LENGTH:,} characters, which is the limit"
+            raise InputError(path, problem, f"line {number}")
+        yield line
+        number += 1
 
 
 def _refuse_wide(path: Path, start: bytes) -> None:

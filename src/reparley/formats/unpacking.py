@@ -5,13 +5,15 @@ import gzip
 import shutil
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from contextvars import Context, ContextVar, copy_context
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from tempfile import NamedTemporaryFile, TemporaryDirectory
-from typing import NamedTuple, TypeVar
+from tempfile import NamedTemporaryFile, TemporaryDirectory, gettempdir
+from typing import IO, Any, NamedTuple, TypeVar
 
+from reparley.dialogue import limits
 from reparley.dialogue.corpus import Corpus, Part
 from reparley.errors import InputError, ReparleyError
 
@@ -103,12 +105,25 @@ def _starts_with(file: Path, mark: bytes) -> bool:
         return opened.read(len(mark)) == mark
 
 
-def _unzip(file: Path, path: Path) -> Path:
+@contextmanager
+def _temporary(path: Path, mode: str, **options: Any) -> Iterator[IO[Any]]:
+    """A file for the content of `path`."""
     try:
-        with gzip.open(file) as packed, NamedTemporaryFile(dir=_scratch().name, delete=False) as unpacked:
-            shutil.copyfileobj(packed, unpacked, _BLOCK)
-    except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise InputError(path, "the gzip file is damaged or cut short") from None
+        with NamedTemporaryFile(mode, dir=_scratch().name, delete=False, **options) as file:
+            yield file
+    except OSError as error:
+        problem = f"cannot be unpacked into {gettempdir()}: {error.strerror}. Set TMPDIR to a folder with room"
+        raise InputError(path, problem) from error
+
+
+def _unzip(file: Path, path: Path) -> Path:
+    with file.open("rb") as raw, gzip.open(raw) as packed, _temporary(path, "wb") as unpacked:
+        try:
+            while unpacked.write(packed.read(_BLOCK)):
+                if limits.expands_too_far(raw.tell(), unpacked.tell()):
+                    raise InputError(path, f"{limits.TOO_PACKED}; if you trust it, unpack it yourself")
+        except (gzip.BadGzipFile, EOFError, zlib.error):
+            raise InputError(path, "the gzip file is damaged or cut short") from None
     return Path(unpacked.name)
 
 
@@ -124,7 +139,7 @@ def _recode(file: Path, path: Path, encoding: str) -> Path:
     try:
         with (
             file.open(encoding=encoding, newline="") as text,
-            NamedTemporaryFile("w", encoding="utf-8", newline="", dir=_scratch().name, delete=False) as recoded,
+            _temporary(path, "w", encoding="utf-8", newline="") as recoded,
         ):
             shutil.copyfileobj(text, recoded, _BLOCK)
     except UnicodeError:

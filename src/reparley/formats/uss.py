@@ -11,6 +11,7 @@ from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 
+from reparley.dialogue import limits
 from reparley.dialogue.corpus import Corpus, Part
 from reparley.dialogue.model import Dialogue, Extra, Ratings, Speaker, Turn
 from reparley.errors import InputError
@@ -27,7 +28,8 @@ LACKS = (*losses.TASK_LABELS, "system prompts", "citations", "held-out marks", "
 
 _OVERALL = "OVERALL"
 _SPEAKERS: dict[str, Speaker] = {"USER": "user", "SYSTEM": "system"}
-_BREAKS = re.compile(r"[\t\r\n]+")
+_RATED = re.compile(rb"(?<![^\r\n])(?i: *USER *)\tOVERALL(?![^\t\r\n])")
+_BREAKS = re.compile(r"[\t\r\n\0]+")
 
 
 def recognise(path: Path) -> bool:
@@ -65,7 +67,7 @@ def _fits(head: bytes) -> bool:
 
 def _read_file(path: Path, prefix: str) -> Iterator[Dialogue]:
     turns: list[Turn] = []
-    count, rated = 0, f"\t{_OVERALL}\t".encode() in sources.head(path)
+    count, rated = 0, _RATED.search(sources.head(path))
     for number, line in enumerate(chain(sources.lines(path), [""]), 1):
         if line and not line.isspace():
             try:
@@ -74,6 +76,8 @@ def _read_file(path: Path, prefix: str) -> Iterator[Dialogue]:
                 raise InputError(path, str(error), f"line {number}") from None
             if turn.text != _OVERALL or turn.speaker != "user":
                 turns.append(turn)
+                if len(turns) > limits.TURNS:
+                    raise InputError(path, limits.TOO_MANY_TURNS, f"line {number}")
                 continue
             if not turns:
                 raise InputError(

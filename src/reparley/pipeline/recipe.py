@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from reparley.dialogue import limits
 from reparley.errors import InputError, ReparleyError, unknown
 from reparley.methods import find_method, method_names
 from reparley.methods.base import Method
 
 VERSION = 1
-MAX_COPIES = 10_000
 
 _NOISE = {"drop": {"weight": 0.4, "turns": 0.12}, "typos": {"weight": 0.3, "turns": 0.1}}
 _STRUCTURE = {"volunteer": {"weight": 0.6}, "compose": {"weight": 0.5}}
@@ -107,8 +107,8 @@ def as_document(recipe: Recipe) -> dict[str, Any]:
 
 def check_copies(copies: object) -> int:
     """The number of copies that a caller asked for, which may be NumPy's."""
-    if not isinstance(copies, Integral) or not 1 <= int(copies) <= MAX_COPIES:
-        raise ReparleyError(f"--copies must be a whole number from 1 to {MAX_COPIES}, not {copies!r}")
+    if not isinstance(copies, Integral) or not 1 <= int(copies) <= limits.COPIES:
+        raise ReparleyError(f"--copies must be a whole number from 1 to {limits.COPIES}, not {copies!r}")
     return int(copies)
 
 
@@ -151,8 +151,8 @@ def _parse(document: object) -> Recipe:
     if not isinstance(combine := document.get("combine", True), bool):
         raise RecipeError("expected true or false", ("combine",))
     copies = document.get("copies")
-    if copies is not None and (type(copies) is not int or not 1 <= copies <= MAX_COPIES):
-        raise RecipeError(f"expected a whole number from 1 to {MAX_COPIES}", ("copies",))
+    if copies is not None and (type(copies) is not int or not 1 <= copies <= limits.COPIES):
+        raise RecipeError(f"expected a whole number from 1 to {limits.COPIES}", ("copies",))
     return Recipe(_configure_all(methods), combine=combine, copies=copies)
 
 

@@ -12,14 +12,13 @@ from typing import Any
 from reparley.dialogue.identity import identify
 from reparley.dialogue.inventory import Inventory
 from reparley.dialogue.kinds import NUMERIC, Kind
+from reparley.dialogue.limits import TOO_DEEP, VALUE_LENGTH
 from reparley.dialogue.model import Row
 from reparley.dialogue.spoken.times import clock, read_time
 from reparley.dialogue.tools import SPOKEN, leaves
 from reparley.dialogue.words import fold
 from reparley.errors import InputError, unknown
 
-MAX_LENGTH = 200
-"""Characters in one value."""
 _MODEL = re.compile(r"[a-z]?[A-Z]\w*[ -]?\d")
 _FIGURE = re.compile(r"[\d.]+")
 
@@ -75,8 +74,10 @@ class _Reader:
             raise InputError(self.path, "not UTF-8; save it as UTF-8", f"byte {error.start}") from None
         except json.JSONDecodeError as error:
             raise InputError(self.path, f"not valid JSON: {error.msg}", f"line {error.lineno}") from None
-        except (csv.Error, RecursionError) as error:
-            raise InputError(self.path, f"cannot be read: {error}") from None
+        except RecursionError:
+            raise InputError(self.path, f"the JSON is {TOO_DEEP}") from None
+        except (csv.Error, OSError) as error:
+            raise InputError(self.path, f"cannot be read: {getattr(error, 'strerror', error)}") from None
 
     def nested(self, document: object, within: str = "") -> Iterator[Line]:
         """`slot: [values]`, `domain: {slot: [values]}`, `domain: [rows]` and `slot: [{value, spoken}]`, mixed."""
@@ -147,8 +148,8 @@ class _Reader:
 
     def _spoken(self, place: str, cell: object) -> Row:
         """How people say the row's first value, where that is not as it is written."""
-        if isinstance(cell, Mapping | list) or len(text := " ".join(str(cell or "").split())) > MAX_LENGTH:
-            raise InputError(self.path, f"`{SPOKEN}` is one phrase of at most {MAX_LENGTH} characters", place)
+        if isinstance(cell, Mapping | list) or len(text := " ".join(str(cell or "").split())) > VALUE_LENGTH:
+            raise InputError(self.path, f"`{SPOKEN}` is one phrase of at most {VALUE_LENGTH} characters", place)
         return {SPOKEN: text} if fold(text) else {}
 
     def _slots_named(self, name: str, place: str) -> list[tuple[str, str]]:
@@ -160,7 +161,7 @@ class _Reader:
     def _canonical(self, domain: str, slot: str, value: str) -> str | None:
         """A value as the slot's labels would hold it, or None if the slot cannot."""
         kind, declared = self.inventory.kind(domain, slot), self.inventory.declared(domain, slot)
-        if len(value) > MAX_LENGTH or not fold(value):
+        if len(value) > VALUE_LENGTH or not fold(value):
             return None
         kind = Kind.CODE if (domain, slot) in self._models else kind
         identity = identify(kind, value)
@@ -176,8 +177,8 @@ class _Reader:
 
     def _complaint(self, domain: str, slot: str, value: str) -> str:
         kind, declared = self.inventory.kind(domain, slot), self.inventory.declared(domain, slot)
-        if len(value) > MAX_LENGTH:
-            return f"a value of {slot} has {len(value)} characters; the limit is {MAX_LENGTH}"
+        if len(value) > VALUE_LENGTH:
+            return f"a value of {slot} has {len(value)} characters; the limit is {VALUE_LENGTH}"
         if declared.closed:
             return f"the schema has no such value: {unknown(f'value of {slot}', value, declared.values)}"
         forms = {Kind.TIME: "a time such as 17:30", Kind.DATE: "a date such as 2025-06-30"}

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ruamel.yaml import YAML, MappingNode
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml import MappingNode
 
 from reparley.errors import InputError
+from reparley.formats.yamltext import loader
 
 
 class YamlFile:
@@ -21,17 +21,13 @@ class YamlFile:
 
     def load(self, as_text: bool = False) -> object:
         """The file's one document. `as_text` leaves every scalar as it is typed: `0123`, `4.30`, `true`."""
-        try:
-            return YAML(typ="base" if as_text else "safe", pure=True).load(self._content)
-        except MarkedYAMLError as error:
-            mark = error.problem_mark or error.context_mark
-            raise InputError(self.path, f"not valid YAML: {error.problem}", f"line {mark.line + 1}") from None
-        except (YAMLError, ValueError, TypeError, RecursionError) as error:
-            raise InputError(self.path, f"not valid YAML: {str(error).splitlines()[0]}") from None
+        with loader(self.path, len(self._content), "base" if as_text else "safe") as yaml:
+            return yaml.load(self._content)
 
     def line(self, keys: Sequence[object]) -> str:
         """Where the entry that `keys` lead to is, as "line 3"; or the nearest entry above it that exists."""
-        node, line = YAML(typ="safe", pure=True).compose(self._content), ""
+        with loader(self.path, len(self._content)) as yaml:
+            node, line = yaml.compose(self._content), ""
         for wanted in keys:
             for key, value in node.value if isinstance(node, MappingNode) else ():
                 if key.value == str(wanted):

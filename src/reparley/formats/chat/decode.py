@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from reparley.dialogue.model import Call, Dialogue, Row, Speaker, Turn
 from reparley.dialogue.tools import ASIDE, CHAT, MEDIA, leaves
 from reparley.errors import unknown
+from reparley.formats import nesting
 from reparley.formats.chat import inner
 
 ROLES: dict[Speaker, str] = {"user": "user", "system": "assistant", "instructions": "system"}
@@ -44,7 +45,8 @@ class Decoder:
         self._toolsets: dict[bytes, Any] = {}
 
     def decode(self, line: str, name: str) -> Dialogue:
-        record: Row = _RECORD.decode(line)
+        record: Row = _RECORD.decode(data := line.encode())
+        nesting.check(data)
         if "messages" not in record:
             raise MalformedError("a transcript needs a list of `messages`", "the record")
         for key, raw in record.items():

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from reparley.dialogue.model import Row
-from reparley.formats import jsonfile
+from reparley.formats import jsonfile, nesting
 
 CONTENT = "content"
 """The only slot of a result that is neither a JSON object nor a list of them."""
@@ -19,9 +19,10 @@ decode = msgspec.json.Decoder().decode
 
 
 def loads(text: str) -> Any:
-    """The object or list that a string holds; the string itself if it holds neither."""
+    """The object or list that a string holds; the string itself if it holds neither, or one nested too deeply."""
     try:
         value = decode(text)
+        nesting.check(text.encode())
     except jsonfile.FAULTS:
         return text
     return value if isinstance(value, dict | list) else text

@@ -7,6 +7,7 @@ id. A sentence that was not changed is written back as it was read.
 from collections.abc import Iterator
 from pathlib import Path
 
+from reparley.dialogue import limits
 from reparley.dialogue.corpus import Corpus, Part
 from reparley.dialogue.model import Dialogue
 from reparley.errors import InputError
@@ -36,7 +37,7 @@ def read(path: Path) -> Corpus:
     if others:
         raise InputError(path, f"this folder holds several corpora; give one, such as {file}")
     if (layout := _layout(file)) is None:
-        sources.text(file)
+        sources.require_utf8(file)
         raise InputError(file, "no column holds tags, such as O, B-city and I-city, beside a column of tokens")
     return Corpus(
         parts=lambda: [Part(str(file), _dialogues(file, layout))],
@@ -59,6 +60,8 @@ def _dialogues(file: Path, layout: Layout) -> Iterator[Dialogue]:
     """Lines that belong to no sentence, such as `-DOCSTART-`, are kept with the next one, or else the last."""
     count, loose, latest = 0, list[str](), None
     for number, block in blocks(sources.lines(file)):
+        if len(block) > limits.TURN_LENGTH:
+            raise InputError(file, f"{limits.TOO_LONG} with blank lines", f"line {number}")
         try:
             sentence = read_sentence(block, layout)
         except LineError as error:

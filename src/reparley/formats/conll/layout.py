@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 from typing import NamedTuple
 
+from reparley.dialogue.limits import TURN_LENGTH
 from reparley.dialogue.model import Turn
 from reparley.formats.utterances import tags
 
@@ -55,13 +56,14 @@ class LineError(ValueError):
 
 
 def blocks(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
-    """Each run of lines that are not blank, and the number of its first."""
+    """Each run of lines that are not blank, and the number of its first. One that is beyond the limit is cut."""
     number = 1
     for filled, run in groupby(map(str.rstrip, lines), bool):
-        block = list(run)
         if filled:
-            yield number, block
-        number += len(block)
+            yield number, (block := list(islice(run, TURN_LENGTH + 1)))
+            number += len(block)
+        else:
+            number += sum(1 for _ in run)
 
 
 def detect(sample: list[list[str]]) -> Layout | None:
@@ -111,6 +113,8 @@ def read_sentence(block: list[str], layout: Layout) -> Sentence | None:
         if len(cells) != width * len(lines):
             raise tags.TagError
         turn = tags.aligned(told.get("text", ""), tokens, tagged, intent)
+        if "" in tokens and any(span.start == span.end for span in turn.spans):
+            raise tags.TagError
     except tags.TagError:
         raise next(_misfits(lines, layout)) from None
     return Sentence(turn, (told.get("id") or told.get("sent_id", "")).strip(), block[:first], cells, width)
@@ -122,6 +126,8 @@ def _misfits(lines: list[str], layout: Layout) -> Iterator[LineError]:
             yield LineError(f"the line has {count} column{'s' * (count > 1)}, and others have {layout.width}", line)
         elif not _is_tag(row[layout.tag].strip()):
             yield LineError(f"{row[layout.tag]!r} is not a tag, such as O, B-city or I-city", line)
+        elif not row[layout.token] and row[layout.tag].strip() != "O":
+            yield LineError(f"the tag {row[layout.tag]} has no token", line)
 
 
 def _cells(line: str, separator: str) -> list[str]:

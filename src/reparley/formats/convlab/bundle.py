@@ -9,8 +9,10 @@ from shutil import copyfileobj
 from typing import Any, NamedTuple
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
+from reparley.backends.archive import excess
+from reparley.dialogue import limits
 from reparley.errors import InputError
-from reparley.formats import jsonfile, sources, unpacking, wire
+from reparley.formats import jsonfile, nesting, sources, unpacking, wire
 
 ARCHIVE, DIALOGUES, ONTOLOGY = "data.zip", "dialogues.json", "ontology.json"
 
@@ -28,19 +30,22 @@ class Member(NamedTuple):
     def content(self) -> bytes:
         if not self.inside:
             return sources.content(self.path)
-        with _unzipped(self.path) as archive:
-            return archive.read(self.inside).removeprefix(BOM_UTF8)
+        with _unzipped(self.path) as archive, archive.open(self.inside) as file:
+            return file.read(archive.getinfo(self.inside).file_size + 1).removeprefix(BOM_UTF8)
 
     def decode(self, data: bytes, shape: Any) -> Any:
         try:
-            return wire.decode(data, shape)
+            content = wire.decode(data, shape)
+            nesting.check(data)
         except jsonfile.FAULTS as error:
             raise self.fault(error, data) from None
+        return content
 
     def fault(self, error: Exception, data: bytes = b"", place: str = "") -> InputError:
         if not self.inside:
             return jsonfile.fault(self.path, error, data, place=place)
-        problem = "it is not UTF-8" if isinstance(error, UnicodeDecodeError) else str(error)
+        causes = {UnicodeDecodeError: "it is not UTF-8", RecursionError: f"the JSON is {limits.TOO_DEEP}"}
+        problem = causes.get(type(error), str(error))
         return InputError(self.path, problem, ", ".join(filter(None, (self.inside, place))))
 
 
@@ -71,6 +76,8 @@ def pack(archive: Path, files: list[Path]) -> None:
 def _unzipped(path: Path) -> Iterator[ZipFile]:
     try:
         with sources.opened(path) as file, ZipFile(file) as archive:
+            if problem := excess(archive):
+                raise InputError(path, problem)
             yield archive
     except (BadZipFile, zlib.error, EOFError, RuntimeError, KeyError) as error:
         raise InputError(path, f"the archive cannot be unpacked: {error}") from None

@@ -9,15 +9,13 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ruamel.yaml import YAML, MappingNode, Node, ScalarNode, SequenceNode
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml import MappingNode, Node, ScalarNode, SequenceNode
 from ruamel.yaml.scalarstring import LiteralScalarString
 
 from reparley.errors import InputError
+from reparley.formats.yamltext import loader
 
 _KINDS = ("intent", "synonym", "lookup", "regex")
-_MAX_GROWTH = 100
-"""How many times larger a file may become when its aliases are spelt out."""
 
 
 class Entry(NamedTuple):
@@ -71,12 +69,7 @@ def parse(path: str, text: str) -> Document:
         try:
             return _Parser(path, text).document()
         except _IrregularError:
-            return _Parser(path, _in_block_style(text)).document()
-    except MarkedYAMLError as error:
-        mark = error.problem_mark or error.context_mark
-        raise InputError(path, f"not valid YAML: {error.problem}", f"line {mark.line + 1}") from None
-    except (YAMLError, RecursionError) as error:
-        raise InputError(path, f"not valid YAML: {str(error).splitlines()[0]}") from None
+            return _Parser(path, _in_block_style(path, text)).document()
     except _IrregularError:
         raise InputError(path, "the examples cannot be told apart; write them a line each, after `|`") from None
 
@@ -88,7 +81,8 @@ class _Parser:
         self._undashed: list[tuple[int, str]] = []
 
     def document(self) -> Document:
-        root = YAML(typ="safe", pure=True).compose(self.text)
+        with loader(self.path, len(self.text)) as yaml:
+            root = yaml.compose(self.text)
         fields = self._fields(root, "a mapping with `nlu:` at the top") if root else {}
         version = str(fields["version"].value) if "version" in fields else ""
         others = tuple(key for key in fields if key not in ("nlu", "version"))
@@ -136,6 +130,8 @@ class _Parser:
         said = self._fields(item, advice).get("text")
         if not isinstance(said, ScalarNode):
             raise self._fault(item, f"expected {advice}")
+        if not (said.value or said.style):
+            raise self._fault(item, "this example has no text")
         (start, end), first = self._extent(item), self._reach(said)
         last = first + len(self.text[first : said.end_mark.index].rstrip())
         around = self.text[start:first], self.text[last:end]
@@ -181,15 +177,10 @@ class _Parser:
         return InputError(self.path, problem, f"line {node.start_mark.line + 1}")
 
 
-def _in_block_style(text: str) -> str:
+def _in_block_style(path: str, text: str) -> str:
     """The same content with `nlu:` laid out as Rasa's own tools would. Comments outside its items stay."""
-    yaml, budget = YAML(), len(text) * _MAX_GROWTH
-    yaml.preserve_quotes, yaml.width = True, 1 << 20
 
     def plain(value: Any, key: object = None) -> Any:
-        nonlocal budget
-        if (budget := budget - len(value if isinstance(value, str) else " ")) < 0:
-            raise YAMLError("its aliases repeat too much")
         if isinstance(value, dict):
             return {name: plain(item, name) for name, item in value.items()}
         if isinstance(value, list):
@@ -198,8 +189,10 @@ def _in_block_style(text: str) -> str:
             return LiteralScalarString(value.rstrip("\n") + "\n") if key == "examples" else "".join(value)
         return value
 
-    content, written = yaml.load(text), io.StringIO()
-    content.fa.set_block_style()
-    content["nlu"] = plain(content.get("nlu"))
-    yaml.dump(content, written)
+    with loader(path, len(text), "rt") as yaml:
+        yaml.preserve_quotes, yaml.width = True, 1 << 20
+        content, written = yaml.load(text), io.StringIO()
+        content.fa.set_block_style()
+        content["nlu"] = plain(content.get("nlu"))
+        yaml.dump(content, written)
     return written.getvalue()

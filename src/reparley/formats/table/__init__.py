@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from reparley.dialogue import limits
 from reparley.dialogue.corpus import Corpus, Part
 from reparley.dialogue.model import Dialogue, Turn
 from reparley.errors import InputError
@@ -96,7 +97,7 @@ def _in_text(file: Path) -> _Table | None:
         if header := _header(top):
             found.append((header[0], len(top[header[1]][1]), header[1], delimiter))
     if not found:
-        sources.text(file)
+        sources.require_utf8(file)
         return None
     *_, at, delimiter = max(found, key=lambda one: one[:2])
     rows = partial(cells.text_rows, file, delimiter)
@@ -137,6 +138,8 @@ def _dialogues(file: Path, unit: str, rows: Iterator[Row], columns: Columns) -> 
         if split is not None:
             held_out |= cell_text(row, split).lower() in _HELD_OUT
         turns.append(turn)
+        if len(turns) > limits.TURNS:
+            raise InputError(file, limits.TOO_MANY_TURNS, f"{unit} {number}")
     yield Dialogue(id, tuple(turns), held_out=held_out)
 
 

@@ -3,6 +3,7 @@
 import csv
 import re
 import warnings
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from io import TextIOWrapper
@@ -10,8 +11,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import ParseError
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
+from reparley.backends.archive import excess
+from reparley.dialogue import limits
 from reparley.errors import InputError
 from reparley.formats import sources
 
@@ -25,12 +28,14 @@ _FORMULA = re.compile(r"'*(?:[=@]|[-+](?![\d.,]*$)|[\t\r])")
 """With any apostrophes before it, so that putting one more there can be undone."""
 _FENCE = re.compile(r"```+\w*\s*")
 """A table that was pasted from Markdown has such a line above and below it."""
-_BROKEN = (BadZipFile, KeyError, ValueError, TypeError, IndexError, ParseError)
+_BROKEN = (BadZipFile, KeyError, ValueError, TypeError, IndexError, ParseError, EOFError, zlib.error, RuntimeError)
+_SHEET_ROWS = 1 << 20
 
 
 def text_rows(path: Path, delimiter: str) -> Iterator[Row]:
     number = 1
-    with sources.opened(path) as file, TextIOWrapper(file, encoding="utf-8-sig", newline="") as lines:
+    with sources.opened(path) as file, TextIOWrapper(file, encoding="utf-8-sig", newline="") as decoded:
+        lines = sources.bounded(decoded, path)
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=delimiter != "\t")
         try:
             for cells in reader if delimiter != "\t" else _tab_separated(lines):
@@ -39,10 +44,12 @@ def text_rows(path: Path, delimiter: str) -> Iterator[Row]:
                     yield number, [_unescaped(cell) for cell in cells] if "'" in joined else cells
                 number = reader.line_num + 1 if reader.line_num else number + 1
         except UnicodeDecodeError:
-            sources.text(path)  # It finds the line, and raises.
+            sources.require_utf8(path)
             raise
         except csv.Error as error:
             problem = f"a quoted cell does not end as it should ({error}); double each quote inside a cell"
+            if "field limit" in str(error):
+                problem = f"a quoted cell does not end, or {limits.TOO_LONG}"
             raise InputError(path, problem, f"line {number}") from None
 
 
@@ -77,6 +84,9 @@ def _workbook(path: Path, *, results: bool = False) -> Iterator[Any]:
 
     with sources.opened(path) as file:
         try:
+            with ZipFile(file) as zipped:
+                if problem := excess(zipped):
+                    raise InputError(path, problem)
             with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
                 book = load_workbook(file, read_only=True, data_only=results)
             yield book
@@ -110,6 +120,8 @@ def _sheet(path: Path, title: str, *, results: bool) -> Iterator[Row]:
 def _filled(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # Some programs record a wrong size.
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        if number > _SHEET_ROWS:
+            raise ValueError(f"a sheet holds {_SHEET_ROWS:,} rows at most")
         cells = ["" if value is None else value for value in values]
         if any(str(cell).strip() for cell in cells):
             yield number, cells
@@ -148,10 +160,10 @@ def sheet_writer(path: Path, title: str, final: Path) -> Iterator[Callable[[Cell
 
     def add(cells: Sequence[Any]) -> None:
         if not next(room, 0):
-            raise InputError(final, "a sheet holds 1,048,576 rows at most; write a .csv file")
+            raise InputError(final, f"a sheet holds {_SHEET_ROWS:,} rows at most; write a .csv file")
         sheet.append([text(cell) if isinstance(cell, str) else cell for cell in cells])
 
-    book, room = Workbook(write_only=True), iter(range(1 << 20, 0, -1))
+    book, room = Workbook(write_only=True), iter(range(_SHEET_ROWS, 0, -1))
     sheet = book.create_sheet(title)
     try:
         yield add

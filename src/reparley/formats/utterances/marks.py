@@ -12,7 +12,11 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import Any
 
+import msgspec
+
+from reparley.dialogue import limits
 from reparley.dialogue.model import Act, Extra, Span, Turn
+from reparley.formats import jsonfile, nesting
 from reparley.formats.wire import note
 
 DETAILS = "entity"
@@ -21,7 +25,7 @@ DETAILS = "entity"
 Canonical = Mapping[tuple[str, str], str]
 """(slot, spoken form in lower case) → the value that it stands for."""
 
-_MARK = r"\[([^\]]+)\](?:\(%s([^:)]+)(?::([^)]+))?\)|(\{[^}]+\}|\[\s*\{.*?\}\s*\]))"
+_MARK = r"\[([^\]]++)\](?:\(%s([^:)]++)(?::([^)]++))?\)|(\{[^}]++\}|\[\s*\{.*?\}\s*\]))"
 RASA = re.compile(_MARK % "")
 SPARING_LINKS = re.compile(_MARK % r"(?!\w+://|www\.|mailto:|[/#])")
 """For text that may have Markdown links in it."""
@@ -33,6 +37,8 @@ class MarkError(ValueError):
 
 def read(marked: str, intent: str = "", syntax: re.Pattern[str] = RASA, extra: Extra = None) -> Turn:
     """A user's turn. Where a mark gives a canonical value, an `inform` act holds it."""
+    if len(marked) > limits.TURN_LENGTH:
+        raise MarkError(limits.TOO_LONG)
     pieces = iter(syntax.split(marked))
     text, spans, meant = next(pieces), [], {}
     for said, slot, value, described, following in zip(pieces, pieces, pieces, pieces, pieces, strict=False):
@@ -75,8 +81,11 @@ def write(turn: Turn, known: Canonical, syntax: re.Pattern[str] = RASA) -> str:
 
 def _entities(described: str) -> list[tuple[str, str | None, dict[str, Any] | None]]:
     try:
-        content = json.loads(described)
-    except (ValueError, RecursionError):
+        content = msgspec.json.decode(described)
+        nesting.check(described.encode())
+    except RecursionError:
+        raise MarkError(f"a mark is {limits.TOO_DEEP}") from None
+    except jsonfile.FAULTS:
         raise MarkError(f'the mark {described} is not JSON, such as {{"entity": "city"}}') from None
     found = []
     for entity in content if isinstance(content, list) else [content]:

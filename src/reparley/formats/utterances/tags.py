@@ -1,10 +1,12 @@
 """One tag a token: IOB2, IOB1, BIOES and BILOU, and the tokens that they go with."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain, pairwise
+from operator import itemgetter
 from typing import Literal
 
 from reparley.dialogue.model import Span, Turn
@@ -98,8 +100,10 @@ def write(turn: Turn, ranges: Sequence[Range], scheme: Scheme) -> list[str]:
     tags = ["O"] * len(ranges)
     if not tags:
         raise TagError("an empty text has no tokens")
+    if "\0" in turn.text:
+        raise TagError("a NUL character cannot be written in a text file")
     for span in sorted(turn.spans, key=lambda span: span.start):
-        inside = [at for at, (start, end) in enumerate(ranges) if span.start <= start and end <= span.end]
+        inside = _between(ranges, span.start, span.end)
         if not inside or any(tags[at] != "O" for at in inside):
             raise TagError("empty or overlapping spans cannot be written as tags")
         slot, first = "_".join(span.slot.split()), inside[0]
@@ -127,7 +131,7 @@ class Tokeniser:
         self._segmented = self._segmented or any(map(UNSPACED_WORD.fullmatch, tokens))
         ranges = _locate(turn.text, tokens)
         for start, end in _pieces(turn):
-            inside = [(a - start, b - start) for a, b in ranges if start <= a and b <= end]
+            inside = [(ranges[at][0] - start, ranges[at][1] - start) for at in _between(ranges, start, end)]
             if sum(b - a for a, b in inside) == end - start:
                 self._cuts[turn.text[start:end]] = inside
 
@@ -155,8 +159,13 @@ def _locate(text: str, tokens: Sequence[str]) -> list[Range]:
     return ranges
 
 
+def _between(ranges: Sequence[Range], start: int, end: int) -> range:
+    """Which tokens lie wholly between two offsets."""
+    return range(bisect_left(ranges, start, key=itemgetter(0)), bisect_right(ranges, end, key=itemgetter(1)))
+
+
 def _pieces(turn: Turn) -> Iterator[Range]:
     edges = sorted({edge for span in turn.spans for edge in (span.start, span.end)})
     for chunk in _CHUNK.finditer(turn.text):
         start, end = chunk.span()
-        yield from pairwise([start, *(edge for edge in edges if start < edge < end), end])
+        yield from pairwise([start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end])

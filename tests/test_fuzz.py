@@ -1,0 +1,51 @@
+import pytest
+
+from fuzz.parsers import SEEDS, TARGETS
+from reparley import InputError, read
+from reparley.pipeline.recipe import load_recipe
+
+FINDINGS = [
+    ("rasa", b"---\nb: &b { [{}]}\nnlu:\n-  *b\n: >\n   - c\n"),
+    ("rasa", b"nlu:\n- intent: a\n  examples:\n  - text:\n  "),
+    ("recipes", b"%YAML 1.0\n---\nversion: 1"),
+    ("recipes", b"version: !!int \n"),
+    ("conll", b"#ty\r\tB\tB-cO\r\n"),
+    ("uss", b"USER\tR\tOVERALL\n\n"),
+    ("bio", b"Lly rr\n|O O|O  B-b"),
+    ("bio", b"\x00\x00f|O"),
+]
+
+
+@pytest.mark.parametrize(("target", "data"), [*FINDINGS, *((t, s.encode()) for t in SEEDS for s in SEEDS[t])])
+def test_an_input_is_refused_or_comes_back_unchanged(tmp_path, target, data):
+    TARGETS[target](data, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.conll", "to\tO\n\0\0\0\tO\n", "line 2: a NUL byte"),
+        ("a.conll", "to\tO\n\tB-city\n", "line 2: the tag B-city has no token"),
+        ("a.yml", 'nlu:\n- intent: "\\ud83d"\n', "line 2: an escape stands for half a character"),
+        (
+            "a.yml",
+            'nlu:\n- intent: a\n  examples: |\n    - [b]{"entity": "\\ud83d"}',
+            "line 4: the mark .* not JSON",
+        ),
+    ],
+)
+def test_a_refusal_says_where(tmp_path, name, content, message):
+    (tmp_path / name).write_text(content)
+    with pytest.raises(InputError, match=message):
+        list(read(tmp_path / name))
+
+
+def test_an_emoji_that_json_escaped_is_one_character_in_yaml(tmp_path):
+    (tmp_path / "a.yml").write_text('nlu:\n- intent: a\n  examples:\n  - text: "\\ud83d\\ude00"\n')
+    assert [dialogue.turns[0].text for dialogue in read(tmp_path / "a.yml")] == ["😀"]
+
+
+def test_valid_but_odd_yaml_gives_no_warning(tmp_path, recwarn):
+    (tmp_path / "a.yaml").write_text("version: &a 1\nmethods: &a {drop: }")
+    assert load_recipe(tmp_path / "a.yaml").methods
+    assert not recwarn
