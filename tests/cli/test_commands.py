@@ -166,7 +166,7 @@ def test_bad_usage_gets_one_message_and_writes_nothing(line, message):
 
 
 def test_an_existing_output_is_refused_before_any_work(monkeypatch):
-    monkeypatch.delattr("reparley.pipeline.augment.survey")
+    monkeypatch.delattr("reparley.pipeline.run.survey")
     Path("taken.json").write_text("mine")
     assert_refused("augment in -o taken.json", "already exists")
 
@@ -175,7 +175,7 @@ def test_ctrl_c_leaves_nothing_behind(monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(Copier, "copies", interrupt)
+    monkeypatch.setattr(Copier, "copy", interrupt)
     before, result = files(), run("augment in -o out")
     assert (result.exit_code, result.stderr) == (130, "Interrupted.\n")
     assert files() == before

@@ -166,7 +166,7 @@ def test_demo_lift_writes_beside_a_plain_demo(tiny_bert, monkeypatch):
     from reparley.demo import lift
 
     monkeypatch.setattr(lift, "SETTINGS", {"base": tiny_bert, "steps": 2})
-    monkeypatch.setattr("joblib.cpu_count", lambda: 1)
+    monkeypatch.setattr("loky.cpu_count", lambda: 1)
     Path("reparley-demo/original").mkdir(parents=True)
     result = run("demo --lift")
     assert "The recipe shows no gain" in result.stdout

@@ -8,11 +8,12 @@ _MODULES = {
     "neural": """
         ctranslate2 huggingface_hub numpy sacremoses safetensors sentencepiece tokenizers torch transformers
     """.split(),
+    "cluster": ["distributed"],
     "meteor": ["pycocoevalcap"],
     "score": ["rouge_score", "sacrebleu"],
     "spacy": ["spacy"],
     "train": """
-        ctranslate2 huggingface_hub joblib matplotlib numpy optuna safetensors tokenizers torch transformers
+        ctranslate2 huggingface_hub matplotlib numpy optuna safetensors tokenizers torch transformers
     """.split(),
 }
 _MODULES["train"] += _MODULES["score"]

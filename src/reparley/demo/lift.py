@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from reparley.backends.progress import Progress
 from reparley.demo.corpus import demo_corpus
-from reparley.pipeline.augment import Progress
 from reparley.report.results import Lift
 from reparley.studies.lift import lift
 

@@ -3,11 +3,12 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple, overload
 
+from reparley.backends.progress import Progress
 from reparley.demo.corpus import demo_corpus
 from reparley.dialogue.model import Dialogue
 from reparley.formats import read, write
 from reparley.formats.api import StrPath
-from reparley.pipeline.augment import Progress, augment
+from reparley.pipeline.augment import augment
 from reparley.pipeline.check import Findings, check
 from reparley.pipeline.summary import Summary
 

@@ -17,7 +17,7 @@ Row = dict[str, Any]
 Extra = dict[str, Any] | None
 """What a format needs to write an object back and the model does not name. Never a copy of a label."""
 
-Ratings = dict[str, dict[str, float]]
+Ratings = dict[str, dict[str, int | float]]
 """Criterion → label → the number of raters who chose it."""
 
 DONTCARE = "dontcare"

@@ -6,9 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from hashlib import blake2b
 from itertools import permutations
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from shutil import rmtree
+
+from locket import LockError, lock_file
 
 from reparley.errors import InputError
 from reparley.formats import sources, unpacking
@@ -25,6 +28,8 @@ class Output:
     is_folder: bool
     inputs: frozenset[Path]
     stage: Path
+    checkpoint: Path
+    """Where a long run may keep what is to outlast its failure."""
     notes: list[str] = field(default_factory=list)
     """What the user should be told about the result."""
     obsolete: list[Path] = field(default_factory=list)
@@ -103,9 +108,18 @@ def _writing(path: Path) -> Iterator[None]:
 def _stage(path: Path, is_folder: bool, inputs: Sequence[Path], stages: ExitStack) -> Output:
     final = _real(path)
     nearest = next(folder for folder in final.parents if folder.exists())
-    temporary = stages.enter_context(TemporaryDirectory(prefix=".reparley-", suffix=".tmp", dir=nearest))
-    output = Output(final, is_folder, frozenset(map(_real, inputs)), Path(temporary, "new"))
-    output.stage.mkdir()
+    name = os.fsencode("-".join(final.relative_to(nearest).parts))[:200]
+    temporary = nearest / f".reparley-{blake2b(name, digest_size=8).hexdigest()}.tmp"
+    temporary.mkdir(mode=0o700, exist_ok=True)
+    try:
+        stages.enter_context(lock_file(temporary / "lock", timeout=0))
+    except LockError:
+        raise InputError(path, "another run is writing this output; wait for it, or choose another path") from None
+    stages.callback(rmtree, temporary, ignore_errors=True)
+    rmtree(work := temporary / "work", ignore_errors=True)  # what a run that was killed left
+    checkpoint = nearest / f"{os.fsdecode(name)}.reparley-checkpoint"
+    output = Output(final, is_folder, frozenset(map(_real, inputs)), work / "new", checkpoint)
+    output.stage.mkdir(parents=True)
     return output
 
 

@@ -38,7 +38,7 @@ class Context:
     given: dict[str, list[Row]] = field(default_factory=dict)
     """The user's own values by domain. A lone value is a row of one cell."""
     corpus: Corpus = field(default_factory=lambda: Corpus.of(()))
-    """The input, for methods that take turns from other dialogues. Held-out ones may give nothing."""
+    """The input, or a sample of a large one, for methods that borrow. Held-out dialogues may give nothing."""
 
     def random(self, source: Source, *purpose: object) -> Random:
         """A generator that depends on nothing but the seed, the dialogue and what it is for."""

@@ -1,6 +1,8 @@
 """Makes the copies of a dialogue: picks methods, draws again after a rejection, and counts what happens."""
 
-from collections.abc import Iterator, Sequence
+import dataclasses
+from collections.abc import Sequence
+from itertools import islice
 from random import Random
 
 from msgspec.structs import replace
@@ -11,7 +13,7 @@ from reparley.guard.drift import Intents
 from reparley.methods.base import Context, Method, TurnMethod
 from reparley.pipeline.candidate import Candidate, Rejection, Step, make_candidate
 from reparley.pipeline.seen import Seen
-from reparley.pipeline.summary import Shortfall, Summary
+from reparley.pipeline.summary import Copied, Shortfall
 
 MAX_ATTEMPTS = 20
 """For one copy. A dialogue that uses them up gets no further copies."""
@@ -24,34 +26,34 @@ MAX_BLANKS = 3
 
 
 class Copier:
-    """The state of one pass over a corpus: what exists so far, and the count."""
+    """Copies one source after another."""
 
-    def __init__(self, context: Context, seen: Seen, combine: bool = True) -> None:
-        self.context, self.seen, self.combine, self.summary = context, seen, combine, Summary()
+    def __init__(self, context: Context, combine: bool = True) -> None:
+        self.context, self.combine = context, combine
         self._intents = Intents(context.corpus)
 
-    def copies(self, source: Source, steps: Sequence[Step]) -> Iterator[Dialogue]:
-        """New dialogues, each unlike every original and every other copy."""
-        dialogue, wanted = source.dialogue, self.context.copies
-        self.summary.requested += wanted
+    def copy(self, source: Source, steps: Sequence[Step], seen: Seen, seed: int, copied: Copied) -> None:
+        """Fill `copied` with new dialogues, each unlike every other that is `seen`."""
+        self._seen, self._copied, dialogue = seen, copied, source.dialogue
         if source.rated and not steps and source.english:
-            self.summary.shortfall[Shortfall.RATED] += wanted
+            copied.shortfall = Shortfall.RATED
             return
-        numbers = self.seen.free_numbers(dialogue.id)
+        context = self.context if seed == self.context.seed else dataclasses.replace(self.context, seed=seed)
         turns_taken = dict.fromkeys(range(len(steps)), 0)
-        for made in range(wanted):
-            rng = self.context.random(source, number := next(numbers))
+        for number in islice(seen.free_numbers(dialogue.id), self.context.copies):
+            rng = context.random(source, number)
             outcome = (
                 self._draw(source, steps, rng)
                 if self.combine
                 else self._take_turns(source, steps, turns_taken, rng)
             )
             if isinstance(outcome, Shortfall):
-                self.summary.shortfall[outcome] += wanted - made
-                return
+                copied.shortfall = outcome
+                break
             self._count(dialogue, outcome)
-            origin = Origin(dialogue.id, outcome.methods, self.context.seed, outcome.donors)
-            yield replace(outcome.dialogue, id=f"{dialogue.id}~{number}", origin=origin)
+            origin = Origin(dialogue.id, outcome.methods, seed, outcome.donors)
+            copied.copies.append(replace(outcome.dialogue, id=f"{dialogue.id}~{number}", origin=origin))
+        copied.claims = seen.take_claims()
 
     def _take_turns(
         self, source: Source, steps: Sequence[Step], taken: dict[int, int], rng: Random
@@ -69,7 +71,7 @@ class Copier:
         strikes: list[str] = []
         repeaters: list[str] = []
         blanks = duplicates = 0
-        rejected = self.summary.rejected
+        dropped = self._copied.dropped
         variety = {step.method.name for step in steps if not step.method.noise}
         for _ in range(MAX_ATTEMPTS if steps else 0):
             trusted = [step for step in steps if strikes.count(step.method.name) < MAX_STRIKES]
@@ -83,17 +85,17 @@ class Copier:
                 self._refuse(outcome)
                 strikes.append(outcome.method)
             elif not outcome.methods or (variety and variety.isdisjoint(outcome.methods)):
-                rejected["only noise" if outcome.methods else "unchanged"] += 1
+                dropped.append("only noise" if outcome.methods else "unchanged")
                 if (blanks := blanks + 1) == MAX_BLANKS:
                     break
             elif reason := self._intents.reject_drift(source.dialogue, outcome.dialogue):
                 said = (dialogue.turns[0].text for dialogue in (source.dialogue, outcome.dialogue))
                 self._refuse(Rejection(reason, outcome.methods[-1], source.dialogue.id, *said))
                 strikes.append(outcome.methods[-1])
-            elif self.seen.add_text(outcome.dialogue):
+            elif self._seen.claim_text(outcome.dialogue):
                 return outcome
             else:
-                rejected["duplicate"] += 1
+                dropped.append("duplicate")
                 repeaters += outcome.methods
                 if (duplicates := duplicates + 1) == MAX_DUPLICATES:
                     break
@@ -102,18 +104,15 @@ class Copier:
         return Shortfall.NO_MORE_VARIANTS if duplicates else Shortfall.NOTHING_TO_CHANGE
 
     def _refuse(self, rejection: Rejection) -> None:
-        self.summary.rejected[rejection.reason] += 1
-        self.summary.sample_rejection(rejection)
+        self._copied.dropped.append(rejection.reason)
+        self._copied.refused.append(rejection)
 
     def _count(self, original: Dialogue, copy: Candidate) -> None:
-        summary, before = self.summary, {turn.text for turn in original.turns}
+        copied, before = self._copied, {turn.text for turn in original.turns}
         said = [turn.text for turn in copy.dialogue.turns if turn.speaker == "user"]
-        summary.new += 1
-        summary.user_turns += len(said)
-        summary.changed_turns += len(said) - sum(map(before.__contains__, said))
-        summary.noisy_turns += copy.noisy_turns
-        for name in copy.methods:
-            summary.methods[name] += 1
+        copied.user_turns += len(said)
+        copied.changed_turns += len(said) - sum(map(before.__contains__, said))
+        copied.noisy_turns += copy.noisy_turns
 
 
 def _choose(steps: Sequence[Step], rng: Random, everything: bool) -> Sequence[Step]:

@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from msgspec import Struct
+
+from reparley.dialogue.model import Dialogue
 from reparley.pipeline.candidate import Rejection
 
 _EXAMPLES = 20
@@ -33,6 +36,26 @@ _ADVICE = {
     "mend the input's faults (see `reparley check`), lower the methods' rates, or add methods",
     Shortfall.RATED: "these methods would change the dialogues' ratings; the default recipe keeps them",
 }
+
+
+class Copied(Struct, omit_defaults=True, gc=False):
+    """What came of one source. It has a share of each of `Summary`'s counts."""
+
+    copies: list[Dialogue] = []
+    claims: list[bytes] = []
+    """The keys of the texts and ids that were taken to be new."""
+    shortfall: Shortfall | None = None
+    dropped: list[str] = []
+    """A reason for each candidate."""
+    refused: list[Rejection] = []
+    faults: list[str] = []
+    not_english: bool = False
+    skipped_as_rated: list[str] = []
+    short_in_english: bool = False
+    short_of_values: bool = False
+    user_turns: int = 0
+    changed_turns: int = 0
+    noisy_turns: int = 0
 
 
 @dataclass
@@ -68,9 +91,31 @@ class Summary:
     examples: dict[tuple[str, str], list[Rejection]] = field(default_factory=dict)
     """The first few rejected candidates, by method and reason."""
 
-    def sample_rejection(self, rejection: Rejection) -> None:
-        if len(kept := self.examples.setdefault((rejection.method, rejection.reason), [])) < _EXAMPLES:
-            kept.append(rejection)
+    def add(self, source: Dialogue, copied: Copied, wanted: int) -> None:
+        self.read += 1
+        self.held_out += source.held_out
+        self.requested += 0 if source.held_out else wanted
+        self.new += len(copied.copies)
+        if copied.shortfall:
+            self.shortfall[copied.shortfall] += wanted - len(copied.copies)
+        methods = [name for copy in copied.copies if copy.origin for name in copy.origin.methods]
+        for counts, names in (
+            (self.methods, methods),
+            (self.rejected, copied.dropped),
+            (self.input_faults, copied.faults),
+            (self.skipped_as_rated, copied.skipped_as_rated),
+        ):
+            for name in names:
+                counts[name] += 1
+        for rejection in copied.refused:
+            if len(kept := self.examples.setdefault((rejection.method, rejection.reason), [])) < _EXAMPLES:
+                kept.append(rejection)
+        self.not_english += copied.not_english
+        self.short_in_english += copied.short_in_english
+        self.short_of_values += copied.short_of_values
+        self.user_turns += copied.user_turns
+        self.changed_turns += copied.changed_turns
+        self.noisy_turns += copied.noisy_turns
 
     @property
     def changed_share(self) -> float:

@@ -1,5 +1,6 @@
 """The first pass over a corpus: what must be known of all of it before any of it is copied."""
 
+from hashlib import sha256
 from typing import NamedTuple
 
 from reparley.dialogue.corpus import Corpus, Schema
@@ -8,7 +9,8 @@ from reparley.dialogue.inventory import Inventory
 from reparley.dialogue.model import Dialogue
 from reparley.errors import InputError
 from reparley.pipeline.check import check
-from reparley.pipeline.seen import Seen
+from reparley.pipeline.reservoir import Reservoir, packed
+from reparley.pipeline.seen import Originals
 
 _STRAYS = 0.002
 """The share of malformed dialogues above which the fault is taken to be the file's or the schema's."""
@@ -18,27 +20,48 @@ class Survey(NamedTuple):
     """What the first pass learnt."""
 
     dialogues: int
+    turns: int
     inventory: Inventory
-    originals: Seen
+    originals: Originals
     rated: int
     """Of the dialogues that may be copied."""
+    sample: Corpus
+    """The dialogues that methods may draw on. It holds them itself, unless there is no `digest`."""
+    digest: str
+    """Of the content, and of how it falls into files. Empty if a dialogue cannot be sent or kept as bytes."""
 
 
 def survey(corpus: Corpus, values: bool = True) -> Survey:
     """Gather the corpus's values, texts and ids, or raise `InputError` at its first malformed dialogue."""
-    inventory, originals = Inventory(corpus.schema, corpus.database, corpus.knowledge), Seen()
-    count = rated = 0
+    inventory, originals = Inventory(corpus.schema, corpus.database, corpus.knowledge), Originals()
+    reservoir, digest, portable = Reservoir(), sha256(), True
+    count = turns = rated = 0
     for part in corpus.parts():
+        digest.update(b"part")
         for dialogue in part.dialogues:
             if _may_be_malformed(dialogue, corpus.schema):
                 _refuse_malformed(part.file, dialogue, corpus.schema)
-            count += 1
+            count, turns = count + 1, turns + len(dialogue.turns)
             rated += dialogue.rated and not dialogue.held_out
             if values:
                 inventory.add(dialogue)
-            originals.add_text(dialogue)
-            originals.add_id(dialogue.id)
-    return Survey(count, inventory, originals, rated)
+            originals.add(dialogue)
+            if portable and (data := packed(dialogue)):
+                digest.update(data)
+                if not dialogue.held_out:
+                    reservoir.offer(dialogue, data)
+            else:
+                portable = False
+    if not portable:
+        return Survey(count, turns, inventory, originals, rated, corpus, "")
+    sample = Corpus(
+        parts=reservoir.parts,
+        schema=corpus.schema,
+        database=corpus.database,
+        knowledge=corpus.knowledge,
+        format=corpus.format,
+    )
+    return Survey(count, turns, inventory, originals, rated, sample, digest.hexdigest())
 
 
 def well_formed(corpus: Corpus, notes: list[str]) -> Corpus:

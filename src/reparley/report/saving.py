@@ -3,11 +3,13 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from reparley.dialogue.corpus import Corpus
 from reparley.errors import ReparleyError
 from reparley.formats import registry, sources
 from reparley.formats.api import StrPath, Written, reserve, write_to
 from reparley.pipeline.augment import Augmented
 from reparley.pipeline.holdout import without_utterances_of
+from reparley.pipeline.journal import Journal
 from reparley.report.page import page_path, write_page
 from reparley.report.sample import Sample
 
@@ -34,6 +36,8 @@ def save(
 ) -> Saved:
     """As `write`, with the run's other outputs. A path that must not be written is refused before any work.
 
+    A long run keeps its finished shards beside `path`, and the same call takes them up after a failure.
+
     Args:
         corpus: What `augment` returned.
         path: One file if it has a suffix, otherwise a folder.
@@ -50,14 +54,16 @@ def save(
     with reserve([main, *filter(None, (test_file, page))], corpus.inputs, force=force) as outputs:
         if corpus.test is not None and test_file:
             test = write_to(outputs[1], corpus.test, to, keep_ids=True)._replace(path=test_file)
-        sample = Sample()
-        training = sample.watch(corpus) if page else corpus
+        sample, journal = Sample(), Journal(outputs[0].checkpoint, outputs[0].notes)
+        training: Corpus = corpus.resumable(journal)
+        training = sample.watch(training) if page else training
         if corpus.test is not None and _TAKEN_APART in registry.get(to or corpus.format).LACKS:
             training = without_utterances_of(corpus.test, training, outputs[0].notes)
         written = write_to(outputs[0], training, to)._replace(path=main)
         if page:
             sample.complete(corpus.sources)
             write_page(outputs[-1], main.name, sample, corpus.summary)
+    journal.remove()
     return Saved(written, test, page)
 
 

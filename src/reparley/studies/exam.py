@@ -10,11 +10,12 @@ from msgspec.structs import replace
 from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue
 from reparley.metrics.tally import Tally, sense
+from reparley.pipeline.identity import fingerprint
 from reparley.pipeline.likeness import text_key
 from reparley.report.results import Arm, Errors, Example
 from reparley.studies.statistics import Pairs, score_of
 from reparley.tasks.base import Task
-from reparley.training.card import describe, fingerprint
+from reparley.training.card import describe
 
 _KINDS_OF_ERROR = 30
 _EXAMPLES = 3

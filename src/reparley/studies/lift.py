@@ -5,18 +5,20 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
+from reparley.backends.progress import Progress
 from reparley.dialogue.corpus import Corpus
 from reparley.errors import ReparleyError
 from reparley.metrics.tally import sense
-from reparley.pipeline.augment import Progress, check_seed
+from reparley.pipeline.augment import check_seed
 from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.pipeline.recipe import RecipeLike, as_document
+from reparley.pipeline.workers import check_count
 from reparley.report.results import Lift, Point
 from reparley.studies import verdict
 from reparley.studies.domains import domains_of
 from reparley.studies.exam import Exam, Outcome, pairs
 from reparley.studies.publishing import ResultFolder
-from reparley.studies.runner import check_count, runner_for
+from reparley.studies.runner import runner_for
 from reparley.studies.shots import Pool, seed_of
 from reparley.studies.sides import sides
 from reparley.studies.statistics import compare
@@ -41,6 +43,7 @@ def lift(
     ontology: bool = False,
     seed: int = 0,
     workers: int | None = None,
+    scheduler: str | None = None,
     output: str | PathLike[str] | None = None,
     force: bool = False,
     progress: Progress | None = None,
@@ -55,6 +58,7 @@ def lift(
         domains: Use only dialogues of these domains, or intents in `nlu`, and score only their labels.
         ontology: Let the recipe use the database and the schema's values even with `shots`.
         workers: Models to train at once. Left out, one for each core.
+        scheduler: The address of a Dask scheduler, whose workers are to train instead.
         output: A folder for `lift.json` and the report. An interrupted run with one goes on where it stopped.
 
     The other arguments are those of `train`.
@@ -73,7 +77,7 @@ def lift(
     inputs = planned.inputs(whole, held, watched)
     folder = None if output is None else ResultFolder(Path(output), "lift.json", inputs, force)
     domains = [domains] if isinstance(domains, str) else domains
-    with runner_for(folder.path if folder else None, workers, progress) as runner:
+    with runner_for(folder.path if folder else None, workers, progress, scheduler) as runner:
         data = sides(planned.task, whole, held, watched, domains=domains, shots=sizes[-1], seed=seed)
         exam, pool = Exam(planned.task, data.test, domains), Pool(planned.task, data.train, ontology=ontology)
         if not planned.start:

@@ -5,9 +5,11 @@ from pathlib import Path
 
 from msgspec.structs import asdict
 
+from reparley.backends.progress import Progress
 from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue
-from reparley.pipeline.augment import Progress, augment
+from reparley.pipeline.augment import augment
+from reparley.pipeline.identity import of_files, of_recipe
 from reparley.pipeline.recipe import Recipe
 from reparley.studies import identity
 from reparley.studies.runner import Job
@@ -48,7 +50,7 @@ class Pretraining(_Model):
         self.cost = self.settings.updates(sum(len(dialogue.turns) for dialogue in text))
         weights = identity.weights_of(self.settings)
         self.memory, self.on_gpu = needs(self.settings, weights)
-        made_with = asdict(self.settings) | {"base": identity.of_files(weights)}
+        made_with = asdict(self.settings) | {"base": of_files(weights)}
         self.name = identity.job_name("pretrained", identity.of_corpus(text), objective, made_with, seed)
 
     def work(self, place: Path, progress: Progress) -> Card:
@@ -71,7 +73,9 @@ class Copying(Job[list[Dialogue]]):
     def __init__(self, corpus: Corpus, recipe: Recipe, seed: int) -> None:
         self.corpus, self.recipe, self.seed = corpus, recipe._replace(copies=recipe.copies or 1), seed
         self.cost = sum(1 for _ in corpus)
-        self.name = identity.job_name("copies", identity.of_corpus(corpus), identity.of_recipe(self.recipe), seed)
+        self.name = identity.job_name("copies", identity.of_corpus(corpus), of_recipe(self.recipe), seed)
 
     def work(self, place: Path, progress: Progress) -> list[Dialogue]:
-        return list(augment(self.corpus, recipe=self.recipe, seed=self.seed, originals=False, progress=progress))
+        return list(
+            augment(self.corpus, recipe=self.recipe, seed=self.seed, originals=False, workers=1, progress=progress)
+        )

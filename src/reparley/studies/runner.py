@@ -1,27 +1,26 @@
 """Runs jobs side by side, each only once: what it made is kept under a fingerprint of all that went into it."""
 
-import os
 import re
-import warnings
-from collections.abc import Iterator, MutableSequence, Sequence
-from concurrent.futures import BrokenExecutor
-from contextlib import contextmanager, suppress
-from multiprocessing import TimeoutError as PoolTimeoutError
-from numbers import Integral
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, wait
+from contextlib import ExitStack, chdir, closing, contextmanager, suppress
 from pathlib import Path
+from socket import gethostname
 from tempfile import TemporaryDirectory
 from threading import Event, Thread
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
+from uuid import uuid4
 
 import msgspec
 
+from reparley.backends.progress import Progress
 from reparley.errors import InputError, ReparleyError
-from reparley.pipeline.augment import Progress
+from reparley.pipeline.workers import Pool, Where, check_where, room_for, start
 
 T = TypeVar("T")
 
 _KEPT = re.compile(r"[a-z]+-[0-9a-f]{32}\.(json|reparley-checkpoint)(\.partial)?")
-_MEMORY_LIMIT = Path("/sys/fs/cgroup/memory.max")
+_WHOLE = 255
 
 
 class Job(Generic[T]):
@@ -53,21 +52,30 @@ class Runner:
     Args:
         folder: Where finished jobs are kept.
         workers: Left out, one for each core that there is memory for, and one in all on a GPU.
+        scheduler: The address of a Dask scheduler, whose workers are to be used instead.
     """
 
-    def __init__(self, folder: Path, workers: int | None = None, progress: Progress | None = None) -> None:
-        self.folder, self._workers, self._progress = folder.resolve(), workers, progress
+    def __init__(
+        self,
+        folder: Path,
+        workers: int | None = None,
+        progress: Progress | None = None,
+        scheduler: str | None = None,
+    ) -> None:
+        self.folder, self._where, self._progress = folder.resolve(), Where(workers, scheduler), progress
+        self._pools = ExitStack()
+        self._pool: Pool[_Order, None] | None = None
         self._done = 0.0
 
     def place(self, job: Job[Any]) -> Path:
         return self.folder / job.name
 
     def workers_for(self, jobs: Sequence[Job[Any]]) -> int:
-        from joblib import cpu_count
-
-        if self._workers or any(job.on_gpu for job in jobs):
-            return self._workers or 1
-        return max(1, min(int(cpu_count()), _memory() // max(job.memory for job in jobs) - 1))
+        if self._where.scheduler:
+            return self._started(1).size
+        if self._where.workers or any(job.on_gpu for job in jobs):
+            return self._where.workers or 1
+        return room_for(max(job.memory for job in jobs))
 
     def run(self, jobs: Sequence[Job[T]], patience: float | None = None) -> list[T]:
         """Each job's result. A pool that finishes none for `patience` seconds is stopped, with `TimeoutError`."""
@@ -77,10 +85,6 @@ class Runner:
             try:
                 self.folder.mkdir(parents=True, exist_ok=True)
                 self._work(sorted(waiting, key=lambda job: -job.cost), patience)
-            except BrokenExecutor as error:
-                raise ReparleyError(
-                    "a worker was killed, most likely for want of memory; run again with fewer --workers"
-                ) from error
             except TimeoutError:
                 raise
             except OSError as error:
@@ -98,94 +102,120 @@ class Runner:
                     file.unlink()
             self.folder.rmdir()
 
-    def _work(self, jobs: Sequence[Job[Any]], patience: float | None) -> None:
-        from joblib import Parallel, delayed
+    def close(self) -> None:
+        """End the workers, which are kept from one `run` to the next."""
+        self._pools.close()
+        self._pool = None
 
-        workers = min(len(jobs), self.workers_for(jobs))
+    def _work(self, jobs: Sequence[Job[Any]], patience: float | None) -> None:
+        count = min(len(jobs), self.workers_for(jobs))
         with self._watched(jobs) as shares:
-            if workers == 1:
-                for number, job in enumerate(jobs):
-                    _carry_out(job, self.place(job), shares, number)
+            orders = [_Order(job, self.place(job), shares, at, Path.cwd()) for at, job in enumerate(jobs)]
+            if count == 1 and not self._where.scheduler:
+                for order in orders:
+                    _carry_out(order)
                 return
-            calls = [delayed(_in_worker)(Path.cwd(), job, self.place(job), shares, n) for n, job in enumerate(jobs)]
+            pool = self._started(count)
             try:
-                with warnings.catch_warnings():  # loky replaces a worker whose memory has grown, which is no fault
-                    warnings.filterwarnings("ignore", "A worker stopped while some jobs")
-                    Parallel(workers, backend="loky", batch_size=1, timeout=patience)(calls)
-            except PoolTimeoutError:
-                raise TimeoutError from None
+                pending = {pool.submit(order) for order in orders}
+                while pending:
+                    done, pending = wait(pending, patience, FIRST_COMPLETED)
+                    if not [future.result() for future in done]:
+                        raise TimeoutError
+            except BaseException:
+                self._pool = None
+                with self._pools:  # the pool ends its work, and explains a failure that is its own
+                    raise
+
+    def _started(self, count: int) -> Pool["_Order", None]:
+        scheduler = self._where.scheduler
+        if self._pool is None or (self._pool.size != count and not scheduler):
+            self.close()
+            self._pool = self._pools.enter_context(start(_in_worker, Where(count, scheduler)))
+        return self._pool
 
     @contextmanager
-    def _watched(self, jobs: Sequence[Job[Any]]) -> Iterator[Any]:
-        """An array that all processes share, for how far each job is. A thread reports it."""
-        import numpy as np
-
-        before, costs, finished = self._done, np.array([job.cost for job in jobs]), Event()
-        self._done += costs.sum()
+    def _watched(self, jobs: Sequence[Job[Any]]) -> Iterator[Path]:
+        """A file with a byte for how far each job is, which any machine's worker can write. A thread reports it."""
+        before, finished, shares = self._done, Event(), self.folder / f"progress-{uuid4().hex}.json.partial"
+        self._done += sum(job.cost for job in jobs)
 
         def report() -> None:
             if self._progress:
-                self._progress(int(before + (costs * shares).sum()), int(self._done))
+                done = sum(job.cost * share for job, share in zip(jobs, shares.read_bytes(), strict=True)) / _WHOLE
+                self._progress(int(before + done), int(self._done))
 
         def watch() -> None:
-            while not finished.wait(0.5):
-                report()
+            with suppress(OSError):  # the jobs will find that the folder is gone, and say so
+                while not finished.wait(0.5):
+                    report()
 
-        with TemporaryDirectory(prefix="reparley-", ignore_cleanup_errors=True) as scratch:
-            shares = np.memmap(Path(scratch, "progress"), np.float64, "w+", shape=len(jobs))
+        shares.write_bytes(bytes(len(jobs)))
+        watcher = Thread(target=watch, daemon=True)
+        try:
+            watcher.start()
             report()
-            (watcher := Thread(target=watch, daemon=True)).start()
-            try:
-                yield shares
-            finally:
-                finished.set()
-                watcher.join()
+            yield shares
+            finished.set()
+            watcher.join()
             report()
-
-
-def check_count(option: str, count: object, most: int) -> int:
-    """A number that a caller gave, which may be NumPy's."""
-    if isinstance(count, bool) or not isinstance(count, Integral) or not 1 <= int(count) <= most:
-        raise ReparleyError(f"{option} must be a whole number from 1 to {most:,}, not {count!r}")
-    return int(count)
+        finally:
+            finished.set()
+            shares.unlink(missing_ok=True)
 
 
 @contextmanager
-def runner_for(output: Path | None, workers: int | None, progress: Progress | None = None) -> Iterator[Runner]:
+def runner_for(
+    output: Path | None, workers: int | None, progress: Progress | None = None, scheduler: str | None = None
+) -> Iterator[Runner]:
     """A runner that keeps its jobs beside `output`, so that a rerun finds them; or nowhere, without one."""
-    workers = None if workers is None else check_count("--workers", workers, 1024)
-    if output:
-        runner = Runner(Path(f"{output.resolve()}.trials"), workers, progress)
-        try:
-            yield runner
-        finally:
-            with suppress(OSError):  # unless something is kept in it
-                runner.folder.rmdir()
-        return
-    with TemporaryDirectory(prefix="reparley-", ignore_cleanup_errors=True) as scratch:
-        yield Runner(Path(scratch), workers, progress)
+    where = check_where(workers, scheduler)
+    with ExitStack() as stack:
+        if output:
+            folder = Path(f"{output.resolve()}.trials")
+            stack.callback(_remove_if_empty, folder)
+        else:  # a cluster's workers share the current folder, but not the temporary one
+            scratch = TemporaryDirectory(prefix=".reparley-", dir=scheduler and ".", ignore_cleanup_errors=True)
+            folder = Path(stack.enter_context(scratch))
+        yield stack.enter_context(closing(Runner(folder, where.workers, progress, scheduler)))
 
 
-def _in_worker(directory: Path, job: Job[Any], place: Path, shares: MutableSequence[float], number: int) -> None:
-    os.chdir(directory)  # a worker outlives the call that started it
-    os.environ["TOKENIZERS_PARALLELISM"] = "false"
-    _carry_out(job, place, shares, number)
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()
 
 
-def _carry_out(job: Job[Any], place: Path, shares: MutableSequence[float], number: int) -> None:
+class _Order(NamedTuple):
+    job: Job[Any]
+    place: Path
+    shares: Path
+    number: int
+    directory: Path
+
+
+def _in_worker(order: _Order) -> None:
+    if not (order.shares.exists() and order.directory.is_dir()):
+        raise ReparleyError(
+            f"the worker on {gethostname()} cannot see {order.place.parent}: a cluster needs the current folder, "
+            "the data and the output on a file system that its machines share"
+        )
+    with chdir(order.directory):
+        _carry_out(order)
+
+
+def _carry_out(order: _Order) -> None:
+    job, place, shares, number, _ = order
+    told = 0
+
     def progress(done: int, total: int) -> None:
-        shares[number] = max(shares[number], done / total)
+        nonlocal told
+        if (share := min(_WHOLE, _WHOLE * done // total)) > told:
+            told = share
+            with suppress(FileNotFoundError), shares.open("r+b") as file:  # its run may have been given up
+                file.seek(number)
+                file.write(bytes([share]))
 
     partial = place.with_suffix(".json.partial")
     partial.write_bytes(msgspec.json.encode(job.work(place, progress), enc_hook=repr))
     partial.replace(place.with_suffix(".json"))
-    shares[number] = 1
-
-
-def _memory() -> int:
-    """The machine's, or its container's if that is less."""
-    limits = [1 << 40]
-    with suppress(AttributeError, OSError, ValueError):
-        limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
-        limits.append(int(_MEMORY_LIMIT.read_text()))
-    return min(limits)
+    progress(1, 1)

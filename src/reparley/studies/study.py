@@ -5,9 +5,9 @@ from os import PathLike
 from pathlib import Path
 
 from reparley.backends.extras import require
+from reparley.backends.progress import Progress
 from reparley.errors import ReparleyError
 from reparley.metrics.tally import sense
-from reparley.pipeline.augment import Progress
 from reparley.report.results import MEAN, Row, Scores, Study
 from reparley.studies.design import Design
 from reparley.studies.groups import Library
@@ -25,6 +25,7 @@ def study(
     profile: str | None = None,
     data: str | PathLike[str] | None = None,
     workers: int | None = None,
+    scheduler: str | None = None,
     force: bool = False,
     progress: Progress | None = None,
 ) -> Study:
@@ -35,6 +36,7 @@ def study(
         profile: One of the file's profiles, whose keys replace the file's own.
         data: The folder that the corpora are named from. Left out, it is the file's.
         workers: Models to train at once. Left out, one for each core.
+        scheduler: The address of a Dask scheduler, whose workers are to train instead.
 
     Finished trials and base models stay in a folder beside `output`. A later run, whether this one was interrupted
     or the file has changed, does only what is missing there.
@@ -50,7 +52,7 @@ def study(
     check_arms(source)
     design, library = source.design, Library(source.design, source.path.parent if data is None else Path(data))
     folder = ResultFolder(Path(output), "results.json", [source.path, *library.inputs], force)
-    with runner_for(folder.path, workers, progress) as runner:
+    with runner_for(folder.path, workers, progress, scheduler) as runner:
         (grid := Grid(source, library, runner)).run()
     arms = tuple(variant for arm in design.arms for variant in design.variants(arm))
     rows, empty = tuple(rows_of(grid, arms[0])), {group.name: group.exam.empty().scores for group in grid.groups}

@@ -6,9 +6,10 @@ from time import time
 
 from msgspec import structs
 
+from reparley.backends.progress import Progress
 from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue
-from reparley.pipeline.augment import Progress, augment
+from reparley.pipeline.augment import augment
 from reparley.pipeline.likeness import root
 from reparley.pipeline.recipe import Recipe
 from reparley.studies import identity

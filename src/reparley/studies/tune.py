@@ -14,11 +14,12 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from reparley.backends.extras import require
+from reparley.backends.progress import Progress
 from reparley.dialogue.corpus import Corpus
 from reparley.errors import InputError, ReparleyError
 from reparley.formats.output import refuse_unsafe, staged
 from reparley.metrics.tally import sense
-from reparley.pipeline.augment import Progress, check_seed
+from reparley.pipeline.augment import check_seed
 from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.pipeline.recipe import Recipe, as_document
 from reparley.pipeline.survey import well_formed
@@ -56,6 +57,7 @@ def tune(
     start: str | PathLike[str] | None = None,
     seed: int = 0,
     workers: int | None = None,
+    scheduler: str | None = None,
     force: bool = False,
     progress: Progress | None = None,
 ) -> Tuning:
@@ -87,7 +89,7 @@ def tune(
         refuse_unsafe(file, whole.inputs, force=force, replaceable=tuple, is_folder=False)
     corpus, deadline = _sample(planned.task, whole, seed), began + seconds - _SPARE_SECONDS
     clock = progress and (lambda *_: progress(int(min(time() - began, seconds)), max(1, int(seconds))))
-    with runner_for(None, workers, clock) as runner:
+    with runner_for(None, workers, clock, scheduler) as runner:
         search = Search(planned, corpus, runner, seed, deadline)
         usable = usable_methods(holding(corpus, islice(corpus, _TRIED_ON)), neural=neural)
         if methods := list(takewhile(lambda _: time() < deadline, usable)):

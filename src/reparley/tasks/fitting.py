@@ -8,10 +8,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from reparley.backends.batching import chunks
+from reparley.backends.progress import Progress
 from reparley.dialogue.corpus import Corpus
 from reparley.errors import ReparleyError
 from reparley.metrics.tally import Scorer, sense
-from reparley.pipeline.augment import Progress
 from reparley.pipeline.recipe import as_document
 from reparley.tasks.plan import Plan
 from reparley.tasks.scoring import paired, total_of

@@ -5,10 +5,11 @@ from os import PathLike
 from pathlib import Path
 
 from reparley.backends.extras import require
+from reparley.backends.progress import Progress
 from reparley.dialogue.corpus import Corpus
 from reparley.errors import ReparleyError, unknown
 from reparley.formats.unlabelled import read_unlabelled
-from reparley.pipeline.augment import Progress, check_seed
+from reparley.pipeline.augment import check_seed
 from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.tasks.state.span.settings import SpanSettings
 from reparley.training.card import FILE, Card, read_card

@@ -5,7 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from reparley.pipeline.augment import Progress, check_seed
+from reparley.backends.progress import Progress
+from reparley.pipeline.augment import check_seed
 from reparley.pipeline.disjoint import disjoint
 from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.pipeline.recipe import RecipeLike

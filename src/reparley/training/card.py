@@ -64,11 +64,6 @@ def describe(corpus: Corpus) -> Data:
     return Data(count, summed.hexdigest(), tuple(file.name for file in corpus.inputs))
 
 
-def fingerprint(*parts: object) -> str:
-    """A digest of anything that can be written as JSON."""
-    return blake2b(msgspec.json.encode(parts, enc_hook=str, order="deterministic"), digest_size=16).hexdigest()
-
-
 def write_card(card: Card, folder: Path) -> None:
     (folder / FILE).write_bytes(msgspec.json.format(msgspec.json.encode(card)) + b"\n")
 

@@ -8,9 +8,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from reparley.backends.progress import Progress
 from reparley.formats.output import refuse_unsafe, staged
-from reparley.pipeline.augment import Progress
-from reparley.training.card import FILE, Card, fingerprint, write_card
+from reparley.pipeline.identity import fingerprint
+from reparley.training.card import FILE, Card, write_card
 from reparley.training.checkpoint import Checkpoint
 from reparley.training.learner import Example, Learner
 from reparley.training.loop import fit

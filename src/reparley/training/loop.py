@@ -11,8 +11,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from reparley.backends.progress import Progress
 from reparley.errors import ReparleyError
-from reparley.pipeline.augment import Progress
 from reparley.training.checkpoint import Checkpoint, History
 from reparley.training.hardware import device_for, mixed_precision, seeded
 from reparley.training.lamb import Lamb

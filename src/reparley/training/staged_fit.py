@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from reparley.backends.progress import Progress
 from reparley.dialogue.corpus import Corpus
-from reparley.pipeline.augment import Progress
 from reparley.training.card import Card
 from reparley.training.destination import Destination, fit_as_planned
 from reparley.training.feed import Feed

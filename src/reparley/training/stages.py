@@ -5,9 +5,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from reparley.backends.batching import chunks
+from reparley.backends.progress import Progress
 from reparley.dialogue.corpus import Corpus
 from reparley.errors import InputError
-from reparley.pipeline.augment import Progress
 from reparley.training.backbone import BASE
 from reparley.training.card import PRETRAIN, Card, describe
 from reparley.training.destination import Destination, fit_as_planned

@@ -42,17 +42,17 @@ class _States:
         self._active = set(domains)
         self._form: Form = {}
         self._states: dict[str, State] = {}
-        self.blank: dict[str, tuple[str, ...]] = {}
+        self.blank: dict[str, list[str]] = {}
         """The keys of the latest form."""
 
     def read(self, form: Form) -> tuple[State, ...]:
         """A domain that the dialogue is not about gets no state until it has a value."""
         if form.keys() != self._form.keys():
             self._states = {domain: state for domain, state in self._states.items() if domain in form}
-            self.blank = {domain: self.blank.get(domain, ()) for domain in form}
+            self.blank = {domain: self.blank.get(domain, []) for domain in form}
         for domain, cells in form.items():
             if cells != self._form.get(domain):
-                if (keys := tuple(cells)) != self.blank[domain]:
+                if (keys := list(cells)) != self.blank[domain]:
                     self.blank = self.blank | {domain: keys}
                 if domain in self._active or any(cells.values()):
                     self._active.add(domain)
@@ -100,7 +100,7 @@ def _with_requests(states: tuple[State, ...], entry: TurnEntry, blank: dict[str,
     if entry.active_intent is not None:
         blank["active_intent"] = {domain: intent and NO_INTENT for domain, intent in intents.items()}
     if entry.requested_slots is not None:
-        blank["requested_slots"] = dict.fromkeys(requests, ())
+        blank["requested_slots"] = {domain: [] for domain in requests}
     values = {state.domain: state.values for state in states}
     return tuple(
         State(d, values.get(d, {}), "" if intents.get(d) == NO_INTENT else intents.get(d, ""), requests.get(d, ()))
@@ -122,7 +122,7 @@ def _read_calls(entry: TurnEntry, blank: dict[str, Any]) -> tuple[Call, ...]:
         if call := asked.get(domain):
             name, arguments, extra[NAME] = call.method, call.parameters, call.unknown
         elif (query := queries.get(domain)) is not None:
-            arguments, extra["query"] = {key: cell for key, cell in query.items() if cell != ""}, tuple(query)
+            arguments, extra["query"] = {key: cell for key, cell in query.items() if cell != ""}, list(query)
         rows = read_rows(domain, results[domain], spelt) if domain in results else None
         calls.append(Call(name, domain, read_rows(domain, (arguments,), spelt)[0], rows, extra))
     return tuple(calls)
@@ -156,7 +156,7 @@ def _read_goal(goal: GoalEntry) -> Goal:
                 failing[slot_of(domain, key)], cell = first, then
             values[slot_of(domain, key)] = cell
         requested = tuple([slot_of(domain, key) for key in asked or ()])
-        extra = {"inform": None if wanted is None else tuple(wanted), "request": asked}
+        extra = {"inform": None if wanted is None else list(wanted), "request": asked}
         targets.append(Target(domain, values, failing, requested, extra))
     description = (goal.description,) if goal.description else ()
     return Goal(tuple(targets), description, goal.unknown and {NAME: goal.unknown})

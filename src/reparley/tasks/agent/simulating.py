@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import Any
 
+from reparley.backends.progress import Progress
 from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue
 from reparley.dialogue.placeholders import placeholders
@@ -12,7 +13,6 @@ from reparley.errors import ReparleyError
 from reparley.formats.wire import noted
 from reparley.metrics.agent import has_goal, means_of, tally_of
 from reparley.metrics.tally import Tally
-from reparley.pipeline.augment import Progress
 from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.tasks.agent.checks import require_goals
 from reparley.tasks.agent.outside import as_multiwoz

@@ -17,11 +17,11 @@ from reparley.backends.batching import chunks, map_batched
 from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue
 from reparley.errors import ReparleyError
+from reparley.pipeline.identity import fingerprint
 from reparley.tasks.knowledge.library import Ask, Library, transcript
 from reparley.tasks.knowledge.settings import KnowledgeSettings
 from reparley.tasks.knowledge.stage import KnowledgeStage, NoLabels
 from reparley.training.backbone import Backbone
-from reparley.training.card import fingerprint
 from reparley.training.decoding import Contrastive, Sampling, Search, generate, greedy
 from reparley.training.hardware import seeded
 from reparley.training.language import writing_loss

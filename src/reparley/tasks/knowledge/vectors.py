@@ -11,7 +11,7 @@ from torch import Tensor
 
 from reparley.backends.cache import identity
 from reparley.backends.home import root
-from reparley.training.card import fingerprint
+from reparley.pipeline.identity import fingerprint
 
 _IN_MEMORY = 4096
 """Lists of texts. One subject's take about 100 kB."""

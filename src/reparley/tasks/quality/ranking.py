@@ -10,11 +10,11 @@ from statistics import fmean
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from reparley.backends.batching import chunks
+from reparley.backends.progress import Progress
 from reparley.dialogue.corpus import Corpus, Part
 from reparley.dialogue.model import Dialogue
 from reparley.errors import ReparleyError, unknown
 from reparley.metrics.scales import mean_rating
-from reparley.pipeline.augment import Progress
 from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.tasks.quality import TASK
 from reparley.tasks.trained import Trained, loaded

@@ -1,0 +1,70 @@
+"""A pool of the workers of a Dask scheduler that the user runs."""
+
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import dask.config
+from distributed import Client, KilledWorker, Worker, WorkerPlugin
+from distributed.comm import CommClosedError
+
+from reparley import __version__
+from reparley.errors import ReparleyError
+from reparley.pipeline.workers import Pool, held
+
+PATIENCE = 20
+"""Seconds, for the scheduler to answer and then for it to have a worker."""
+
+
+class _Holder(WorkerPlugin):
+    """Gives the pool's function to every worker, also to one that joins later or is restarted."""
+
+    def __init__(self, name: str, pickled: bytes) -> None:
+        self.name, self._pickled = name, pickled
+
+    def setup(self, worker: Worker) -> None:
+        held[self.name] = self._pickled
+
+    def teardown(self, worker: Worker) -> None:
+        held.pop(self.name, None)
+
+
+@contextmanager
+def connected(name: str, pickled: bytes, address: str) -> Iterator[Pool[Any, Any]]:
+    try:
+        client: Any = Client(address, timeout=PATIENCE, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError, TypeError) as error:
+        raise ReparleyError(f"--scheduler: no Dask scheduler answers at {address!r} ({error})") from error
+    try:
+        with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1GB"}):
+            size = _count_workers(client, address)
+            client.register_plugin(_Holder(name, pickled))
+            yield Pool(client.get_executor(pure=False), size, name)
+    except KilledWorker as error:
+        raise ReparleyError(f"{address}: one task killed several workers, likely for want of memory") from error
+    except (CancelledError, CommClosedError) as error:
+        raise ReparleyError(f"{address}: the scheduler was lost; run the command again when it is back") from error
+    finally:
+        if client.status == "running":
+            with suppress(OSError, ValueError):
+                client.unregister_worker_plugin(name)
+        client.close()
+
+
+def _count_workers(client: Any, address: str) -> int:
+    def version() -> str | None:  # local, so that it reaches a worker that lacks this module
+        from importlib import import_module, util
+
+        return util.find_spec("reparley") and str(import_module("reparley").__version__)
+
+    try:
+        client.wait_for_workers(1, timeout=PATIENCE)
+    except TimeoutError:
+        raise ReparleyError(f"{address} has no workers; start some with `dask worker`") from None
+    versions = client.run(version)
+    for worker, found in versions.items():
+        if found != __version__:
+            has = f"has reparley {found}" if found else "lacks reparley"
+            raise ReparleyError(f"the worker at {worker} {has}; install {__version__} there, as here")
+    return len(versions)
