@@ -15,8 +15,8 @@ from typer.testing import CliRunner
 import reparley
 from reparley.cli.commands import app
 from reparley.demo.corpus import demo_corpus
+from reparley.pipeline.identity import of_recipe
 from reparley.pipeline.recipe import load_recipe
-from reparley.studies.identity import of_recipe
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples/plugin"

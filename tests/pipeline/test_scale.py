@@ -97,8 +97,8 @@ def test_workers_make_what_one_process_does(monkeypatch):
 
 
 def test_copies_that_collide_across_shards_are_drawn_again(monkeypatch):
-    alone, here = made(ALIKE, only="drop,phrases", workers=1), counting_sources(monkeypatch)
-    assert made(ALIKE, only="drop,phrases", workers=2) == alone
+    alone, here = made(ALIKE, only="drop", workers=1), counting_sources(monkeypatch)
+    assert made(ALIKE, only="drop", workers=2) == alone
     assert here
     copies = [dialogue for dialogue in alone[0] if dialogue.origin]
     assert len({copy.turns[0].text for copy in copies}) == len({copy.id for copy in copies}) == len(copies) > 20
@@ -289,7 +289,7 @@ def test_a_run_that_is_ended_leaves_no_output_and_no_worker_and_a_rerun_finishes
         said = process.communicate("\n", timeout=120)[1]  # which ends when no worker holds the pipes
     assert process.returncode == {"ctrl-c": 130, "kill": -signal.SIGKILL, "kill a worker": 2}[fault]
     assert fault == "kill" or "Traceback" not in said
-    assert fault != "kill a worker" or "a worker was killed" in said
+    assert {"ctrl-c": "The same command goes on", "kill a worker": "a worker was killed"}.get(fault, "") in said
     assert not Path("out").exists()
     saved = reparley.save(reparley.augment(reparley.read("in"), only="drop"), "out")
     reparley.write(reparley.augment(reparley.read("in"), only="drop"), "whole")

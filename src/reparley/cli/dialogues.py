@@ -48,6 +48,8 @@ def augment(
         Option(metavar="PATH", help="Where the test set goes.  [default: OUTPUT with -test in its name]"),
     ] = None,
     report: Annotated[Path | None, Option(metavar="FILE", help="Also write an HTML page about the run.")] = None,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     read: Reader,
     to: To = None,
     force: Force = False,
@@ -64,6 +66,8 @@ def augment(
             seed=seed,
             originals=not no_originals,
             holdout=holdout,
+            workers=workers,
+            scheduler=scheduler,
             progress=progress,
         )
         saved = reparley.save(corpus, output, to, test_path=test_output, report=report, force=force)

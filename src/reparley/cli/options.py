@@ -35,8 +35,9 @@ Force = Annotated[bool, Option("--force", help="Replace the output if it exists.
 Json = Annotated[bool, Option("--json", help="Print each result as one JSON object on standard output.")]
 Seed = Annotated[int, Option(metavar="S", help="The same seed gives the same result.")]
 Workers = Annotated[
-    int | None, Option(metavar="N", min=1, help="Models to train at once.  [default: one for each core]")
+    int | None, Option(metavar="N", min=1, help="Processes to work in.  [default: as many as will help]")
 ]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Work on the workers of this Dask scheduler.")]
 
 Task = Annotated[
     str,

@@ -45,6 +45,7 @@ def lift(
     domains: options.Domains = None,
     seed: Seed = 0,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     read: Reader,
     force: Force = False,
     as_json: Json = False,
@@ -64,6 +65,7 @@ def lift(
             ontology=ontology,
             seed=seed,
             workers=workers,
+            scheduler=scheduler,
             output=output,
             force=force,
             progress=progress,
@@ -84,6 +86,7 @@ def tune(
     training: options.Training,
     seed: Seed = 0,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     read: Reader,
     force: Force = False,
     as_json: Json = False,
@@ -98,6 +101,7 @@ def tune(
             neural=neural,
             seed=seed,
             workers=workers,
+            scheduler=scheduler,
             force=force,
             progress=progress,
             **training.keywords(),
@@ -121,13 +125,21 @@ def study(
     profile: Annotated[str | None, Option(metavar="NAME", help="Which of the study's profiles to run.")] = None,
     data: Annotated[Path | None, Option(metavar="DIR", help="The folder that the study's corpora are in.")] = None,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Run a grid of experiments into a table and plots."""
     with model_work("Training", unit="share", resumes=FROM_TRIALS) as progress:
         result = reparley.study(
-            file, output, profile=profile, data=data, workers=workers, force=force, progress=progress
+            file,
+            output,
+            profile=profile,
+            data=data,
+            workers=workers,
+            scheduler=scheduler,
+            force=force,
+            progress=progress,
         )
     put_result(result, as_json)
     tell_report(output)

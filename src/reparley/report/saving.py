@@ -59,7 +59,12 @@ def save(
         training = sample.watch(training) if page else training
         if corpus.test is not None and _TAKEN_APART in registry.get(to or corpus.format).LACKS:
             training = without_utterances_of(corpus.test, training, outputs[0].notes)
-        written = write_to(outputs[0], training, to)._replace(path=main)
+        try:
+            written = write_to(outputs[0], training, to)._replace(path=main)
+        except KeyboardInterrupt as interruption:
+            if journal.file.exists():
+                interruption.add_note(f"The same command goes on from {journal.file}.")
+            raise
         if page:
             sample.complete(corpus.sources)
             write_page(outputs[-1], main.name, sample, corpus.summary)
