@@ -59,7 +59,7 @@ def test_the_result_is_lazy_and_the_same_on_every_pass():
         ("two.json", ["b", "b~1"]),
     ]
     assert (corpus.format, corpus.summary.read, corpus.summary.new) == ("sgd", 2, 2)
-    assert len(passes) == 5  # three of ours, the survey, and the one that gathers questions for `compose`
+    assert len(passes) == 4  # three of ours, and the survey
 
 
 def test_the_summary_is_of_a_whole_pass():
