@@ -2,6 +2,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -18,7 +19,8 @@ def corpora(pytestconfig):
     if not (SHARED / "unpack").exists():
         pytest.skip("the real corpora are not beside this checkout")
     folder = pytestconfig.cache.mkdir("corpora")
-    subprocess.run(["bash", SHARED / "unpack", folder], check=True)
+    with FileLock(f"{folder}.lock"):  # the tests run in several processes
+        subprocess.run(["bash", SHARED / "unpack", folder], check=True)
     return folder
 
 
