@@ -40,7 +40,15 @@ def decode(data: bytes | msgspec.Raw, shape: type[T]) -> T:
 
 def encode(value: object) -> bytes:
     data = msgspec.json.encode(value)
-    return msgspec.json.encode(_scatter(msgspec.json.decode(data))) if _MARK in data else data
+    return msgspec.json.encode(_scatter(msgspec.json.decode(data))) if _is_marked(data) else data
+
+
+def _is_marked(data: bytes) -> bool:
+    """`_MARK in data`, but many times quicker, since its tilde is rare and one byte is found at memory's speed."""
+    at = data.find(b"~")
+    while at > 0 and not data.startswith(_MARK, at - 1):
+        at = data.find(b"~", at + 1)
+    return at > 0
 
 
 def noted(record: R, **notes: Any) -> R:

@@ -1,5 +1,8 @@
 """From the model to SGD's frames. This runs for every turn written, so the usual case takes few calls."""
 
+from msgspec import Raw
+from msgspec.structs import replace
+
 from reparley.dialogue.model import Act, Dialogue, Turn
 from reparley.formats.multiwoz.acts import filler
 from reparley.formats.multiwoz.names import spell_value
@@ -15,7 +18,10 @@ from reparley.formats.sgd.records import (
     SlotEntry,
     TurnEntry,
 )
-from reparley.formats.wire import note
+from reparley.formats.wire import encode, note
+
+_REMEMBERED = 512
+"""Turns."""
 
 
 class _Frames(dict[str, Frame]):
@@ -28,15 +34,47 @@ class _Frames(dict[str, Frame]):
         return frame
 
 
-def write_dialogue(dialogue: Dialogue) -> DialogueEntry:
-    turns = [_write_turn(turn) for turn in dialogue.turns]
-    if numbering := note(dialogue.extra, "turn_id"):
-        for index, turn in enumerate(turns):
-            turn.turn_id = str(index) if numbering == "str" else index
-    return DialogueEntry(dialogue.id, dialogue.domains, turns, dialogue.origin, unknown=note(dialogue.extra, NAME))
+class Encoder:
+    """Makes dialogues into entries. A copy follows its source, and the labels that they share are encoded once."""
+
+    def __init__(self) -> None:
+        # By the identity of a recent turn, and of its spans or acts. It is kept, so nothing else can have that.
+        self._entries: dict[int, tuple[Turn, TurnEntry]] = {}
+        self._frames: dict[int, tuple[Turn, Raw]] = {}
+
+    def entry(self, dialogue: Dialogue) -> DialogueEntry:
+        if len(entries := self._entries) > _REMEMBERED:
+            entries.clear()
+            self._frames.clear()
+        turns = [(entries.get(id(turn)) or self._add(turn))[1] for turn in dialogue.turns]
+        if numbering := note(dialogue.extra, "turn_id"):
+            turns = [replace(turn, turn_id=str(at) if numbering == "str" else at) for at, turn in enumerate(turns)]
+        unknown = note(dialogue.extra, NAME)
+        return DialogueEntry(dialogue.id, dialogue.domains, turns, dialogue.origin, unknown=unknown)
+
+    def _add(self, turn: Turn) -> tuple[Turn, TurnEntry]:
+        known = self._frames.get(key := id(turn.spans or turn.acts))
+        if not (known and _has_labels_of(turn, known[0])):
+            known = self._frames[key] = turn, Raw(encode(_write_frames(turn)))
+        entry = TurnEntry("USER" if turn.speaker == "user" else "SYSTEM", turn.text, known[1])  # type: ignore[arg-type]
+        if turn.extra:
+            entry.turn_id, entry.unknown = turn.extra.get("turn_id"), turn.extra.get(NAME)
+        added = self._entries[id(turn)] = turn, entry
+        return added
 
 
-def _write_turn(turn: Turn) -> TurnEntry:
+def _has_labels_of(turn: Turn, other: Turn) -> bool:
+    """By identity, since equal labels may be written apart: 1 and 1.0, or keys in another order."""
+    return (
+        turn.acts is other.acts
+        and turn.states is other.states
+        and turn.spans is other.spans
+        and turn.calls is other.calls
+        and turn.extra is other.extra
+    )
+
+
+def _write_frames(turn: Turn) -> list[Frame]:
     frames, extra = _Frames(), turn.extra
     layouts = extra.get("frames", ()) if extra else ()
     for layout in layouts:
@@ -66,10 +104,7 @@ def _write_turn(turn: Turn) -> TurnEntry:
     for layout in layouts:
         for copy in layout.get("copies", ()):
             write_copy(copy, turn.states, frames[layout["service"]].slots)
-    entry = TurnEntry("USER" if turn.speaker == "user" else "SYSTEM", turn.text, [*frames.values()])
-    if extra:
-        entry.turn_id, entry.unknown = extra.get("turn_id"), extra.get(NAME)
-    return entry
+    return [*frames.values()]
 
 
 def _write_unusual(act: Act) -> list[Action]:

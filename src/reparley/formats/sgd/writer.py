@@ -14,7 +14,7 @@ from reparley.formats.multiwoz.database import write_database
 from reparley.formats.output import Output
 from reparley.formats.sgd import dialog_acts, reader, schema
 from reparley.formats.sgd.adopt import adopt, inexact_spans, is_foreign
-from reparley.formats.sgd.encode import write_dialogue
+from reparley.formats.sgd.encode import Encoder
 from reparley.formats.sgd.prefixes import add_prefixes
 from reparley.formats.wire import note
 
@@ -36,7 +36,7 @@ def write(corpus: Corpus, output: Output) -> None:
 
 
 def _write_dialogues(corpus: Corpus, output: Output, prefixed: set[str], survey: schema.Survey | None) -> None:
-    inexact = 0
+    inexact, encoder = 0, Encoder()
     with ExitStack() as stack:
         acts = _Acts(output, stack)
         if note(corpus.extra, dialog_acts.MARK):
@@ -50,7 +50,7 @@ def _write_dialogues(corpus: Corpus, output: Output, prefixed: set[str], survey:
                         dialogue = adopt(dialogue)
                     if survey:
                         survey.add(dialogue)
-                    stream.append(write_dialogue(add_prefixes(dialogue, prefixed)))
+                    stream.append(encoder.entry(add_prefixes(dialogue, prefixed)))
     if inexact:
         output.notes.append(f"sgd cannot hold spans whose text is not their value: {inexact:,} left out")
 
