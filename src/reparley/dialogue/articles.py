@@ -15,6 +15,8 @@ _VOWEL_SOUND = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _ARTICLE = re.compile(r"(?<![\w'’&/-])(an?|the) {1,4}$", re.IGNORECASE)
+_ENDINGS = frozenset(f"{last} " for last in "aneANE ")
+"""The last two characters of such a match, which spare most edits the search."""
 _DAY = f"(?:{'|'.join(WEEKDAYS)})"
 _TAKES_THE = re.compile(r"\d\d?(?:st|nd|rd|th) of\b|day after tomorrow")
 _TAKES_NONE = re.compile(
@@ -39,20 +41,17 @@ def with_articles(text: str, edits: Sequence[Edit]) -> list[Edit]:
     """The edits in order, with those that the articles before them then need."""
     mended: list[Edit] = []
     for edit in sorted(edits):
-        found = _ARTICLE.search(text, max(0, edit.start - 7), edit.start)
-        opening = edit.text + text[edit.end : edit.end + 32]
+        start, end, new = edit
+        found = text[start - 2 : start] in _ENDINGS and _ARTICLE.search(text, max(0, start - 7), start)
+        opening, adds = new + text[end : end + 32], new or start == end
         if not found:
-            if (
-                (edit.text or edit.start == edit.end)
-                and _TAKES_THE.match(opening)
-                and (article := missing_the(text, edit.start))
-            ):
-                mended.append(Edit(edit.start, edit.start, article))
+            if adds and _TAKES_THE.match(opening) and (article := missing_the(text, start)):
+                mended.append(Edit(start, start, article))
         elif not (mended and mended[-1].end > found.start()):
             word = found[1].lower()
             if word == "the":
                 bare = (date := _TAKES_NONE.match(opening)) and ends_phrase(opening, date.end())
-                if (bare or opening[:4].lower() == "the ") and (edit.text or edit.start == edit.end):
+                if (bare or opening[:4].lower() == "the ") and adds:
                     mended.append(Edit(*found.span(), ""))
             elif word != (article := "an" if _VOWEL_SOUND.match(opening) else "a"):
                 mended.append(Edit(*found.span(1), match_case(article, found[1][0])))
@@ -62,7 +61,7 @@ def with_articles(text: str, edits: Sequence[Edit]) -> list[Edit]:
 
 def missing_the(text: str, at: int) -> str:
     """After "my" or "this" none is missing, and what follows "March" or "Friday" is part of their date."""
-    before = text[:at].rstrip()
+    before = text[max(at - 16, 0) : at].rstrip() or text[:at].rstrip()
     if not before or before[-1] in ".?!":
         return "the " if text.islower() else "The "
     return "the " if word_before(text, at) in _PREPOSITIONS or before[-1] == "," else ""
@@ -70,7 +69,8 @@ def missing_the(text: str, at: int) -> str:
 
 def articles_before(text: str, values: Iterable[str]) -> list[Edit]:
     """The edits that the articles need which stand before any of `values` in a text."""
-    starts = {f" {text}".find(f" {value}") for value in values if value} - {-1}
+    if not (starts := {f" {text}".find(f" {value}") for value in values if value} - {-1}):
+        return []
     return [
         edit
         for edit in with_articles(text, [Edit(at, at, "") for at in starts])

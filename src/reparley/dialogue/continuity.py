@@ -1,6 +1,6 @@
 """What can be wrong with the way in which a dialogue's turns follow one another."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Reversible, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -58,35 +58,41 @@ def _misordered(turns: Sequence[Turn]) -> Iterator[Break]:
 
 def _unreplayable(turns: Sequence[Turn]) -> Iterator[Break]:
     """States may change only as the turns so far give cause to."""
-    exact, earlier = is_exact(turns), list[str]()
+    exact, earlier = is_exact(turns), dict[str, None]()
     booked: dict[str, tuple[Row, ...]] = {}
     for at, (turn, changes) in enumerate(zip(turns, state_changes(turns), strict=True)):
-        acts = [(key, form) for _, key, form, _ in told_values(turn)]
+        acts, gained = list(told_values(turn)), list[str]()
         for key, forms in changes.items():
+            gained += forms
             if not forms:
                 yield Break(at, "state loses a value", key[1])
-            elif not any(key == told for told, _ in acts) and not _grounded(forms, turns[: at + 1], earlier, exact):
+            elif key not in [told for _, told, _, _ in acts] and not _grounded(forms, turns, at, earlier, exact):
                 yield Break(at, "state value has no ground", key[1])
-        gained = [form for forms in changes.values() for form in forms]
         if gained and "same" in scan(turn.text).vocabulary and not _any_same(gained, earlier):
             yield Break(at, "reference to nothing")
         for state in turn.states:
             if len(state.bookings) < len(booked.get(state.domain, ())):
                 yield Break(at, "state loses a booking", state.domain)
             booked[state.domain] = state.bookings
-        earlier += (*gained, *(form for _, form in acts))
+        for form in gained:
+            earlier[form] = None
+        for _, _, form, _ in acts:
+            earlier[form] = None
 
 
-def _grounded(forms: tuple[str, ...], turns: Sequence[Turn], earlier: list[str], exact: bool) -> bool:
+def _grounded(
+    forms: tuple[str, ...], turns: Sequence[Turn], at: int, earlier: dict[str, None], exact: bool
+) -> bool:
     if any(form in earlier for form in forms) or (not exact and forms[0].lower() in FLAGS):
         return True
+    turns = turns[: at + 1]
     rows = (row for turn in turns for call in turn.calls for row in call.results or ())
     return any(find_mentions(turn.text, form) for turn in reversed(turns) for form in forms) or any(
         cell in forms for row in rows for _, cell in text_cells(row)
     )
 
 
-def _any_same(values: list[str], others: list[str]) -> bool:
+def _any_same(values: list[str], others: Reversible[str]) -> bool:
     return any(same_value(value, other) for value in values for other in reversed(others))
 
 
@@ -101,8 +107,10 @@ def _unlisted(dialogue: Dialogue) -> Iterator[Break]:
 
 
 def _unmet(dialogue: Dialogue) -> Iterator[Break]:
+    if not dialogue.goal:
+        return
     states = latest_states(dialogue.turns)
-    for target in dialogue.goal.targets if dialogue.goal else ():
+    for target in dialogue.goal.targets:
         for slot, wanted in target.values.items():
             forms = states[target.domain].values.get(slot) if target.domain in states else None
             if forms and not any(same_value(wanted, form) or same_value(form, wanted) for form in forms):
@@ -112,16 +120,14 @@ def _unmet(dialogue: Dialogue) -> Iterator[Break]:
 def _unanswered(turns: Sequence[Turn]) -> Iterator[Break]:
     for at, (before, turn) in enumerate(pairwise(turns), 1):
         if turn.speaker == "user":
-            asked = {act.name for act in before.acts}
             for act in turn.acts:
-                if act.name in _ANSWERS and asked.isdisjoint(_ANSWERS[act.name]):
+                if act.name in _ANSWERS and _ANSWERS[act.name].isdisjoint([asked.name for asked in before.acts]):
                     yield Break(at, "answer to nothing", act.name)
         else:
-            told = {act.slot for act in turn.acts}
             for act in before.acts:
                 if (
                     act.name == "request"
-                    and act.slot not in told
+                    and act.slot not in {a.slot for a in turn.acts}
                     and "notify_failure" not in {a.name for a in turn.acts}
                 ):
                     yield Break(at, "request is not answered", act.slot)

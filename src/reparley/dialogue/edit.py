@@ -27,13 +27,16 @@ class EditConflictError(ValueError):
 def edit_turn(turn: Turn, edits: Sequence[Edit]) -> Turn:
     """Apply edits, given in the offsets of `turn`, and move every span with its words."""
     edits = sorted(edits)
+    text = edit_text(turn.text, edits)
     if not turn.spans:
-        return replace(turn, text=edit_text(turn.text, edits))
-    spans = []
+        return replace(turn, text=text)
+    spans, moved = [], False
     for span in turn.spans:
         start, end = move(span.start, span.end, edits)
-        spans.append(span if start == span.start and end == span.end else replace(span, start=start, end=end))
-    return replace(turn, text=edit_text(turn.text, edits), spans=tuple(spans))
+        if start != span.start or end != span.end:
+            span, moved = replace(span, start=start, end=end), True
+        spans.append(span)
+    return replace(turn, text=text, spans=tuple(spans) if moved else turn.spans)
 
 
 def rewrite_turn(turn: Turn, rewrite: Rewrite) -> Turn:

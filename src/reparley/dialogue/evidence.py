@@ -40,8 +40,8 @@ def wordings(
 ) -> dict[int, Wording]:
     """By position, the user's turns that have a free word."""
     values = {label.value for label in labels}
-    taboo = {word for name in values | {label.slot for label in labels} for word in parts(name)} - PLAIN
-    phrases = [(value, plain) for value in values if (plain := PLAIN.intersection(parts(value)))]
+    taboo = set[str]().union(*map(parts, values | {label.slot for label in labels})) - PLAIN
+    phrases = [value for value in values if not PLAIN.isdisjoint(parts(value))]
     in_other_words = _turns_in_other_words(dialogue, labels)
     found = {}
     for at, turn in enumerate(dialogue.turns):
@@ -66,15 +66,21 @@ def _turns_in_other_words(dialogue: Dialogue, labels: list[Label]) -> set[int]:
     """The user's turns with a value that they do not speak as it is: "just me", "nothing fancy", "you choose"."""
     turns, stated = dialogue.turns, dict[tuple[int, str, str], list[str]]()
     for at, holder, domain, slot, value, _ in labels:
-        stating = holder == "act" or (holder == "state" and not _acts_tell_all(turns[at]))
-        if stating and turns[at].speaker == "user":
+        if (
+            holder in ("act", "state")
+            and turns[at].speaker == "user"
+            and (holder == "act" or not _acts_tell_all(turns[at]))
+        ):
             stated.setdefault((at, domain, slot), []).append(value)
     found = set()
     for (at, _, _), forms in stated.items():
         turn = turns[at]
-        marked = any(turn.text[span.start : span.end] in forms for span in turn.spans)
-        if not (marked or any(map(scan(turn.text).find, forms))):
-            found.add(at)
+        for span in turn.spans:
+            if turn.text[span.start : span.end] in forms:
+                break
+        else:
+            if not any(map(scan(turn.text).find, forms)):
+                found.add(at)
     indifferent: dict[tuple[str, str], int] = {}
     for at, turn in enumerate(turns):
         for state in turn.states:
@@ -123,14 +129,16 @@ def _loose_words(text: str, allowed: frozenset[str] | None, taboo: set[str]) -> 
     return words
 
 
-def _mentions_among(
-    text: str, words: list[Word], phrases: list[tuple[str, frozenset[str]]]
-) -> list[tuple[int, int]]:
-    said, lowered = {word.text.lower() for word in words}, text.lower()
-    likely = (
-        value for value, plain in phrases if plain & said and all(part[:3] in lowered for part in parts(value))
-    )
-    return [mention for value in likely for mention in scan(text).find(value)]
+def _mentions_among(text: str, words: list[Word], phrases: list[str]) -> list[tuple[int, int]]:
+    lowered, found = text.lower(), []
+    for value in phrases:
+        for part in parts(value):
+            if part[:3] not in lowered:
+                break
+        else:
+            if any(word.text.lower() in PLAIN and word.text.lower() in parts(value) for word in words):
+                found += scan(text).find(value)
+    return found
 
 
 def _is_clear(word: Word, taken: list[tuple[int, int]]) -> bool:
@@ -139,4 +147,7 @@ def _is_clear(word: Word, taken: list[tuple[int, int]]) -> bool:
     if written in ("a", "an") and any(high == start - 1 for _, high in taken):
         return False  # without it, the noun of "Is [Allenbell] a guesthouse?" would join the name
     margin = 0 if written.lower() in PLAIN else 2
-    return not [low for low, high in taken if low < end + margin and start - margin < high]
+    for low, high in taken:  # noqa: SIM110 (asked of every word, and `all` is slower)
+        if low < end + margin and start - margin < high:
+            return False
+    return True

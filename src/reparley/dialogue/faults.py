@@ -50,7 +50,10 @@ def expected_values(turn: Turn, span: Span) -> list[str]:
 
 def held_forms(turn: Turn, domain: str, slot: str) -> tuple[str, ...] | None:
     """A slot's forms in a turn's state; None when the turn has no state for the domain."""
-    return next((state.values.get(slot, ()) for state in turn.states if state.domain == domain), None)
+    for state in turn.states:
+        if state.domain == domain:
+            return state.values.get(slot, ())
+    return None
 
 
 def _misplaced_spans(dialogue: Dialogue) -> Iterator[Fault]:
@@ -71,13 +74,16 @@ def _misplaced_spans(dialogue: Dialogue) -> Iterator[Fault]:
 
 def _unheeded_informs(dialogue: Dialogue) -> Iterator[Fault]:
     for at, turn in enumerate(dialogue.turns):
-        informed: dict[tuple[str, str], list[str]] = {}
-        for act in turn.acts if turn.states else ():
+        if not turn.states:
+            continue
+        informed: dict[tuple[str, str], tuple[str, ...]] = {}
+        for act in turn.acts:
             if act.name == "inform" and act.values and act.slot not in PSEUDO_SLOTS:
-                informed.setdefault((act.domain, act.slot), []).extend((*act.values, *(act.canonical or ())))
+                key = act.domain, act.slot
+                informed[key] = informed.get(key, ()) + act.values + (act.canonical or ())
         for (domain, slot), values in informed.items():
             held = held_forms(turn, domain, slot)
-            if held is None or any(value in held for value in values):
+            if held is None or values[0] in held or any(value in held for value in values):
                 continue
             told, label = f"the user informs {slot}={values[0]!r}", Label(at, "act", domain, slot, values[0])
             if not held:
@@ -90,10 +96,14 @@ def _unspoken(dialogue: Dialogue, labels: list[Label], schema: Schema) -> Iterat
     """Names and times in a state that nobody has said, and no service has returned, by then."""
     turns, accounted = dialogue.turns, set[str]()
     for label in labels:
+        if label.holder == "act" or label.value in accounted:
+            continue
         at, holder, domain, slot, value, _ = label
-        if holder == "span" and any(turns[at].text[span.start : span.end] == value for span in turns[at].spans):
-            accounted.add(value)
-        if holder != "state" or value in accounted:
+        for span in turns[at].spans if holder == "span" else ():
+            if turns[at].text[span.start : span.end] == value:
+                accounted.add(value)
+                break
+        if holder != "state":
             continue
         accounted.add(value)
         declared = declared_slot(schema, domain, slot)
@@ -122,9 +132,9 @@ def _unknown_domains(dialogue: Dialogue, schema: Schema) -> Iterator[Fault]:
 def _outside_schema(labels: list[Label], schema: Schema) -> Iterator[Fault]:
     seen: set[tuple[str, ...]] = set()
     for label in labels:
-        at, holder, domain, slot, value, _ = label
-        if holder not in ("span", "state") or (holder == "state" and domain not in schema):
+        if label.holder not in ("span", "state") or (label.holder == "state" and label.domain not in schema):
             continue
+        at, holder, domain, slot, value, _ = label
         if domain not in schema:
             about, kind, message = [domain], "unknown-domain", unknown("service", domain, schema)
         elif (declared := schema[domain].slots.get(slot)) is None:

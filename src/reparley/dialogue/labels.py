@@ -32,6 +32,18 @@ def labels(dialogue: Dialogue) -> list[Label]:
     for at, turn in enumerate(dialogue.turns):
         for act in turn.acts:
             if act.values and act.slot not in PSEUDO_SLOTS:
+                if len(act.values) == 1:  # nearly always, and `zip` is slow to start
+                    add(
+                        (
+                            at,
+                            "act",
+                            act.domain,
+                            act.slot,
+                            act.values[0],
+                            act.canonical[0] if act.canonical else None,
+                        )
+                    )
+                    continue
                 for value, canonical in zip(act.values, act.canonical or repeat(None), strict=False):
                     add((at, "act", act.domain, act.slot, value, canonical))
         for span in turn.spans:
@@ -41,8 +53,8 @@ def labels(dialogue: Dialogue) -> list[Label]:
             if state.values != (before := held.get(state.domain, _NOTHING)):
                 held[state.domain] = before | state.values
                 for slot, forms in state.values.items():
-                    for form in forms:
-                        if form not in before.get(slot, ()):
+                    for form in forms if forms != (known := before.get(slot, ())) else ():
+                        if form not in known:
                             add((at, "state", state.domain, slot, form, None))
             for booking in state.bookings:
                 if booking not in booked:
@@ -56,7 +68,7 @@ def labels(dialogue: Dialogue) -> list[Label]:
         cells = [*target.values.items(), *target.failing.items()]
         found += [(-1, "goal", target.domain, *cell, None) for cell in cells]
     # `Label(*fields)` would double the time of this function, which every pass runs on every dialogue.
-    return [tuple.__new__(Label, fields) for fields in found if fields[4] and fields[4] != DONTCARE]
+    return list(map(tuple.__new__, repeat(Label), [fields for fields in found if fields[4] not in ("", DONTCARE)]))
 
 
 def lone_intent(dialogue: Dialogue) -> str:

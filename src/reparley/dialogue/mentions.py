@@ -2,12 +2,13 @@
 
 import re
 from datetime import date
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
+from reparley.dialogue.lazy import lazy
 from reparley.dialogue.spoken.dates import Date, find_dates, read_date
 from reparley.dialogue.spoken.numbers import NUMBER_WORDS, Number, find_numbers, read_number
 from reparley.dialogue.spoken.times import Time, find_times, read_time
-from reparley.dialogue.words import Word, fold, pieces
+from reparley.dialogue.words import Word, bare_pieces, fold, pieces
 
 _DIGIT = re.compile(r"\d")
 _NUMERALS = NUMBER_WORDS | {"noon", "midday", "midnight"}
@@ -17,25 +18,28 @@ class Scan:
     """One text, searched at most once for each kind of value. Get it from `scan`."""
 
     def __init__(self, text: str) -> None:
-        self.text = text
-        self.words: list[Word] = pieces(text)
-        said = [word[2] for word in self.words]
-        self.vocabulary, self.folded = set(said), "".join(said)
-        self._numeric = not _NUMERALS.isdisjoint(self.vocabulary) or _DIGIT.search(text) is not None
+        self.text, self.pieces = text, bare_pieces(text)
+        self.vocabulary, self.folded = set(self.pieces), "".join(self.pieces)
+        if not _DIGIT.search(text):
+            self.dates = []
+            if _NUMERALS.isdisjoint(self.vocabulary):
+                self.times, self.numbers = [], []
 
-    @cached_property
+    @lazy
+    def words(self) -> list[Word]:
+        return pieces(self.text)
+
+    @lazy
     def times(self) -> list[Time]:
-        return list(find_times(self.text)) if self._numeric else []
+        return list(find_times(self.text))
 
-    @cached_property
+    @lazy
     def dates(self) -> list[Date]:
-        return list(find_dates(self.text)) if self._numeric else []
+        return list(find_dates(self.text))
 
-    @cached_property
+    @lazy
     def numbers(self) -> list[Number]:
         """The numbers that are no part of a time or a date."""
-        if not self._numeric:
-            return []
         ranges = [time[:2] for time in self.times] + [day[:2] for day in self.dates]
         taken = {at for start, end in ranges for at in range(start, end)}
         return [number for number in find_numbers(self.text) if number.start not in taken]
@@ -44,8 +48,12 @@ class Scan:
         """The offsets of each mention of `value`: "4" is in "four seats", and "8:40" is not in "18:40"."""
         key, readings, day, amount = _read(value)
         if readings:
-            return [time[:2] for time in self.times if not set(readings).isdisjoint(time.readings)]
-        if day and (found := [d[:2] for d in self.dates if d.day == day.day and d.month in (day.month, None)]):
+            return [time[:2] for time in self.times if not readings.isdisjoint(time.readings)]
+        if (
+            day
+            and self.dates
+            and (found := [d[:2] for d in self.dates if d.day == day.day and d.month in (day.month, None)])
+        ):
             return found
         if amount is not None:
             return [number[:2] for number in self.numbers if number.amount == amount]
@@ -62,9 +70,16 @@ class Scan:
 
 
 @lru_cache(maxsize=1 << 14)
-def _read(value: str) -> tuple[str, tuple[int, ...], date | None, float | None]:
+def _read(value: str) -> tuple[str, frozenset[int], date | None, float | None]:
     """A value as a phrase, a time, a date and a number, as far as it is each."""
-    return fold(value), read_time(value), read_date(value), read_number(value) if len(value) < 24 else None
+    amount = read_number(value) if len(value) < 24 else None
+    return fold(value), frozenset(read_time(value)), read_date(value), amount
+
+
+def is_figure(value: str) -> bool:
+    """Whether a value is a time, a date or a number, which a text can speak with none of its pieces."""
+    _, readings, day, amount = _read(value)
+    return bool(readings or day) or amount is not None
 
 
 @lru_cache(maxsize=1 << 12)

@@ -172,4 +172,4 @@ class Dialogue(Record, frozen=True):
     @property
     def rated(self) -> bool:
         """Whether people rated it, or any of its turns."""
-        return bool(self.ratings) or any(turn.ratings for turn in self.turns)
+        return bool(self.ratings) or bool([turn for turn in self.turns if turn.ratings])

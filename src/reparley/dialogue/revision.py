@@ -1,8 +1,8 @@
 """A change to a whole dialogue, as a method proposes it, and the function that carries it out."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from reparley.dialogue.articles import with_articles
@@ -12,27 +12,26 @@ from reparley.dialogue.model import Act, Dialogue, Goal, Row, Span, State, Turn
 Renames = Mapping[tuple[str, str, str], str]
 
 
-@dataclass(slots=True)
-class Revision:
+class Revision(Struct):
     """What to change. Positions and offsets are those of the source."""
 
-    edits: dict[int, list[Edit]] = field(default_factory=dict)
+    edits: dict[int, list[Edit]] = {}
     """By turn."""
-    labels: dict[tuple[str, str, str], str] = field(default_factory=dict)
+    labels: dict[tuple[str, str, str], str] = {}
     """(domain, slot, value) → the value that every label which held it now holds."""
-    results: dict[tuple[int, int], tuple[Row, ...]] = field(default_factory=dict)
+    results: dict[tuple[int, int], tuple[Row, ...]] = {}
     """(turn, call) → its new results."""
-    description: dict[int, list[Edit]] = field(default_factory=dict)
+    description: dict[int, list[Edit]] = {}
     """By sentence of the goal."""
-    rewrites: dict[int, Rewrite] = field(default_factory=dict)
+    rewrites: dict[int, Rewrite] = {}
     """By turn, for methods that say a turn anew instead of editing its words."""
-    swaps: dict[int, list[Edit]] = field(default_factory=dict)
+    swaps: dict[int, list[Edit]] = {}
     """By turn, synonyms in place of words that need not be free."""
     dialogue: Dialogue | None = None
     """Other turns altogether, for methods that restructure. Its `origin` names the donors."""
-    refused: list[tuple[str, int, str]] = field(default_factory=list)
+    refused: list[tuple[str, int, str]] = []
     """Rewrites that the guard refused while the method prepared them: reason, turn and text."""
-    aliases: dict[tuple[int, str], str] = field(default_factory=dict)
+    aliases: dict[tuple[int, str], str] = {}
     """(turn, new canonical value) → what that turn calls it, although its source spoke the canonical form."""
 
     def __bool__(self) -> bool:
@@ -74,22 +73,21 @@ def _with_alias(turns: list[Turn], name: str, alias: str) -> Iterator[Turn]:
 
 
 def _relabel(turn: Turn, at: int, revision: Revision) -> Turn:
-    new = revision.labels
-    calls = [
+    """The turn itself if none of its labels changes, so that what is known of it holds for the copy."""
+    new, spans, acts, states, calls = revision.labels, turn.spans, turn.acts, turn.states, turn.calls
+    spans = spans and tuple([_span(span, new) for span in spans])
+    acts = acts and tuple([_act(act, new) if act.values else act for act in acts])
+    states = states and tuple([_state(state, new) for state in states])
+    calls = calls and tuple(
         replace(
             call,
             arguments=_row(call.domain, call.arguments, new),
             results=revision.results.get((at, n), call.results),
         )
-        for n, call in enumerate(turn.calls)
-    ]
-    return replace(
-        turn,
-        spans=tuple([_span(span, new) for span in turn.spans]),
-        acts=tuple([_act(act, new) for act in turn.acts]),
-        states=tuple([_state(state, new) for state in turn.states]),
-        calls=tuple(calls),
+        for n, call in enumerate(calls)
     )
+    relabelled = replace(turn, spans=spans, acts=acts, states=states, calls=calls)
+    return relabelled if calls or relabelled != turn else turn
 
 
 def _values(domain: str, slot: str, values: Sequence[str], new: Renames) -> tuple[str, ...]:
@@ -109,8 +107,6 @@ def _span(span: Span, new: Renames) -> Span:
 
 
 def _act(act: Act, new: Renames) -> Act:
-    if not act.values:
-        return act
     canonical = act.canonical and _values(act.domain, act.slot, act.canonical, new)
     return replace(act, values=_values(act.domain, act.slot, act.values, new), canonical=canonical)
 
@@ -120,7 +116,7 @@ def _state(state: State, new: Renames) -> State:
     for slot, forms in state.values.items():
         renamed = _values(state.domain, slot, forms, new)
         values[slot] = renamed if len(renamed) == 1 or renamed == forms else tuple(dict.fromkeys(renamed))
-    bookings = tuple([_row(state.domain, booking, new) for booking in state.bookings])
+    bookings = state.bookings and tuple([_row(state.domain, booking, new) for booking in state.bookings])
     return replace(state, values=values, bookings=bookings)
 
 

@@ -1,8 +1,10 @@
 """What the speakers have established at some point of a dialogue, and later turns may take for granted."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
 from itertools import accumulate
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reparley.dialogue.model import Call, Row, Turn
 from reparley.dialogue.states import Key, told_values
@@ -10,17 +12,16 @@ from reparley.dialogue.states import Key, told_values
 _OUTCOMES = frozenset({"notify_success", "notify_failure", "book", "offerbooked", "nobook"})
 
 
-@dataclass(frozen=True, slots=True)
-class Scene:
+class Scene(Struct, frozen=True, gc=False):
     """Values are canonical if the turns' states are: see `canonical_states`."""
 
-    held: dict[Key, str] = field(default_factory=dict)
+    held: dict[Key, str] = {}
     """The state of every domain."""
-    told: dict[Key, tuple[str, ...]] = field(default_factory=dict)
+    told: dict[Key, tuple[str, ...]] = {}
     """What the system last said of each slot, of its current offer where it makes offers."""
-    calls: dict[str, Call] = field(default_factory=dict)
+    calls: dict[str, Call] = {}
     """The latest of each domain."""
-    offered: dict[str, tuple[Row, ...]] = field(default_factory=dict)
+    offered: dict[str, tuple[Row, ...]] = {}
     """The results of that call that have been spoken of, the current one last."""
     outcome: str = ""
     """The act that reported the latest transaction."""
@@ -47,8 +48,10 @@ class Scene:
                 said[key] = (*said.get(key, ()), value)
             if name == "offer":
                 offers.setdefault(key[0], {}).setdefault(key[1], value)
-        calls = self.calls | {call.domain: call for call in turn.calls}
-        offered = self.offered | {c.domain: () if c.domain in offers else (c.results or ())[:1] for c in turn.calls}
+        calls, offered, told, outcome = self.calls.copy(), self.offered.copy(), self.told, self.outcome
+        for call in turn.calls:
+            calls[call.domain] = call
+            offered[call.domain] = () if call.domain in offers else (call.results or ())[:1]
         for domain, offer in offers.items():
             earlier = offered.get(domain, ())
             rows = (
@@ -57,9 +60,10 @@ class Scene:
                 else []
             )
             offered[domain] = (*earlier, *([row for row in rows if row not in earlier] or rows)[:1])
-        told = {key: values for key, values in self.told.items() if key[0] not in offers} | said
-        outcome = next((act.name for act in turn.acts if act.name in _OUTCOMES), self.outcome)
-        return Scene(self.held, told, calls, offered, outcome)
+            told = {key: values for key, values in told.items() if key[0] != domain}
+        for act in reversed(turn.acts):
+            outcome = act.name if act.name in _OUTCOMES else outcome
+        return Scene(self.held, told | said, calls, offered, outcome)
 
 
 def scenes(turns: Sequence[Turn]) -> list[Scene]:

@@ -1,6 +1,6 @@
 """What each turn does to the dialogue state, and how to carry states over to another sequence of turns."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -44,7 +44,7 @@ def state_changes(turns: Sequence[Turn]) -> list[Changes]:
             if before != state.values:
                 changes |= {(state.domain, slot): () for slot in before if slot not in state.values}
                 for slot, forms in state.values.items():
-                    if set(forms).isdisjoint(before.get(slot, ())):
+                    if not forms or (forms != (old := before.get(slot, ())) and set(forms).isdisjoint(old)):
                         changes[state.domain, slot] = forms
         found.append(changes)
     return found
@@ -57,13 +57,21 @@ def latest_states(turns: Sequence[Turn]) -> dict[str, State]:
 
 def is_exact(turns: Sequence[Turn]) -> bool:
     """Whether acts have canonical values. Corpora that give them label everything that a turn says."""
-    return any(act.canonical is not None for turn in turns for act in turn.acts)
+    for turn in turns:
+        for act in turn.acts:
+            if act.canonical is not None:
+                return True
+    return False
 
 
 def told_values(turn: Turn) -> Iterator[tuple[str, Key, str, str]]:
     """The name, slot, spoken form and canonical form of each value in a turn's acts."""
     for act in turn.acts:
-        if act.slot not in PSEUDO_SLOTS:
+        if not act.values or act.slot in PSEUDO_SLOTS:
+            continue
+        if len(act.values) == 1:  # nearly always, and `zip` is slow to start
+            yield act.name, (act.domain, act.slot), act.values[0], (act.canonical or act.values)[0]
+        else:
             for form, canonical in zip(act.values, act.canonical or act.values, strict=False):
                 yield act.name, (act.domain, act.slot), form, canonical
 
@@ -75,6 +83,8 @@ def canonical_states(turns: Sequence[Turn]) -> tuple[Turn, ...]:
     meanings: dict[str | tuple[Key, str], str] = {}
 
     def meaning(key: Key, forms: tuple[str, ...]) -> tuple[str, ...]:
+        if len(forms) == 1 and (key, forms[0]) in meanings:
+            return (meanings[key, forms[0]],)
         known = [meanings[key, form] for form in forms if (key, form) in meanings]
         return tuple((known or [meanings[form] for form in forms if form in meanings])[:1]) or forms
 
@@ -82,11 +92,7 @@ def canonical_states(turns: Sequence[Turn]) -> tuple[Turn, ...]:
     for turn in turns:
         for _, key, form, canonical in told_values(turn):
             meanings[key, form] = meanings[form] = canonical
-        states = [
-            replace(state, values={s: meaning((state.domain, s), forms) for s, forms in state.values.items()})
-            for state in turn.states
-        ]
-        done.append(replace(turn, states=tuple(states)) if states else turn)
+        done.append(_with_forms(turn, meaning) if turn.states else turn)
     return tuple(done)
 
 
@@ -107,12 +113,16 @@ def spoken_states(turns: Sequence[Turn]) -> tuple[Turn, ...]:
         for _, key, form, canonical in told_values(turn):
             of_slot.setdefault((key, canonical), set()).add(form)
             anywhere.setdefault(canonical, set()).add(form)
-        states = [
-            replace(state, values={s: spoken((state.domain, s), forms) for s, forms in state.values.items()})
-            for state in turn.states
-        ]
-        done.append(replace(turn, states=tuple(states)) if states else turn)
+        done.append(_with_forms(turn, spoken) if turn.states else turn)
     return tuple(done)
+
+
+def _with_forms(turn: Turn, other: Callable[[Key, tuple[str, ...]], tuple[str, ...]]) -> Turn:
+    states = []
+    for state in turn.states:
+        values = {slot: other((state.domain, slot), forms) for slot, forms in state.values.items()}
+        states.append(replace(state, values=values))
+    return replace(turn, states=tuple(states))
 
 
 def with_other_states(turn: Turn, own: Mapping[str, State], latest: Mapping[str, State]) -> Turn:

@@ -1,8 +1,9 @@
 """Words and phrases in running text, matched on word boundaries and whatever their case or spacing."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
+from itertools import accumulate
 from typing import Generic, NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -31,16 +32,33 @@ def pieces(text: str) -> list[Word]:
     return [Word(*m.span(), "and" if m[0] == "&" else m[0].lower()) for m in _PIECE.finditer(text)]
 
 
+def bare_pieces(text: str) -> list[str]:
+    """The pieces without their offsets, which take most of the time to find."""
+    if text.isascii() and "&" not in text:
+        return _ASCII_PIECE.findall(text.lower())
+    return [piece.text for piece in pieces(text)]
+
+
+def lowered(text: str) -> str:
+    """In lower case and with the same offsets. A pattern searches that twice as fast as it ignores case."""
+    return text.replace("İ", "i").lower()
+
+
 @lru_cache(maxsize=1 << 16)
 def parts(value: str) -> tuple[str, ...]:
-    """The pieces of a value, without their offsets."""
-    return tuple(piece.text for piece in pieces(value))
+    """The bare pieces of a value, or of any other short text that comes again and again."""
+    return tuple(bare_pieces(value))
 
 
 @lru_cache(maxsize=1 << 16)
 def fold(value: str) -> str:
     """What two spellings of one value share: "Kettle 's Yard" and "kettles yard" fold alike."""
     return "".join(parts(value))
+
+
+@lru_cache(maxsize=1 << 11)
+def _beginnings(key: str) -> tuple[str, ...]:
+    return tuple(accumulate(key))
 
 
 class Phrases(Generic[T]):
@@ -54,23 +72,30 @@ class Phrases(Generic[T]):
         """Add a phrase, unless it already has a meaning."""
         if (key := fold(phrase)) and key not in self._meanings:
             self._meanings[key] = meaning
-            self._prefixes.update(key[:size] for size in range(1, len(key) + 1))
+            self._prefixes.update(_beginnings(key))
 
     def get(self, phrase: str) -> T | None:
         """What a whole phrase stands for, if anything."""
         return self._meanings.get(fold(phrase))
 
-    def find(self, words: Sequence[Word]) -> Iterator[tuple[int, int, T]]:
+    def find(self, words: Sequence[Word]) -> list[tuple[int, int, T]]:
         """Every occurrence among a text's pieces, overlapping ones included: start, end and meaning."""
-        prefixes, meanings, count = self._prefixes, self._meanings, len(words)
-        for at, (start, end, key) in enumerate(words):
+        prefixes, meanings, found = self._prefixes, self._meanings, []
+        for at, word in enumerate(words):
+            if word[2] not in prefixes:
+                continue
+            start, end, key = word
             while key in prefixes:
                 if key in meanings:
-                    yield start, end, meanings[key]
-                at += 1
-                if at == count:
+                    found.append((start, end, meanings[key]))
+                if (at := at + 1) == len(words):
                     break
                 key, end = key + words[at].text, words[at].end
+        return found
+
+    def may_be_in(self, vocabulary: set[str]) -> bool:
+        """Whether any phrase begins with one of these pieces."""
+        return not self._prefixes.isdisjoint(vocabulary)
 
 
 def word_before(text: str, offset: int) -> str:

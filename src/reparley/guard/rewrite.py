@@ -2,30 +2,46 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from reparley.dialogue.anchors import Anchors
 from reparley.dialogue.edit import Rewrite, spell
-from reparley.dialogue.lexicon import MEANINGFUL
+from reparley.dialogue.lexicon import MEANINGFUL, word_set
 from reparley.dialogue.mentions import scan
+from reparley.dialogue.words import lowered
 
-_NEGATION = re.compile(
-    r"""\b(?:not|never|nothing|nobody|nowhere|none|neither|nor|without|cannot)\b | n['’]t\b
-      | \b(?:do|does|did|is|are|was|were|ca|wo|ai|has|have|would|could|should)nt\b""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_NO = re.compile(r"\b(?:no|nope|nah)\b", re.I)
-_ONE = re.compile(r"\bone\b", re.I)
-"""No anchor holds it, as it is mostly a pronoun; but it can be a count, so it neither comes nor goes."""
-_THERE = re.compile(r"\b(?:from|to) t?here\b", re.I)
+_WORD = re.compile(r"\w+")
+_NEGATIONS = word_set("not never nothing nobody nowhere none neither nor without cannot") | {
+    f"{verb}nt" for verb in "do does did is are was were ca wo ai has have would could should".split()
+}
+_NOT = re.compile(r"n['’]t\b")
+_NO = word_set("no nope nah")
+_THERE = re.compile(r"\b(?:from|to) t?here\b")
 """A place that is given by pointing at it."""
-_NAMING = re.compile(r"\b(?:named?|call(?:ed)?|titled?)\b", re.I)
-"""What tells that a value is a name which the user gives: "name it Grocery run"."""
-_KEPT = ((_NEGATION, "negation"), (_NO, "negation"), (_ONE, "number"), (_THERE, "value"))
+_NAMING = word_set("name named call called title titled")
+
+
+class _Marks(NamedTuple):
+    """Whether a text has each sort of word that may neither come nor go."""
+
+    negation: bool
+    no: bool
+    one: bool
+    """No anchor holds it, as it is mostly a pronoun; but it can be a count."""
+    there: bool
+
+
+_NOUNS = ("negation", "negation", "number", "value")
+"""What a reason calls each of the marks."""
 
 
 @lru_cache(maxsize=1 << 10)
-def _kept_in(text: str) -> tuple[bool, ...]:
-    return tuple(bool(words.search(text)) for words, _ in _KEPT)
+def _marks(text: str) -> tuple[_Marks, bool]:
+    """And whether it tells that a value is a name which the user gives: "name it Grocery run"."""
+    words = set(_WORD.findall(text := lowered(text)))
+    negated = not words.isdisjoint(_NEGATIONS) or ("t" in words and bool(_NOT.search(text)))
+    points = "here" in text and bool(_THERE.search(text))
+    return _Marks(negated, not words.isdisjoint(_NO), "one" in words, points), not words.isdisjoint(_NAMING)
 
 
 def reject_rewrite(text: str, rewrite: Rewrite, anchors: Anchors, value_words: frozenset[str]) -> str | None:
@@ -34,15 +50,13 @@ def reject_rewrite(text: str, rewrite: Rewrite, anchors: Anchors, value_words: f
     for anchor in anchors.spoken:
         if (times := sum(start <= anchor.start and anchor.end <= end for start, end in carried)) != 1:
             return "value repeated" if times else "value lost"
-    old, new = scan(text), scan(" | ".join(piece for piece in rewrite if isinstance(piece, str)))
-    if new.times or new.dates or any(new.text[start:end].lower() != "one" for start, end, _ in new.numbers):
+    old, new = scan(text), scan(" | ".join([piece for piece in rewrite if isinstance(piece, str)]))
+    if new.times or new.dates or (new.numbers and any(new.text[a:b].lower() != "one" for a, b, _ in new.numbers)):
         return "new number"
-    if (new.vocabulary - old.vocabulary - MEANINGFUL) & value_words:
+    if (new.vocabulary & value_words) - old.vocabulary - MEANINGFUL:
         return "new value"
-    said = spell(text, rewrite)
-    for (_, noun), had, has in zip(_KEPT, _kept_in(text), _kept_in(said), strict=True):
+    (before, named), (after, names) = _marks(text), _marks(spell(text, rewrite))
+    for noun, had, has in zip(_NOUNS, before, after, strict=True) if before != after else ():
         if had != has:
             return f"{noun} lost" if had else f"new {noun}"
-    if anchors.spoken and _NAMING.search(text) and not _NAMING.search(said):
-        return "role lost"
-    return None
+    return "role lost" if anchors.spoken and named and not names else None

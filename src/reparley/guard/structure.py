@@ -26,7 +26,7 @@ def reject_structure(source: Source, candidate: Source, inventory: Inventory) ->
     if _frame(source) != _frame(candidate):
         return "protected turn"
     flaws = _flaws(candidate)
-    for kind, _ in flaws and flaws - _flaws(source):
+    for kind, _ in flaws and Counter(flaws) - Counter(_flaws(source)):
         return kind
     return next(_leftovers(source, candidate, inventory), None)
 
@@ -37,20 +37,21 @@ def _frame(source: Source) -> list[str]:
     return [turns[0].speaker, *(turn.text for turn in turns if turn.speaker == "instructions")]
 
 
-def _flaws(source: Source) -> Counter[tuple[str, str]]:
+def _flaws(source: Source) -> list[tuple[str, str]]:
     """Faults and breaks, by what stays the same when turns move and values change."""
-    flaws = Counter((f.kind.replace("-", " "), _PARTICULARS.sub("", f.message)) for f in source.faults)
-    return flaws + Counter((found.kind, found.about) for found in find_breaks(source.dialogue))
+    flaws = [(f.kind.replace("-", " "), _PARTICULARS.sub("", f.message)) for f in source.faults]
+    return flaws + [(found.kind, found.about) for found in find_breaks(source.dialogue)]
 
 
 def _leftovers(source: Source, candidate: Source, inventory: Inventory) -> Iterator[str]:
     """Domains and names that went with the removed turns, and that the source's other turns still speak of."""
     own = {turn.text for turn in source.dialogue.turns}
     stayed = [turn.text for turn in candidate.dialogue.turns if turn.text in own]
-    labelled = " ".join(fold(label.value) for label in candidate.labels)
+    values = dict.fromkeys([label.value for label in candidate.labels])
     first = {label.value: label for label in reversed(source.labels) if label.turn >= 0}
     for value, label in first.items():
-        if fold(value) not in labelled and inventory.kind(label.domain, label.slot) in PROPER:
+        gone = value not in values and not any(fold(value) in fold(other) for other in values)
+        if gone and inventory.kind(label.domain, label.slot) in PROPER:
             later = {turn.text for turn in source.dialogue.turns[label.turn + 1 :]}
             if any(text in later and find_mentions(text, value) for text in stayed):
                 yield "reference to a removed turn"

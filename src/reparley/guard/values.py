@@ -1,27 +1,24 @@
 """The guard on a dialogue whose values were replaced. It learns what changed by comparing the labels."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, TypeVar
 
 from reparley.dialogue.faults import find_faults
 from reparley.dialogue.identity import Identity, identify
 from reparley.dialogue.inventory import Inventory
 from reparley.dialogue.kinds import NUMERIC, Kind
 from reparley.dialogue.labels import PSEUDO_SLOTS, labels, text_cells
-from reparley.dialogue.mentions import find_mentions, scan
+from reparley.dialogue.mentions import find_mentions, is_figure, scan
 from reparley.dialogue.model import Call, Dialogue, Row, Turn
 from reparley.dialogue.source import Source
+from reparley.dialogue.states import is_exact
 from reparley.dialogue.words import fold
 
+T = TypeVar("T")
 
-class Change(NamedTuple):
-    """What one label held, and what it holds now."""
-
-    domain: str
-    slot: str
-    old: str
-    new: str
+Change = tuple[str, str, str, str]
+"""A label's domain and slot, what it held, and what it holds now."""
 
 
 def reject_values(source: Source, candidate: Dialogue, inventory: Inventory) -> str | None:
@@ -39,22 +36,27 @@ def reject_values(source: Source, candidate: Dialogue, inventory: Inventory) -> 
     return reasons[0] if reasons else None
 
 
+def _paired(old: Sequence[T], new: Sequence[T]) -> Iterable[tuple[T, T]]:
+    """A strict `zip`, which is slow to start, and most turns have one label of a sort or none."""
+    if len(old) == len(new) < 2:
+        return ((old[0], new[0]),) if old else ()
+    return zip(old, new, strict=True)
+
+
 def _canonical_changes(before: Turn, after: Turn) -> Iterator[Change]:
     """Canonical values where the format has them, else states."""
-    for was, now in zip(before.acts, after.acts, strict=True):
+    for was, now in _paired(before.acts, after.acts):
         if was.canonical and now.canonical and was.slot not in PSEUDO_SLOTS:
-            yield from (
-                Change(was.domain, was.slot, *pair) for pair in zip(was.canonical, now.canonical, strict=True)
-            )
-    for called, calls in zip(before.calls, after.calls, strict=True):
-        yield from (
-            Change(called.domain, slot, cell, calls.arguments[slot]) for slot, cell in text_cells(called.arguments)
-        )
-    if not any(act.canonical is not None for act in before.acts):
-        for held, holds in zip(before.states, after.states, strict=True):
+            for old, new in _paired(was.canonical, now.canonical):
+                yield was.domain, was.slot, old, new
+    for called, calls in _paired(before.calls, after.calls):
+        for slot, cell in text_cells(called.arguments):
+            yield called.domain, slot, cell, calls.arguments[slot]
+    if not is_exact([before]):
+        for held, holds in _paired(before.states, after.states):
             for slot, forms in held.values.items():
                 if len(forms) == 1:
-                    yield Change(held.domain, slot, forms[0], holds.values[slot][0])
+                    yield held.domain, slot, forms[0], holds.values[slot][0]
 
 
 def _broken_relations(changes: list[Change], inventory: Inventory) -> Iterator[str]:
@@ -77,9 +79,11 @@ def _unspoken(turns: list[tuple[Turn, Turn]]) -> Iterator[str]:
     for before, after in turns:
         if before.speaker == "instructions" and after.text != before.text:
             yield "protected turn"
+        if after.acts == before.acts:
+            continue
         marked = {after.text[span.start : span.end] for span in after.spans}
-        for was, now in zip(before.acts, after.acts, strict=True):
-            for old, new in zip(was.values, now.values, strict=True):
+        for was, now in _paired(before.acts, after.acts):
+            for old, new in _paired(was.values, now.values):
                 unmarked = old != new and new not in marked
                 if unmarked and not find_mentions(after.text, new) and find_mentions(before.text, old):
                     yield "value no longer spoken"
@@ -88,14 +92,14 @@ def _unspoken(turns: list[tuple[Turn, Turn]]) -> Iterator[str]:
 def _left_behind(turns: list[tuple[Turn, Turn]], changes: list[Change], inventory: Inventory) -> Iterator[str]:
     """An old value may still stand in the text only as a part of some longer value: a city in a hotel's name."""
     gone = {old for domain, slot, old, new in changes if old != new and inventory.kind(domain, slot) not in NUMERIC}
-    current = {change.new for change in changes}
-    everything = "|".join([scan(after.text).folded for _, after in turns])
-    suspects = [old for old in gone if old[:1].isdigit() or fold(old) in everything]
-    for before, after in turns:
+    current, scans = {new for _, _, _, new in changes}, [scan(after.text) for _, after in turns]
+    everything = "|".join([said.folded for said in scans])
+    suspects = [old for old in gone if fold(old) in everything or (old[:1].isdigit() and is_figure(old))]
+    for (before, after), said in zip(turns, scans, strict=True):
         for old in suspects:
-            if (found := scan(after.text).find(old)) and find_mentions(before.text, old):
+            if find_mentions(before.text, old) and (found := said.find(old)):
                 ranges = [(span.start, span.end) for span in after.spans]
-                ranges += [mention for value in current for mention in find_mentions(after.text, value)]
+                ranges += [mention for value in current for mention in said.find(value)]
                 for start, end in found:
                     if not any(low <= start and end <= high and high - low > end - start for low, high in ranges):
                         yield "old value left behind"
@@ -105,19 +109,17 @@ def _misfit_results(turns: list[tuple[Turn, Turn]]) -> Iterator[str]:
     """Results fit their call as far as they did, and what the system offers is still among them."""
     latest: dict[str, tuple[Call, Call]] = {}
     for before, after in turns:
-        for was, now in zip(before.calls, after.calls, strict=True):
+        for was, now in _paired(before.calls, after.calls):
             latest[was.domain] = was, now
             if len(was.results or ()) != len(now.results or ()):
                 yield "number of results changed"
             for old, new in zip(was.results or (), now.results or (), strict=False):
-                if any(
-                    old.get(slot) == cell and new.get(slot) != now.arguments[slot]
-                    for slot, cell in was.arguments.items()
-                ):
-                    yield "result does not fit the call"
+                for slot, cell in was.arguments.items():
+                    if old.get(slot) == cell and new.get(slot) != now.arguments[slot]:
+                        yield "result does not fit the call"
         for domain, (was, now) in latest.items() if before.speaker == "system" else ():
-            if _offer_is_among(before, domain, was.results or ()) and not _offer_is_among(
-                after, domain, now.results or ()
+            if not _offer_is_among(after, domain, now.results or ()) and _offer_is_among(
+                before, domain, was.results or ()
             ):
                 yield "offer not among the results"
 
@@ -128,7 +130,7 @@ def _offer_is_among(turn: Turn, domain: str, rows: tuple[Row, ...]) -> bool:
     if not told:
         return True
     single = {act.slot: act.canonical[0] for act in told if act.canonical and len(act.canonical) == 1}
-    listed = [(act.slot, value) for act in told for value in act.canonical or ()]
+    listed = [(a.slot, value) for a in told for value in a.canonical or () if single.get(a.slot) != value]
     return any(single.items() <= row.items() for row in rows) and all(
         any(row.get(slot) == value for row in rows) for slot, value in listed
     )

@@ -94,7 +94,7 @@ class _Draft:
 
     def restructure(self, method: Method, revision: Revision) -> str | None:
         old, self.dialogue = self.source, revision.dialogue or self.dialogue
-        self.source = Source(self.dialogue, old.schema, old.directory)
+        self.source = old.restructured(self.dialogue)
         self.donors = self.dialogue.origin.donors if self.dialogue.origin else ()
         return reject_structure(old, self.source, self.inventory)
 

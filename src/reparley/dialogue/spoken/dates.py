@@ -6,6 +6,8 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
+from reparley.dialogue.words import lowered
+
 # Not the `calendar` module's names, which follow the machine's locale.
 WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 MONTHS = "january february march april may june july august september october november december".split()
@@ -16,7 +18,7 @@ _DATE = re.compile(
     rf"""\b(?: (?P<before>{_MONTH})\.?\ (?:the\ )?(?P<late>[0-3]?\d)(?:st|nd|rd|th)?
              | (?P<early>[0-3]?\d)(?:(?:st|nd|rd|th)(?:\ of)?|(?!\ may))\ (?P<after>{_MONTH})
              | (?P<bare>[0-3]?\d)(?:st|nd|rd|th) )\b(?!:\d)""",
-    re.IGNORECASE | re.VERBOSE,
+    re.VERBOSE,
 )
 
 
@@ -36,8 +38,8 @@ class Date(NamedTuple):
 
 def find_dates(text: str) -> Iterator[Date]:
     """Every date that names its day of the month: "March 9th", "9 March", "9th"."""
-    for match in _DATE.finditer(text):
-        name = (match["before"] or match["after"] or "").lower()
+    for match in _DATE.finditer(lowered(text)):
+        name = match["before"] or match["after"]
         month = next(n for n, full in enumerate(MONTHS, 1) if full.startswith(name)) if name else None
         yield Date(*match.span(), month, int(match["late"] or match["early"] or match["bare"]))
 
@@ -64,7 +66,7 @@ def is_relative(form: str) -> bool:
 def miscases_a_day(old: str, new: str) -> bool:
     """Whether a rewrite leaves a day with a capital inside a sentence, or opens one without: "It is Tomorrow"."""
     patterns = (_RAISED,) if old.islower() else (_RAISED, _LOWERED)
-    return any(len(pattern.findall(new)) > len(pattern.findall(old)) for pattern in patterns)
+    return any((found := pattern.findall(new)) and len(found) > len(pattern.findall(old)) for pattern in patterns)
 
 
 def date_forms(day: date, today: date | None) -> list[str]:

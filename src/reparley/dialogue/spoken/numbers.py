@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
-from reparley.dialogue.words import match_case
+from reparley.dialogue.words import lowered, match_case
 
 SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -21,7 +22,7 @@ _NUMBER = re.compile(
     rf"""(?<![a-z\d])(?:
         (?<!\d[.,:]) (?:\d{{1,3}}(?:,\d{{3}}){{1,4}}|\d{{1,15}}) (?:\.\d+)? (?![a-z\d]|[.,:]\d)
       | (?-x:{_SCALED}(?:(?: and)? (?:{_SCALED}|{_GROUP})){{0,4}}|{_GROUP}))""",
-    re.IGNORECASE | re.VERBOSE,
+    re.VERBOSE,
 )
 
 
@@ -35,19 +36,19 @@ class Number(NamedTuple):
 
 def find_numbers(text: str) -> Iterator[Number]:
     """Every whole number token: "1,200.50" and "twenty-one", but nothing in "18:40", "3rd" or "TR12"."""
-    for match in _NUMBER.finditer(text):
+    for match in _NUMBER.finditer(lowered(text)):
         said = match[0]
         yield Number(*match.span(), float(said.replace(",", "")) if said[0].isdigit() else _add_up(said))
 
 
 def read_number(value: str) -> float | None:
     """The amount, if the whole of `value` is a number."""
-    return next(find_numbers(value)).amount if _NUMBER.fullmatch(value) else None
+    return next(find_numbers(value)).amount if _NUMBER.fullmatch(lowered(value)) else None
 
 
 def _add_up(words: str) -> float:
     total = group = 0
-    for word in re.split("[ -]", words.lower()):
+    for word in re.split("[ -]", words):
         if word == "hundred":
             group = (group or 1) * 100
         elif word in _SCALES:
@@ -68,6 +69,7 @@ def in_words(n: int) -> str:
     return _TENS[n // 10 - 2] + (f"-{SMALL[n % 10]}" if n % 10 else "")
 
 
+@lru_cache(maxsize=1 << 12)
 def say_number(amount: float, like: str) -> str:
     """Put `amount` in place of the number in `like` ("$1,200", "forty bucks"), written in the same way."""
     start, end, _ = next(find_numbers(like))

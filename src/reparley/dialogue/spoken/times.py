@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from reparley.dialogue.spoken.numbers import SMALL, read_number
-from reparley.dialogue.words import match_case
+from reparley.dialogue.words import lowered, match_case
 
 DAY, NOON = 24 * 60, 12 * 60
 
@@ -28,7 +28,7 @@ _TIME = re.compile(
         (?:\ ?(?P<half>[ap])(?:\ ?m|\.m\.?))?
         (?:\ (?:in\ the|at)\ (?P<part>{_PARTS}))?
     )(?![a-z\d]|[:,.]\d)""",
-    re.IGNORECASE | re.VERBOSE,
+    re.VERBOSE,
 )
 
 
@@ -43,7 +43,7 @@ class Time(NamedTuple):
 
 def find_times(text: str) -> Iterator[Time]:
     """Every time that is marked as one: "17:15", "5 pm", "seven thirty p m", "half past 11", but not "at 5"."""
-    for match in _TIME.finditer(text):
+    for match in _TIME.finditer(lowered(text)):
         if readings := _readings(match):
             yield Time(*match.span(), readings)
 
@@ -51,26 +51,27 @@ def find_times(text: str) -> Iterator[Time]:
 @lru_cache(maxsize=1 << 14)
 def read_time(value: str) -> tuple[int, ...]:
     """The readings of `value`, if the whole of it is a time."""
-    return _readings(match) if (match := _TIME.fullmatch(value)) else ()
+    return _readings(match) if (match := _TIME.fullmatch(lowered(value))) else ()
 
 
 def _readings(match: re.Match[str]) -> tuple[int, ...]:
     if match["named"]:
-        return (0, DAY) if match[0].lower() == "midnight" else (NOON,)
-    part, fraction, said = match["part"] or match["lead"], match["fraction"], match["hour"].lower()
+        return (0, DAY) if match[0] == "midnight" else (NOON,)
+    part, fraction, said = match["part"] or match["lead"], match["fraction"], match["hour"]
     if not (part or fraction or match["minute"] or match["oclock"] or match["half"]):
         return ()
     hour = int(said) if said.isdigit() else SMALL.index(said)
-    past = read_number((match["minute"] or "0").lower().removeprefix("oh ")) or 0
-    minutes = int(past) + (_FRACTIONS[fraction.lower()] if fraction else 0)
+    minute = match["minute"] or "0"
+    past = int(minute) if minute.isdigit() else read_number(minute.removeprefix("oh ")) or 0
+    minutes = int(past) + (_FRACTIONS[fraction] if fraction else 0)
     if hour > 12:
         return (hour * 60 + minutes,) if hour <= 24 else ()
     early, late = (hour % 12 * 60 + minutes) % DAY, hour % 12 * 60 + minutes + NOON
     if match["half"]:
-        return (late,) if match["half"] in "pP" else (early,)
+        return (late,) if match["half"] == "p" else (early,)
     if part:
-        small_hours = part.lower() == "night" and hour % 12 < 5
-        return (early,) if part.lower() == "morning" or small_hours else (late,)
+        small_hours = part == "night" and hour % 12 < 5
+        return (early,) if part == "morning" or small_hours else (late,)
     return (early,) if said[0] == "0" else (late,) if hour == 12 else (early, late)
 
 
@@ -87,7 +88,7 @@ def clock(minutes: int) -> str:
 
 def say_time(minutes: int, like: str, meant: int) -> str:
     """Say a time in the manner of `like`, a form that stood for the time `meant`."""
-    match = _TIME.fullmatch(like)
+    match = _TIME.fullmatch(lowered(like))
     if match is None or match["named"]:
         return _am_pm(minutes)
     if match["lead"]:
@@ -96,7 +97,8 @@ def say_time(minutes: int, like: str, meant: int) -> str:
         return _in_part_of_day(minutes, _twelve_hour(minutes, spelt=not match["hour"].isdigit()))
     if match["half"]:
         marker = like[match.end("minute" if match["minute"] else "hour") :]
-        marker = marker.replace(match["half"], match_case("p" if minutes >= NOON else "a", match["half"]), 1)
+        half = like[match.start("half")]
+        marker = marker.replace(half, match_case("p" if minutes >= NOON else "a", half), 1)
         if match["oclock"] or (minutes % 60 and not match["hour"].isdigit()):
             return _am_pm(minutes)
         return _twelve_hour(minutes, not match["hour"].isdigit(), zeros=match["minute"] == "00") + marker

@@ -43,7 +43,7 @@ class Compose(Method, frozen=True, kw_only=True):
             for _ in range(_TRIES):
                 turns, current = self._join(dialogue.turns, spoken, rng), spoken
                 if len(turns) < len(dialogue.turns):
-                    current = utterances(Source(replace(dialogue, turns=turns), source.schema), roles)
+                    current = utterances(source.restructured(replace(dialogue, turns=turns)), roles)
                 turns, donors = self._spread(turns, current, questions, rng)
                 if turns != dialogue.turns:
                     others = tuple(donor for donor in dict.fromkeys(donors) if donor != dialogue.id)

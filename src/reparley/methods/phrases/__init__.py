@@ -7,9 +7,10 @@ from random import Random
 from typing import ClassVar
 
 from reparley.dialogue.edit import Rewrite, spell
+from reparley.dialogue.mentions import scan
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.source import Source
-from reparley.dialogue.words import parts
+from reparley.dialogue.words import bare_pieces, lowered
 from reparley.guard.rewrite import reject_rewrite
 from reparley.guard.tone import reject_tone
 from reparley.methods.base import Context, Draw, Prepare, TurnMethod
@@ -27,7 +28,7 @@ _TRIES = 4
 """Draws for one turn. One fails if it repeats the source, adds or loses a negation, or speaks a new value."""
 _RATED_TRIES = 12
 """In a rated dialogue most draws fail too, by changing the tone."""
-_STUTTER = re.compile(r"\b(\w+)\W+\1\b|[.?] ?!|\bmy \w+ and I(?: ?'m| am| was)", re.IGNORECASE)
+_STUTTER = re.compile(r"\b(\w++)\W++\1\b|[.?] ?!|\bmy \w+ and i(?: ?'m| am| was)")
 
 
 class Phrases(TurnMethod, frozen=True, kw_only=True):
@@ -59,7 +60,8 @@ class Phrases(TurnMethod, frozen=True, kw_only=True):
                 if source.rated and reject_tone(source, at, text, spell(text, rewrite)):
                     continue
                 refused = reject_rewrite(text, rewrite, utterance.anchors, context.inventory.value_words)
-                if not refused and parts(said := spell(text, rewrite)) != parts(text) and not _stutters(said, text):
+                said = spell(text, rewrite)
+                if not refused and bare_pieces(said) != scan(text).pieces and not _stutters(said, text):
                     return rewrite
             return []
 
@@ -74,4 +76,5 @@ class Phrases(TurnMethod, frozen=True, kw_only=True):
 
 def _stutters(said: str, source: str) -> bool:
     """Whether new words clash with the old ones beside them: "a club then, then?", "my friend and I'm"."""
-    return len(_STUTTER.findall(said)) > len(_STUTTER.findall(source))
+    found = _STUTTER.findall(lowered(said))
+    return bool(found) and len(found) > len(_STUTTER.findall(lowered(source)))

@@ -23,7 +23,8 @@ class Bank:
 
     def __init__(self, sections: dict[str, list[str]]) -> None:
         self.sections = sections
-        self.synonyms = {name: _synonyms(lines) for name, lines in sections.items() if name.endswith(SYNONYMS)}
+        self.synonyms = cache(lambda names: _synonyms([line for name in names for line in sections[name]]))
+        """The table of those in some sections."""
 
     def say(self, section: str, rng: Random, fits: Callable[[str], object] | None = None) -> str | None:
         """One phrasing, with its choices made and its blanks still open; None if none that fits turns up."""

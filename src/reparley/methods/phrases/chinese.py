@@ -79,7 +79,7 @@ class ChineseSpeaker:
     def _synonym(self) -> list[Splice]:
         """For the verb of an order: elsewhere, the same characters may be parts of other words."""
         verb = _ORDER.match(self._masked, self._start)
-        groups = self._bank.synonyms["chinese synonyms"].get(verb[0]) if verb else None
+        groups = self._bank.synonyms(("chinese synonyms",)).get(verb[0]) if verb else None
         if not (verb and groups) or _REPORT.search(self._masked) or self._rng.random() < 0.5:
             return []
         return [Splice(*verb.span(), [self._rng.choice(self._rng.choice(groups)[1])])]

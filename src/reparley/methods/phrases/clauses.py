@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from reparley.dialogue.anchors import Anchor
 from reparley.dialogue.lexicon import word_set
-from reparley.dialogue.words import Word
+from reparley.dialogue.words import Word, new_word
 from reparley.methods.phrases import forms
 
 VALUE = "{}"
@@ -78,16 +78,17 @@ def _words(text: str, anchors: Sequence[Anchor]) -> list[Word]:
             said = match[0].lower().replace("’", "'")
             if said == "'s" and words and words[-1].text in _TAKE_IS:
                 said = "is"
-            words += [Word(*match.span(), word) for word in _IN_FULL.get(said, said).split()]
+            for word in _IN_FULL[said].split() if said in _IN_FULL else (said,):
+                words.append(new_word((match.start(), match.end(), word)))  # noqa: PERF401 (a comprehension costs a call)
         words.append(Word(start, end, VALUE))
         done = end
     return words[:-1]
 
 
 def _sentences(text: str, words: list[Word]) -> Iterator[tuple[list[Word], Word | None]]:
-    first = 0
+    first, broken = 0, "\n" in text
     for at, word in enumerate(words):
-        if first < at and "\n" in text[words[at - 1].end : word.start]:
+        if broken and first < at and "\n" in text[words[at - 1].end : word.start]:
             yield words[first:at], None
             first = at
         if word.text[0] in ".!?":

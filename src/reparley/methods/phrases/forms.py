@@ -1,7 +1,7 @@
 """How set phrases and the frames of requests are recognised, over the spelling of `Clause.text`."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 _GOOD = (
@@ -48,6 +48,7 @@ _FORMULAS = {
     "hello": r"(?:hi|hello|hey)(?: there)?",
     "aside": r"sure|well|oh|actually|also|now|then|hmm|um|good|cool|right|fine",
 }
+_NAMES = tuple(_FORMULAS)
 QUESTIONS = frozenset({"alternatives", "ask price", "ask where"})
 PARTING = frozenset({"thank", "thanks", "goodbye", "good wishes"})
 """Set phrases that mean the same after a clause of any kind."""
@@ -166,7 +167,7 @@ def _frames() -> list[tuple[str, re.Pattern[str]]]:
 def formula_at(text: str, offset: int) -> tuple[str, int]:
     """The name and end of the set phrase that fills a clause from this offset; no name if there is none."""
     match = _formulas()[0].match(text, offset)
-    return (list(_FORMULAS)[match.lastindex - 1], match.end()) if match and match.lastindex else ("", offset)
+    return (_NAMES[match.lastindex - 1], match.end()) if match and match.lastindex else ("", offset)
 
 
 def opens_clause(text: str, offset: int) -> bool:
@@ -179,6 +180,7 @@ def is_compound(text: str) -> bool:
     return _COMPOUND.search(text) is not None
 
 
+@lru_cache(maxsize=1 << 9)
 def find_frame(text: str) -> Frame | None:
     """The frame with which a clause opens."""
     for section, pattern in _frames():

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from reparley.dialogue.anchors import Anchor
@@ -77,6 +78,7 @@ class Detail(NamedTuple):
     """Whether its first letter makes it open a sentence (True) or bars it from that (False)."""
 
 
+@lru_cache(maxsize=1 << 10)
 def slot_noun(slot: str) -> str:
     """A slot's name as a noun, if it is one."""
     words = slot_words(slot)
@@ -91,13 +93,13 @@ class Roles:
     """The roles of a corpus's slots."""
 
     def __init__(self, inventory: Inventory) -> None:
-        self._inventory = inventory
+        self.inventory = inventory
         self._known: dict[tuple[str, str], str] = {}
 
     def of(self, domain: str, slot: str) -> str:
         """The section of the bank that gives a value of this slot."""
         if (domain, slot) not in self._known:
-            kind, name = self._inventory.kind(domain, slot), " ".join(slot_words(slot))
+            kind, name = self.inventory.kind(domain, slot), " ".join(slot_words(slot))
             role = next((role for cue, role in _ROLES.get(kind, {}).items() if re.search(cue, name)), "")
             if role == "destination" and kind is Kind.PLACE and not self._has_origin(domain):
                 role = "place"  # where a hotel is
@@ -107,18 +109,18 @@ class Roles:
         return self._known[domain, slot]
 
     def _has_origin(self, domain: str) -> bool:
-        slots = [slot for owner, slot in self._inventory.values if owner == domain]
+        slots = [slot for owner, slot in self.inventory.values if owner == domain]
         return any(re.match("from|origin|source|departure$|departure.?(?:city|st|air)", slot) for slot in slots)
 
     def _has_twin(self, domain: str, slot: str) -> bool:
         """Whether another slot takes the same values, as the accounts that money goes from and to."""
-        values = self._inventory.values
-        own = {*values.get((domain, slot), ()), *self._inventory.declared(domain, slot).values}
+        values = self.inventory.values
+        own = {*values.get((domain, slot), ()), *self.inventory.declared(domain, slot).values}
         return any(key[0] == domain and key[1] != slot and not own.isdisjoint(values[key]) for key in values)
 
     def detail(self, text: str, anchor: Anchor, words: Sequence[Word], cased: bool) -> Detail | None:
         """How to speak of the value at `anchor`, given the words of its clause. None for a yes or a no."""
-        kind = self._inventory.kind(anchor.domain, anchor.slot)
+        kind = self.inventory.kind(anchor.domain, anchor.slot)
         if not anchor.slot or kind is Kind.FLAG:
             return None
         at = next(at for at, word in enumerate(words) if word.start == anchor.start)

@@ -72,15 +72,15 @@ class Situation(NamedTuple):
         return self.heard(*_FAILURES) or not _APOLOGIES.isdisjoint(scan(self.system.text).vocabulary)
 
     def does(self, *names: str) -> bool:
-        return any(act.name in names for act in self.turn.acts)
+        return _performs(self.turn, names)
 
     def heard(self, *names: str) -> bool:
-        return any(act.name in names for act in self.system.acts)
+        return _performs(self.system, names)
 
     def answers(self) -> list[str] | None:
         """The sections that perform its acts but for informs, requests and intents; None if one has none."""
         names = {act.name for act in self.turn.acts} - {"inform", "inform_intent", "request"}
-        return [self._section(name) for name in _SECTIONS if name in names] if names <= set(_SECTIONS) else None
+        return [self._section(name) for name in _SECTIONS if name in names] if names <= _SECTIONS.keys() else None
 
     def _section(self, act: str) -> str:
         match act:
@@ -95,6 +95,13 @@ class Situation(NamedTuple):
             case "thank_you" if self.does("inform", "inform_intent", "request"):
                 return "thanks"
         return _SECTIONS[act]
+
+
+def _performs(turn: Turn, names: tuple[str, ...]) -> bool:
+    for act in turn.acts:  # noqa: SIM110 (asked many times of each turn, and `any` is slower)
+        if act.name in names:
+            return True
+    return False
 
 
 def situations(dialogue: Dialogue) -> Iterator[tuple[int, Situation]]:

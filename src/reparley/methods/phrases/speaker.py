@@ -182,9 +182,9 @@ class Speaker:
 
     def _synonyms(self, clause: Clause) -> Iterator[Splice]:
         words, said, done = clause.words, clause.text.split(" "), 0
-        tables = [self._bank.synonyms[section] for section in self.synonyms]
+        table = self._bank.synonyms(self.synonyms)
         for at, word in enumerate(said):
-            for phrase, others in [entry for table in tables if at >= done for entry in table.get(word, ())]:
+            for phrase, others in table.get(word, ()) if at >= done else ():
                 if said[at : at + len(phrase)] == phrase and self._rng.random() < 0.7:
                     done = at + len(phrase) - (phrase[-1] == VALUE)
                     new = self._rng.choice(others).removesuffix(f" {VALUE}")

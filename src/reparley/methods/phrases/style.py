@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from reparley.dialogue.edit import Rewrite
@@ -10,8 +11,11 @@ from reparley.dialogue.source import Source
 Pieces = list[str | tuple[int, int]]
 
 _SPACED = re.compile(r"\w (?:[.,?!](?: |$)|['’](?:s|m|d|ll|re|ve)\b|n['’]t\b)")
+_SPACE_BEFORE = re.compile(r" (?:[.,?!'’]|n['’])")
+"""A part of that, which is much quicker to rule out."""
 _ATTACHED = re.compile(r"[a-z][.,?!](?: |$)|[a-z]['’](?:s|m|d|ll|re|ve|t)\b(?<! n['’]t)")
 _CLITIC = re.compile(r"(?<! )(?:[.,?!:]|n't\b|(?<!n)'(?=[a-z]))")
+_PLACE = itemgetter(0, 1)
 _MARKS = re.compile(r"[.,?!:]")
 _PRONOUN = re.compile(r"I\b")
 
@@ -38,8 +42,8 @@ class Style(NamedTuple):
         texts = [turn.text for turn in source.dialogue.turns if turn.speaker == "user"]
         text = " ".join(texts)
         lower = not any(said[:1].isupper() for said in texts) and not _PRONOUN.search(text)
-        spaced, attached = len(_SPACED.findall(text)), len(_ATTACHED.findall(text))
-        return Style(spaced > attached, lower, text.isupper(), lower and not re.search(r"[.,?!](?: |$)", text))
+        tokenised = _SPACE_BEFORE.search(text) and len(_SPACED.findall(text)) > len(_ATTACHED.findall(text))
+        return Style(bool(tokenised), lower, text.isupper(), lower and not re.search(r"[.,?!](?: |$)", text))
 
     def write(self, words: str) -> str:
         """Standard English in this style."""
@@ -61,7 +65,7 @@ class Style(NamedTuple):
         """The rewrite that makes these changes, which must not overlap, and carries the rest over."""
         rewrite: Pieces = []
         done = 0
-        for start, end, pieces in sorted(splices, key=lambda splice: splice[:2]):
+        for start, end, pieces in sorted(splices, key=_PLACE):
             if self.tokenised and not text[end : end + 1].isalnum():  # its own space comes with a new mark
                 start = max(done, len(text[:start].rstrip())) if _is_mark(pieces) else start
             rewrite.append((done, start))
@@ -77,7 +81,7 @@ def _is_mark(pieces: Pieces) -> bool:
 
 def cased(pieces: Sequence[str | tuple[int, int]], capital: bool) -> Pieces:
     """Begin with a capital, or without one. "I", "OK" and what is carried over stay as they are."""
-    first, *rest = [piece for piece in pieces if piece]
+    first, *rest = filter(None, pieces)
     if isinstance(first, str) and not (_PRONOUN.match(first) or first.startswith("OK")):
         first = (first[0].upper() if capital else first[0].lower()) + first[1:]
     return [first, *rest]

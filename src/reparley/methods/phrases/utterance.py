@@ -1,9 +1,9 @@
 """A user's turn, analysed once, and the ways in which it can be said anew."""
 
 import re
-from functools import cached_property
 
 from reparley.dialogue.anchors import Anchors
+from reparley.dialogue.lazy import lazy
 from reparley.dialogue.lexicon import NEGATIONS, PLAIN, word_set
 from reparley.dialogue.source import Source
 from reparley.dialogue.words import parts
@@ -41,19 +41,22 @@ class Utterance:
     def __init__(self, situation: Situation, anchors: Anchors, style: Style, roles: Roles) -> None:
         self.situation, self.anchors, self.style, self._roles = situation, anchors, style, roles
         self.text = situation.turn.text
+        self._details: dict[tuple[int, int], list[Detail]] = {}
 
-    @cached_property
+    @lazy
     def clauses(self) -> list[Clause]:
         """Empty if the turn quotes or lists something, or is code: there, words are not the user's own."""
+        if len(self.text) > LONGEST:
+            return []
         spoken, outside, done = self.anchors.spoken, "", 0
         for anchor in spoken:
             outside, done = f"{outside}{self.text[done : anchor.start]}x", anchor.end
         unplaced = any(span.start >= span.end for span in self.situation.turn.spans)
-        if unplaced or len(self.text) > LONGEST or _QUOTING.search((outside + self.text[done:]).strip()):
+        if unplaced or _QUOTING.search((outside + self.text[done:]).strip()):
             return []
         return split_clauses(self.text, spoken)
 
-    @cached_property
+    @lazy
     def details(self) -> list[Detail] | None:
         """Its values, if each that it informs is spoken exactly once and it speaks no other."""
         situation = self.situation
@@ -65,11 +68,13 @@ class Utterance:
 
     def details_in(self, clause: Clause) -> list[Detail]:
         """The labelled values of one clause."""
-        inside = [anchor for anchor in self.anchors.spoken if clause.start <= anchor.start < clause.end]
-        found = [self._roles.detail(self.text, anchor, clause.words, not self.style.lower) for anchor in inside]
-        return [detail for detail in found if detail]
+        if (stretch := (clause.start, clause.end)) not in self._details:
+            inside = [anchor for anchor in self.anchors.spoken if stretch[0] <= anchor.start < stretch[1]]
+            found = [self._roles.detail(self.text, anchor, clause.words, not self.style.lower) for anchor in inside]
+            self._details[stretch] = [detail for detail in found if detail]
+        return self._details[stretch]
 
-    @cached_property
+    @lazy
     def by_acts(self) -> bool:
         """Whether its acts say all that its words do, so that it can be written afresh from them."""
         situation, details = self.situation, self.details
@@ -103,7 +108,7 @@ class Utterance:
         """Whether the bank can say what a value is for without reciting its slot's name."""
         return detail.role not in ("", "choice") or detail.anchor.slot in self.situation.asked
 
-    @cached_property
+    @lazy
     def informing(self) -> dict[int, list[Detail]]:
         """By position, the clauses that give values and do nothing else."""
         situation = self.situation
@@ -129,6 +134,21 @@ def _only_informs(clause: Clause, allowed: frozenset[str]) -> bool:
 
 
 def utterances(source: Source, roles: Roles) -> dict[int, Utterance]:
-    """By position, the user's turns that may be said anew."""
-    style, anchors = Style.of(source), source.anchors_of("user")
-    return {at: Utterance(it, anchors[at], style, roles) for at, it in situations(source.dialogue) if at in anchors}
+    """By position, the user's turns that may be said anew. All methods share them, so do not change them."""
+    if (key := (Utterance, roles.inventory)) not in source.analyses:
+        earlier = source.parent.analyses.get(key, {}) if source.parent else {}
+        source.analyses[key] = _utterances(source, roles, {it.text: it for it in earlier.values()})
+    found: dict[int, Utterance] = source.analyses[key]
+    return found
+
+
+def _utterances(source: Source, roles: Roles, earlier: dict[str, Utterance]) -> dict[int, Utterance]:
+    """A turn that restructuring left as it was, and in the same situation, keeps its `earlier` analysis."""
+    style, anchors, found = Style.of(source), source.anchors_of("user"), {}
+    for at, situation in situations(source.dialogue):
+        if at in anchors:
+            it = earlier.get(situation.turn.text)
+            if not it or (it.situation, it.anchors, it.style) != (situation, anchors[at], style):
+                it = Utterance(situation, anchors[at], style, roles)
+            found[at] = it
+    return found

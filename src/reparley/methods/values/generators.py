@@ -122,10 +122,10 @@ def phone_digits(like: str, rng: Random) -> str:
 
 def akin(like: str, others: Iterable[str]) -> list[str]:
     """The built-in categories of the sort that `like` is; failing that, of the sort that most `others` are."""
-    known = {*map(fold, islice(others, 40))}
     for names in _FAMILIES:
         if fold(like) in map(fold, names):
             return names
+    known = {*map(fold, islice(others, 40))}
     return next((names for names in _FAMILIES if 2 * sum(fold(n) in known for n in names) > len(known) > 1), [])
 
 

@@ -30,6 +30,8 @@ class Given:
 
     def draw(self, value: Value, rng: Random) -> list[str]:
         """A few of the values given for a value's slot."""
+        if not self._rows:
+            return []
         _, slot, rows = self.rows(value)
         return [row[slot] for row in rng.choices(rows, k=_TRIES)] if rows else []
 

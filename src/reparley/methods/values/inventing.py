@@ -15,9 +15,8 @@ _ROUTES = 12
 """A service with this many places keeps to them, so that no bus crosses an ocean."""
 _UNTYPED = "Some Name"
 """The model for a name whose kind of place has changed, so that no church is called a museum."""
-_SORTS = frozenset({"type", "category"})
-"""Words of the columns that say what sort of thing an entity is."""
 _WORKS = frozenset({Kind.TITLE, Kind.PERSON})
+_NAMING = LOCATED | _WORKS
 _CLASHES = {
     Kind.NAME: {Kind.ADDRESS, Kind.CODE},
     Kind.CODE: {Kind.NAME, Kind.ADDRESS},
@@ -37,10 +36,9 @@ def invent(
     kinds, cells = table.kinds, entity.cells | (traits or {})
     cells |= (novel := _other_categories(table, entity, cells, choice, rng))
     changed = any(choice.moved(value) for value in entity.links.values() if value.kind is Kind.CATEGORY)
-    placed = not LOCATED.isdisjoint(kinds.values())
-    renamed = LOCATED if placed and (traits or not changed) and not novel else LOCATED | _WORKS
-    met_before = entity.spoken or any(entity.cells[c] in choice.cells for c in cells if kinds[c] is Kind.NAME)
-    retyped = any(cells[c] != entity.cells.get(c) for c in cells if _SORTS & {*slot_words(c)})
+    renamed = LOCATED if table.placed and (traits or not changed) and not novel else _NAMING
+    met_before = entity.spoken or any(entity.cells.get(c) in choice.cells for c in table.columns(Kind.NAME))
+    retyped = any(cells.get(column) != entity.cells.get(column) for column in table.sorts)
     made_up = set()
     for column, old in sorted(entity.cells.items(), key=lambda cell: kinds[cell[0]] is not Kind.PLACE):
         kind, value = kinds[column], values.get(column)
@@ -73,7 +71,9 @@ def invent(
     if Kind.NAME in made_up and table.columns(Kind.PLACE) and not addresses <= choice.made_up:
         return None  # the address is a real entity's. Only a diary, which has no city, may use any
     for column in cells:
-        clashes = made_up & _CLASHES.get(kinds[column], set()) or (kinds[column] is Kind.TITLE and not placed)
+        if (kind := kinds[column]) not in _CLASHES:
+            continue
+        clashes = made_up & _CLASHES[kind] or (kind is Kind.TITLE and not table.placed)
         if clashes and table.identity(cells, column) in table.index(column):
             return None
     return cells
@@ -87,12 +87,12 @@ def _has_twin(name: str, table: Table, column: str, choice: Choice) -> bool:
 
 def _other_categories(table: Table, entity: Entity, cells: Cells, choice: Choice, rng: Random) -> Cells:
     """A made-up entity may have a cuisine or genre that no real one has, unless its slot has set values."""
-    if any(value.kind in LOCATED | _WORKS and value in choice.new for value in entity.links.values()):
+    if any(value.kind in _NAMING and value in choice.new for value in entity.links.values()):
         return {}  # it has a real name already, which may say what it is
     found = {}
     for column, value in entity.links.items():
         if column in table.genres and value not in choice.new and rng.random() < _NOVEL:
-            sorts = {c: cell for c, cell in cells.items() if c != column and _SORTS & {*slot_words(c)}}.items()
+            sorts = {c: cell for c, cell in cells.items() if c != column and c in table.sorts}.items()
             options = akin(
                 cells[column], (row[column] for row in table.rows if column in row and sorts <= row.items())
             )

@@ -16,8 +16,11 @@ from reparley.methods.values.survey import Survey
 from reparley.methods.values.traces import leaves_traces
 from reparley.methods.values.value import Value
 
+_HEADS = cues.HEADS | {"guest", "class"}
 _HAS_ARTICLE = re.compile(r"\b(?:an?|the \w+) $", re.IGNORECASE)
 """One that cannot give way to a name's own: "a X", "the free X"."""
+_REACH = 32
+"""The characters before a name in which to look for that."""
 
 
 def keep_what_must_stay(survey: Survey, slots: Collection[str]) -> None:
@@ -123,16 +126,19 @@ def _keep_unresolved(survey: Survey) -> None:
 
 def _constrain_name(survey: Survey, name: Value) -> None:
     """A new name must fit "the Acorn guesthouse", "at the gallery" and "four churches and a place called X"."""
-    name.shuns = {survey.word_after(mention) for mention in name.mentions} & {*cues.HEADS, "guest", "class"}
-    if any(survey.word_after(mention) in ("side", "end") for mention in name.mentions):
+    after = set(map(survey.word_after, name.mentions))
+    name.shuns = after & _HEADS
+    if "side" in after or "end" in after:
         name.shuns.add("centre")  # "on the north side"
     if name.shuns & (lodgings := {"hotel", "guesthouse", "guest", "breakfast"}):
         name.shuns |= lodgings
-    if name.kind in PROPER and any(_HAS_ARTICLE.search(survey.texts[m.at], 0, m.start) for m in name.mentions):
+    leads = ((survey.texts[m.at], max(m.start - _REACH, 0), m.start) for m in name.mentions)
+    if name.kind in PROPER and any(_HAS_ARTICLE.search(*lead) for lead in leads):
         name.shuns.add("the")
     if name.kind is Kind.NAME:  # an airport's name stays an airport's
         name.needs.update(cues.HUBS & {*parts(name.name)} & {w for _, slot in name.slots for w in slot_words(slot)})
-    for word in cues.LANDMARKS if name.kind is Kind.NAME else ():
+    landmarks = cues.LANDMARKS if survey.inventory.database else cues.LANDMARKS.intersection(parts(name.name))
+    for word in landmarks if name.kind is Kind.NAME else ():
         plural = f" {word}s " in survey.text or f" {word}es " in survey.text
         if word in parts(name.name) and (plural or word in survey.spare or _is_unlisted(survey, word)):
             name.needs.add(word)

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 from datetime import date
-from itertools import combinations, pairwise
+from itertools import combinations
 
+from reparley.dialogue.identity import Identity
 from reparley.dialogue.kinds import NUMERIC, PROPER, Kind, slot_words
 from reparley.dialogue.lexicon import NEGATIONS
 from reparley.dialogue.mentions import scan
@@ -19,6 +20,11 @@ from reparley.methods.values.survey import Survey
 from reparley.methods.values.traces import leaves_traces
 from reparley.methods.values.value import BLANKS, Mention, Value
 
+_OTHER_WORDS: dict[Identity, set[str]] = {
+    value: {word for its, words in cues.IN_OTHER_WORDS if value in its for word in words}
+    for values, _ in cues.IN_OTHER_WORDS
+    for value in values
+}
 _TOGETHER = re.compile(r" (?:my|a) \w+ and (?:i|me|myself) | (?:me|myself) and (?:my|a) ")
 
 
@@ -178,14 +184,10 @@ def _is_bare_hour(value: Value) -> bool:
 def _date(survey: Survey, value: Value) -> Iterator[str]:
     if survey.spare & cues.CALENDAR or ("today" in survey.spare and value.identity == survey.inventory.today):
         yield "a day is named outside any label"
-    for at, words in survey.spare_words.items():
-        starts = {word.start for word in words}
-        if any(a.text in ("this", "next") and b.text in ("week", "month") for a, b in pairwise(words)):
-            yield "the words around it place it too"
-        if any(found.start in starts for found in scan(survey.texts[at]).dates):
-            yield "a date is named outside any label"
-        user_turn = at >= 0 and survey.turns[at].speaker == "user" and value.spoken_in(at)
-        if user_turn and any(word.text in ("week", "month", "today", "days") for word in words):
+    if survey.has_spare_date:
+        yield "a date is named outside any label"
+    for at in {m.at for m in value.mentions if m.at >= 0 and survey.turns[m.at].speaker == "user"}:
+        if any(word.text in ("week", "month", "today", "days") for word in survey.spare_words[at]):
             yield "the words around it place it too"
     if any(
         word_before(survey.texts[m.at], m.start) in ("later", "earlier", "this", "next") for m in value.mentions
@@ -208,7 +210,7 @@ def _text(survey: Survey, value: Value) -> Iterator[str]:
         yield "a day is named in other words"
     if not value.labels and value.kind not in (Kind.CODE, Kind.ADDRESS, Kind.WEEKDAY, Kind.CATEGORY):
         yield "no label vouches for it"
-    if any(value.identity in values and survey.spare & words for values, words in cues.IN_OTHER_WORDS):
+    if not survey.spare.isdisjoint(_OTHER_WORDS.get(value.identity, ())):
         yield "other words speak of it too"
     if any(
         leaves_traces(survey.spare, form) for form in {value.name, *(mention.said for mention in value.mentions)}

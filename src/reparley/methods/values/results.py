@@ -1,12 +1,11 @@
 """Moves the entities that a service returned, in corpora that record calls and their results."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from random import Random
 
 from reparley.dialogue.identity import Identity, identify
 from reparley.dialogue.kinds import NUMERIC, PROPER, Kind, slot_words
-from reparley.dialogue.labels import text_cells
 from reparley.dialogue.model import Call, Row
 from reparley.methods.values.inventing import invent
 from reparley.methods.values.survey import Survey
@@ -18,6 +17,7 @@ Replacements = dict[Key, Cells]
 """The entity that takes the place of each one in the results."""
 
 _NAMING = LOCATED | {Kind.TITLE}
+_WHEREABOUTS = LOCATED | {Kind.PLACE}
 
 
 class Licence(IntEnum):
@@ -54,7 +54,7 @@ class Results:
                 value.keep("its entity has several in one column")
 
     def _value(self, column: str, cell: str) -> Value | None:
-        value = self.survey.find(self.table.kinds[column], cell)
+        value = self.survey.values.get(identify(self.table.kinds[column], cell))
         return value if value and (value.kind in PROPER or (self.table.domain, column) in value.slots) else None
 
     def _link_call(self, call: Call) -> None:
@@ -78,7 +78,9 @@ class Results:
         entity.links |= {
             column: value for column, cell in entity.cells.items() if (value := self._value(column, cell))
         }
-        for column, cell in (self.table.known.get(self.table.key(entity.cells), {}) | entity.cells).items():
+        for column, cell in (
+            self.table.known.get(self.table.key_of_cells(entity.cells), {}) | entity.cells
+        ).items():
             if column in entity.links:
                 continue
             kind = self.table.kinds[column]
@@ -113,13 +115,13 @@ class Results:
             if cells is None or not entity.becomes(cells, choice):
                 return None
             chosen[entity] = cells | {c: choice.new[v] for c, v in entity.links.items() if choice.moved(v)}
-            used.add(self.table.key(cells))
+            used.add(self.table.key_of_cells(cells))
             for column, cell in entity.cells.items():
                 if self.table.kinds[column] in LOCATED:
                     choice.cells.setdefault(cell, cells[column])
         others = [(key, entity) for key, entity in self.entities.items() if not entity.spoken]
         for key, entity in others:
-            if key not in used and not self._outdated(entity, choice):
+            if key not in used and not self._outdated(entity.cells, choice, entity.links.values()):
                 chosen[entity] = entity.cells
                 used.add(key)
         supplies: dict[object, Iterator[Cells]] = {}
@@ -128,7 +130,7 @@ class Results:
                 if (cells := self._filler(entity, choice, used, supplies, licence, rng)) is None:
                     return None
                 chosen[entity] = cells
-                used.add(self.table.key(cells))
+                used.add(self.table.key_of_cells(cells))
         return {key: chosen[entity] for key, entity in self.entities.items()}
 
     @staticmethod
@@ -136,24 +138,28 @@ class Results:
         """Not if a name of it is decided already: that may be a real name, which has a row of its own."""
         return not any(value.kind in _NAMING and value in choice.new for value in entity.links.values())
 
-    def _outdated(self, entity: Entity, choice: Choice) -> bool:
-        values = (self._value(c, cell) for c, cell in entity.cells.items() if self.table.kinds[c] in PROPER)
-        return any(value and choice.moved(value) for value in (*entity.links.values(), *values))
+    def _outdated(self, cells: Cells, choice: Choice, links: Iterable[Value] = ()) -> bool:
+        """Whether a row has a name that has given way to another, or is linked to any value that has."""
+        for column, cell in cells.items():
+            if self.table.kinds[column] in PROPER and (value := self._value(column, cell)) and choice.moved(value):
+                return True
+        return any(map(choice.moved, links))
 
     def _known(self, entity: Entity, choice: Choice, used: set[Key], licence: Licence, rng: Random) -> Cells | None:
         """A real entity with what is decided, and with other values for what is not."""
         wanted, table = entity.wanted(choice), self.table
         open_links = [(column, value) for column, value in entity.links.items() if column not in wanted]
         for row in table.having(wanted, shuffled(table.narrowest(wanted), rng)):
-            if (table.named and table.key(row) in used) or not self._describes_as_much(row, entity):
+            if (table.named and table.key_of_cells(row) in used) or not self._describes_as_much(row, entity):
                 continue
             if self._renews(row, open_links, choice, strictly=licence is Licence.NONE):
                 return entity.cells | row
         return None
 
     def _describes_as_much(self, row: Cells, entity: Entity) -> bool:
-        kinds = self.table.kinds
-        return all(c in row or (kinds[c] not in PROPER and c not in entity.links) for c in entity.cells)
+        if row.keys() >= entity.cells.keys():
+            return True
+        return not any(self.table.kinds[c] in PROPER or c in entity.links for c in entity.cells.keys() - row.keys())
 
     @staticmethod
     def _renews(row: Cells, links: list[tuple[str, Value]], choice: Choice, strictly: bool) -> bool:
@@ -181,33 +187,33 @@ class Results:
         if (request := tuple(wanted.items())) not in supplies or not table.named:
             supplies[request] = table.having(wanted, shuffled(table.narrowest(wanted), rng))
         for row in supplies[request]:
-            fresh = not table.named or table.key(row) not in used
-            if fresh and self._describes_as_much(row, entity) and not self._outdated(Entity(row), choice):
+            fresh = not table.named or table.key_of_cells(row) not in used
+            if fresh and self._describes_as_much(row, entity) and not self._outdated(row, choice):
                 return entity.cells | row
         return self._invent(entity, choice, used, rng) if licence else None
 
     def _invent(self, entity: Entity, choice: Choice, used: set[Key], rng: Random) -> Cells | None:
         """A new entity, with the traits of a real one that fits in all but its place if there is one."""
         table, template = self.table, None
-        traits = [column for column in entity.cells if table.kinds[column] not in (*LOCATED, Kind.PLACE)]
+        traits = [column for column in entity.cells if table.kinds[column] not in _WHEREABOUTS]
         wanted = {c: cell for c, cell in entity.wanted(choice).items() if c in traits or c in entity.fixed}
         links = [(c, value) for c, value in entity.links.items() if c in traits and c not in wanted]
         for row in table.having(wanted, shuffled(table.narrowest(wanted), rng, limit=60)) if traits else ():
             if all(column in row for column in traits) and self._renews(row, links, choice, strictly=False):
                 borrowed = {column: row[column] for column in traits}
-                if not self._outdated(Entity(borrowed), choice) and not self._repeats(
-                    entity, borrowed, choice, used
-                ):
+                if not self._outdated(borrowed, choice) and not self._repeats(entity, borrowed, choice, used):
                     template = borrowed
                     break
         values = {c: value for c, cell in entity.cells.items() if (value := self._value(c, cell))}
         cells = invent(table, entity, values, template, choice, rng)
-        return None if cells and table.named and table.key(cells) in used - {table.key(entity.cells)} else cells
+        if cells and table.named and (key := table.key_of_cells(cells)) in used:
+            return cells if key == table.key_of_cells(entity.cells) else None
+        return cells
 
     def _repeats(self, entity: Entity, traits: Cells, choice: Choice, used: set[Key]) -> bool:
         """Whether these traits would give a row that is there already: the same car at the same station."""
         placed = {column: choice.cells.get(cell, "") for column, cell in entity.cells.items()}
-        return self.table.named and self.table.key(placed | traits) in used
+        return self.table.named and self.table.key_of_cells(placed | traits) in used
 
     def rewrite(self, row: Row, chosen: Replacements) -> Cells:
         """The cells of a result that its new entity changes."""
@@ -215,4 +221,4 @@ class Results:
         if key not in chosen:
             return {}
         old, new = self.entities[key].cells, chosen[key]
-        return {column: new[column] for column, cell in text_cells(row) if old.get(column) == cell}
+        return {column: new[column] for column, cell in old.items() if row.get(column) == cell}

@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from functools import lru_cache
 from random import Random
 
 from reparley.dialogue.articles import ends_phrase, missing_the, with_articles
@@ -91,7 +92,7 @@ def _say(survey: Survey, value: Value, choice: Choice, like: str, rng: Random) -
 def _alias(survey: Survey, value: Value, choice: Choice, rng: Random) -> str:
     """Another name for the new value, if the corpus or common knowledge has one; else the value itself."""
     new = choice.new[value]
-    aliases = [alias for slot in value.slots for alias in survey.inventory.values[slot].get(new, ())]
+    aliases = [alias for slot in value.slots for alias in survey.inventory.values.get(slot, {}).get(new, ())]
     aliases += city_aliases().get(new, ()) if value.kind is Kind.PLACE else ()
     return rng.choice([alias for alias in aliases if not choice.is_spoken(alias)] or [new])
 
@@ -146,6 +147,7 @@ def _say_date(
     return match_case(said, like) if opens or _NAMED_DAY.search(like) else said  # "next friday" stays lower
 
 
+@lru_cache(maxsize=1 << 12)
 def _shape(form: str) -> str:
     """A date's form with its particulars blanked: "March 9th" and "June 2nd" have one shape."""
     return _NAMED_DAY.sub("X", re.sub(r"\d+(st|nd|rd|th)?", "9", form.lower()))

@@ -41,7 +41,7 @@ class Scalars:
         self.weekdays = [value for value in values if value.kind is Kind.WEEKDAY]
         self.clocks = self._clocks([value for value in values if value.kind is Kind.TIME])
         rows = (row for turn in survey.turns for call in turn.calls for row in call.results or ())
-        dated = (row for row in rows if any("next_day" in column for column in row))
+        dated = (row for row in rows if "next_day" in " ".join(row))
         self._tied_to_a_day = {t for row in dated for _, cell in text_cells(row) for t in read_time(cell)[:1]}
         """Times in results that say on which day they fall, and so may not cross midnight."""
         self._part_of_day_matters = not survey.spare.isdisjoint(cues.PARTS_OF_DAY)

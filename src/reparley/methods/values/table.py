@@ -21,6 +21,7 @@ LOCATED = frozenset({Kind.NAME, Kind.ADDRESS, Kind.CODE})
 """Kinds whose values belong to one entity in one place."""
 _OF_THE_REQUEST = frozenset({Kind.TIME, Kind.DATE, Kind.WEEKDAY, Kind.COUNT, Kind.TALLY})
 _GENRES = frozenset({"food", "cuisine", "genre", "sport", "category", "subcategory", "type"})
+_SORTS = frozenset({"type", "category"})
 _REMEMBERED = 4096
 
 
@@ -72,6 +73,10 @@ class Table:
         self._key = [c for c, k in kinds.items() if not named or k in (Kind.NAME, Kind.TITLE, Kind.ADDRESS)]
         self.known = {} if self.complete else self.entities(rows)
         self.rows: list[Cells] = list(map(self.cells, rows) if self.complete else self.known.values())
+        self.sorts = [column for column in kinds if not _SORTS.isdisjoint(slot_words(column))]
+        """The columns that say what sort of thing an entity is."""
+        self.placed = not LOCATED.isdisjoint(kinds.values())
+        self._columns = {kind: [column for column, its in kinds.items() if its is kind] for kind in Kind}
         self._indexes: dict[str, dict[Identity, list[Cells]]] = {}
         self._selections: dict[object, list[Cells]] = {}
 
@@ -83,12 +88,16 @@ class Table:
         """What tells one entity from another."""
         return tuple([cell if isinstance(cell := row.get(column), str) else None for column in self._key])
 
+    def key_of_cells(self, cells: Cells) -> Key:
+        """`key`, more quickly."""
+        return tuple(map(cells.get, self._key))
+
     def entities(self, rows: Iterable[Row]) -> dict[Key, Cells]:
         """The distinct entities among rows. Where sightings of one differ, the first counts."""
         found: dict[Key, Cells] = {}
         for row in rows:
-            key = self.key(row)
-            found[key] = self.cells(row) | found.get(key, {})
+            key = self.key_of_cells(cells := self.cells(row))
+            found[key] = cells | found[key] if key in found else cells
         return found
 
     def identity(self, row: Cells, column: str) -> Identity | None:
@@ -131,7 +140,7 @@ class Table:
         return rows
 
     def columns(self, kind: Kind) -> list[str]:
-        return [column for column, its in self.kinds.items() if its is kind]
+        return self._columns[kind]
 
     def columns_with(self, kind: Kind, identity: Identity) -> list[str]:
         """The columns of a kind in which some row has a value."""

@@ -48,7 +48,7 @@ class Value:
 
     def spoken_in(self, at: int) -> int:
         """How many times a turn says it."""
-        return sum(mention.at == at for mention in self.mentions)
+        return [mention.at for mention in self.mentions].count(at)
 
 
 class Choice:
@@ -70,8 +70,8 @@ class Choice:
     def fork(self) -> "Choice":
         """A copy to try something on."""
         other = Choice((), self._text)
-        other.new, other.cells, other._taken = dict(self.new), dict(self.cells), set(self._taken)
-        other.made_up = set(self.made_up)
+        other.new, other.cells, other._taken = self.new.copy(), self.cells.copy(), self._taken.copy()
+        other.made_up = self.made_up.copy()
         return other
 
     def get(self, value: Value) -> Identity:

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from reparley.dialogue.model import Origin, Turn
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.source import Source
-from reparley.dialogue.states import canonical_states, is_exact, spoken_states
+from reparley.dialogue.states import is_exact, spoken_states
 from reparley.methods.base import Context, Draw, Method, Prepare, Share, Stage
 from reparley.methods.phrases.roles import Roles
 from reparley.methods.phrases.utterance import Utterance, utterances
@@ -38,7 +38,7 @@ class Volunteer(Method, frozen=True, kw_only=True):
 
         def draw(source: Source, spoken: dict[int, Utterance], wishes: list[list[Wish]], rng: Random) -> Revision:
             dialogue = source.dialogue
-            turns: Sequence[Turn] = canonical_states(dialogue.turns)
+            turns: Sequence[Turn] = source.canonical_turns
             for ways in rng.sample(wishes, len(wishes)):
                 wish = rng.choice(ways)
                 if rng.random() < self.rate and (turn := wording.add(turns[wish.at], spoken[wish.at], wish, rng)):
