@@ -38,6 +38,15 @@ def test_origins_outlive_sorting_and_new_rows(tmp_path):
     assert found == origins(EXAMPLES[1:])
 
 
+def test_rows_with_one_text_keep_their_own_ids_in_any_order(tmp_path):
+    alike = [EXAMPLES[1], *(example(f"x~{n}", "hello", "greet", f"source {n}") for n in range(4))]
+    file = write(alike, tmp_path / "a.csv", "table").path
+    header, *rows = file.read_text("utf-8").splitlines()
+    order = [0, 1, 4, 2]
+    file.write_text("\n".join([header, *(rows[n] for n in order), rows[1]]), "utf-8")
+    assert [(one.id, one.origin) for one in read(file)] == [(alike[n].id, alike[n].origin) for n in (*order, 3)]
+
+
 def test_an_output_without_copies_has_no_origin_file_and_removes_a_stale_one(tmp_path):
     write(EXAMPLES, tmp_path / "a.csv", "table")
     write(EXAMPLES[:2], tmp_path / "a.csv", "table", force=True)

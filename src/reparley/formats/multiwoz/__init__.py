@@ -18,6 +18,7 @@ from reparley.formats import jsonfile, sources
 from reparley.formats.multiwoz import database, held_out, names, predictions
 from reparley.formats.multiwoz.log import Log, read_dialogue, write_dialogue
 from reparley.formats.output import Output
+from reparley.formats.scratch import Ids
 from reparley.formats.wire import note
 
 _FILE = "data.json"
@@ -62,7 +63,7 @@ def write(corpus: Corpus, output: Output) -> None:
         predictions.write(corpus, output)
         return
     idless = note(corpus.extra, "idless")
-    lists, seen = held_out.Lists(), set()
+    lists, seen = held_out.Lists(), Ids()
     with jsonfile.stream(output.main(_FILE), b"[]" if idless else b"{}") as stream:
         for dialogue in corpus:
             lists.add(dialogue)

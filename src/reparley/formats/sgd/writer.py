@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack
+from functools import cached_property
 from itertools import chain, count, groupby, islice
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from reparley.errors import InputError, ReparleyError
 from reparley.formats import jsonfile, sources
 from reparley.formats.multiwoz.database import write_database
 from reparley.formats.output import Output
+from reparley.formats.scratch import Ids
 from reparley.formats.sgd import dialog_acts, reader, schema
 from reparley.formats.sgd.adopt import adopt, inexact_spans, is_foreign
 from reparley.formats.sgd.encode import Encoder
@@ -106,7 +108,10 @@ class _Acts:
         self._output, self._stack = output, stack
         self._stream: jsonfile.Stream | None = None
         self._declined = False
-        self._ids: set[str] = set()
+
+    @cached_property
+    def _ids(self) -> Ids:
+        return Ids()
 
     def open(self) -> jsonfile.Stream:
         if self._stream is None:

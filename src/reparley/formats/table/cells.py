@@ -6,9 +6,10 @@ import warnings
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from io import TextIOWrapper
+from io import BytesIO, TextIOWrapper
 from itertools import islice
 from pathlib import Path
+from tempfile import gettempdir
 from typing import Any
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile, ZipFile
@@ -165,7 +166,16 @@ def sheet_writer(path: Path, title: str, final: Path) -> Iterator[Callable[[Cell
 
     book, room = Workbook(write_only=True), iter(range(_SHEET_ROWS, 0, -1))
     sheet = book.create_sheet(title)
+    packed = BytesIO()  # On a full disk, the library would leave a zip file open, which complains at exit.
     try:
-        yield add
-    finally:
-        book.save(path)  # This also removes the library's temporary file.
+        try:
+            yield add
+        finally:
+            book.save(packed)  # This also removes the library's temporary file.
+    except Exception as error:
+        if "SerialisationError" not in (type(error).__name__, type(error.__context__).__name__):  # lxml's OSError
+            raise
+        raise InputError(
+            final, f"cannot be written: {gettempdir()} is full. Set TMPDIR to a folder with room"
+        ) from error
+    path.write_bytes(packed.getbuffer())

@@ -26,8 +26,9 @@ Canonical = Mapping[tuple[str, str], str]
 """(slot, spoken form in lower case) → the value that it stands for."""
 
 _MARK = r"\[([^\]]++)\](?:\(%s([^:)]++)(?::([^)]++))?\)|(\{[^}]++\}|\[\s*\{.*?\}\s*\]))"
+_LINK = r"\w+://|www\.|mailto:|[/#]"
 RASA = re.compile(_MARK % "")
-SPARING_LINKS = re.compile(_MARK % r"(?!\w+://|www\.|mailto:|[/#])")
+SPARING_LINKS = re.compile(_MARK % f"(?!{_LINK})")
 """For text that may have Markdown links in it."""
 
 
@@ -110,7 +111,7 @@ def _label(entities: list[dict[str, Any]]) -> str:
     first, *others = entities
     if others:
         return json.dumps(entities, ensure_ascii=False)
-    if len(first) == 1 and not {":", ")"} & {*first["entity"]}:
+    if len(first) == 1 and not {":", ")"} & {*first["entity"]} and not re.match(_LINK, first["entity"]):
         return f"({first['entity']})"
     return json.dumps(first, ensure_ascii=False)
 
