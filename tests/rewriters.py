@@ -68,8 +68,8 @@ def answer(body):
 class Endpoint(ThreadingHTTPServer):
     """Answers from `script` while that lasts, then by `otherwise`. Each is a reply, or a function of the body."""
 
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, port=0):
+        super().__init__(("127.0.0.1", port), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.script, self.otherwise, self.bodies, self.headers = [], answer, [], []
 
@@ -96,8 +96,8 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving():
-    with Endpoint() as endpoint:
+def serving(port=0):
+    with Endpoint(port) as endpoint:
         threading.Thread(target=endpoint.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield endpoint

@@ -5,6 +5,7 @@ import pytest
 
 pytest.importorskip("huggingface_hub")
 
+from capped import room_for
 from reparley.backends import checkpoints
 from reparley.backends.cache import converted
 from reparley.errors import ReparleyError
@@ -41,6 +42,27 @@ def test_a_conversion_that_fails_leaves_nothing(model, tmp_path):
 
     with pytest.raises(ReparleyError, match=r"No space left.*REPARLEY_CACHE"):
         converted(str(model), "loud", fill_disk)
+    assert not list((tmp_path / "cache" / "models").iterdir())
+
+
+@pytest.mark.parametrize("name", ["result", "checksum"])
+@pytest.mark.parametrize("content", ["", "WEIGHTZ"])
+def test_a_damaged_conversion_is_made_anew(model, name, content):
+    folder = converted(str(model), "loud", shout)
+    (folder / name).write_text(content)
+    assert (converted(str(model), "loud", shout) / "result").read_text() == "WEIGHTS"
+    assert converted(str(model), "loud", pytest.fail) == folder
+
+
+def test_a_full_disk_is_named_whichever_library_meets_it(model, tmp_path):
+    from safetensors.numpy import save_file
+
+    def save(checkpoint, folder):
+        folder.mkdir()
+        save_file({"a": pytest.importorskip("numpy").zeros(10_000)}, folder / "result")
+
+    with room_for(10_000), pytest.raises(ReparleyError, match=r"File too large.*REPARLEY_CACHE"):
+        converted(str(model), "loud", save)
     assert not list((tmp_path / "cache" / "models").iterdir())
 
 

@@ -12,7 +12,9 @@ import pytest
 
 pytest.importorskip("openai")
 
+import reparley
 from builders import dialogue, spanned, system, texts, user
+from capped import room_for
 from reparley import ReparleyError, augment, check
 from reparley.backends import chat
 from reparley.dialogue.model import Turn
@@ -161,6 +163,30 @@ def test_a_server_that_is_not_listening_is_named():
             run(f"http://127.0.0.1:{closed.getsockname()[1]}/v1", retries=0)
 
 
+def test_a_server_that_dies_leaves_no_output_and_a_rerun_asks_for_the_rest(endpoint, tmp_path):
+    def die(_):
+        endpoint.shutdown()
+        endpoint.socket.close()
+        raise ConnectionAbortedError
+
+    def write():
+        method = Llm(endpoint=endpoint.url, model="mock", judge="", concurrency=1, retries=0)
+        return reparley.write(augment(MANY, recipe=[method], copies=1), tmp_path / "out" / "a.jsonl")
+
+    endpoint.script = [*[answer] * 17, die]
+    with pytest.raises(ReparleyError, match=r"Is the server running.*goes on from them"):
+        write()
+    assert not (tmp_path / "out").exists()
+    with serving(endpoint.server_port) as revived:
+        assert (write().dialogues, len(revived.bodies)) == (40, 3)
+
+
+def test_a_full_disk_stops_the_run_and_spoils_no_reply(endpoint, tmp_path):
+    with room_for(5), pytest.raises(ReparleyError, match=r"cannot keep replies.*REPARLEY_CACHE"):
+        run(endpoint.url)
+    assert not list((tmp_path / "replies").iterdir())
+
+
 def test_the_budget_counts_retries_and_a_rerun_goes_on_from_the_cache(endpoint):
     endpoint.script = [failure(500)] * 2
     made, rejected = run(endpoint.url, MANY, budget=7, concurrency=3)
@@ -169,14 +195,15 @@ def test_the_budget_counts_retries_and_a_rerun_goes_on_from_the_cache(endpoint):
     assert len(endpoint.bodies) == 22
 
 
-def test_the_cache_is_by_request_survives_damage_and_can_be_left_out(endpoint, tmp_path):
+@pytest.mark.parametrize("damaged", ["{", "{}"])
+def test_the_cache_is_by_request_survives_damage_and_can_be_left_out(endpoint, tmp_path, damaged):
     first = run(endpoint.url, cache=False)
     assert not list(tmp_path.iterdir())
     assert run(endpoint.url) == run(endpoint.url) == first
     assert len(endpoint.bodies) == 2
     run(endpoint.url, model="other")
     for file in (tmp_path / "replies").iterdir():
-        file.write_text("{")
+        file.write_text(damaged)
     assert run(endpoint.url) == first
     assert len(endpoint.bodies) == 4
 

@@ -75,14 +75,19 @@ def test_a_resumed_run_ends_as_an_unbroken_one(tmp_path):
     assert torch.equal(resumed.line.weight, whole.line.weight)
 
 
-@pytest.mark.parametrize("spoilt", ["other data", "cut short"])
+@pytest.mark.parametrize("spoilt", ["other data", "cut short", "one bit", "other step"])
 def test_a_foreign_or_damaged_checkpoint_starts_afresh(tmp_path, spoilt):
     file, updates = tmp_path / "c", []
     with pytest.raises(KeyboardInterrupt):
         fit(Line(), numbers(), 10, checkpoint=Checkpoint(file, "one", 0), progress=stop_at(5))
-    if spoilt == "cut short":
-        file.write_bytes(file.read_bytes()[:-9])
-    again = Checkpoint(file, "one" if spoilt == "cut short" else "another", 0)
+    whole = file.read_bytes()
+    damaged = {
+        "cut short": whole[:-9],
+        "one bit": whole[:-1] + bytes([whole[-1] ^ 1]),
+        "other step": whole.replace(b'":5,', b'":7,'),
+    }
+    file.write_bytes(damaged.get(spoilt, whole))
+    again = Checkpoint(file, "one" if spoilt in damaged else "another", 0)
     fit(Line(), numbers(), 10, checkpoint=again, progress=lambda done, _: updates.append(done))
     assert updates == list(range(1, 11))
 

@@ -115,7 +115,10 @@ class Chat:
         if isinstance(error, openai.APITimeoutError):
             problem, complaint = "endpoint timed out", "no answer in time. Raise `timeout` or lower `concurrency`"
         elif isinstance(error, openai.APIConnectionError):
-            complaint, hopeless = "cannot connect. Is the server running?", not self._answered
+            is_gone = type(error.__cause__).__name__ == "ConnectError"  # and not one request that was dropped
+            complaint, hopeless = "cannot connect. Is the server running?", is_gone or not self._answered
+            if self._answered and self._replies:
+                complaint += " Its replies so far are kept, and the same command goes on from them"
         elif isinstance(error, openai.APIStatusError):
             advice = _HOPELESS.get(error.status_code, "")
             complaint, hopeless = f"status {error.status_code}. {advice} ({error.body})", bool(advice)

@@ -2,7 +2,7 @@
 
 import hashlib
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import TemporaryDirectory
 
 import msgspec
 
@@ -28,15 +28,16 @@ class Replies:
 
     def get(self, request: bytes) -> Reply | None:
         try:
-            return msgspec.json.decode(self._file(request).read_bytes(), type=Reply)
+            reply = msgspec.json.decode(self._file(request).read_bytes(), type=Reply)
         except (OSError, ValueError):
             return None
+        return reply if reply.text or reply.problem else None
 
     def put(self, request: bytes, reply: Reply) -> None:
         try:
-            with NamedTemporaryFile(dir=self._folder, prefix=".partial-", delete=False) as partial:
-                partial.write(msgspec.json.encode(reply))
-            Path(partial.name).replace(self._file(request))
+            with TemporaryDirectory(dir=self._folder, prefix=".partial-") as scratch:
+                (partial := Path(scratch, "reply")).write_bytes(msgspec.json.encode(reply))
+                partial.replace(self._file(request))
         except OSError as error:
             raise home.no_room("replies", self._folder, error) from error
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
 from torch import Tensor
+
+from reparley.training import tensor_file
 
 
 class History(Struct):
@@ -41,30 +41,15 @@ class Checkpoint:
     """The time between saves."""
 
     def save(self, history: History, tensors: dict[str, Tensor]) -> None:
-        self.file.parent.mkdir(parents=True, exist_ok=True)
-        notes = {"fingerprint": self.fingerprint, "history": msgspec.json.encode(history).decode()}
-        try:
-            save_file({name: tensor.contiguous() for name, tensor in tensors.items()}, self._partial, notes)
-        except SafetensorError as error:
-            self._partial.unlink(missing_ok=True)
-            raise OSError(None, f"the checkpoint cannot be written ({error})", str(self.file)) from error
-        self._partial.replace(self.file)
+        tensor_file.save(
+            self.file, tensors, fingerprint=self.fingerprint, history=msgspec.json.encode(history).decode()
+        )
 
     def load(self) -> tuple[History, dict[str, Tensor]] | None:
-        try:
-            with safe_open(self.file, "pt") as saved:
-                notes = saved.metadata() or {}
-                if notes.get("fingerprint") != self.fingerprint:
-                    return None
-                tensors = {name: saved.get_tensor(name).clone() for name in saved.keys()}  # noqa: SIM118
-                return msgspec.json.decode(notes["history"], type=History), tensors
-        except (OSError, SafetensorError, msgspec.DecodeError):
+        tensors, notes = tensor_file.load(self.file) or ({}, {})
+        if notes.get("fingerprint") != self.fingerprint:
             return None
-
-    def remove(self) -> None:
-        self.file.unlink(missing_ok=True)
-        self._partial.unlink(missing_ok=True)
-
-    @property
-    def _partial(self) -> Path:
-        return self.file.with_name(f"{self.file.name}.partial")
+        try:
+            return msgspec.json.decode(notes.get("history", ""), type=History), tensors
+        except msgspec.DecodeError:
+            return None

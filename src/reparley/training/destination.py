@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from reparley.backends.home import system_errors
 from reparley.backends.progress import Progress
 from reparley.formats.output import refuse_unsafe, staged
 from reparley.pipeline.identity import fingerprint
@@ -41,13 +42,14 @@ class Destination:
     def remove_checkpoints(self) -> None:
         file = self.checkpoint().file
         for found in file.parent.glob(f"{escape(file.name)}*"):
-            found.unlink()
+            found.unlink(missing_ok=True)
 
     def write(self, card: Card, save: Callable[[Path], None]) -> None:
         with staged([self.folder], self.inputs, force=self.force, replaceable=self._replaceable, folders=True) as (
             output,
         ):
-            save(output.stage)
+            with system_errors(self.folder):
+                save(output.stage)
             write_card(card, output.stage)
         self.remove_checkpoints()
 

@@ -143,6 +143,9 @@ def test_vectors_are_kept_on_disk_and_a_damaged_file_is_made_again(responder, tm
     for file in tmp_path.rglob("*.safetensors"):
         file.write_bytes(file.read_bytes()[:90])
     assert encodes_snippets()
+    for file in tmp_path.rglob("*.safetensors"):
+        file.write_bytes(file.read_bytes()[:-8] + bytes(8))
+    assert encodes_snippets()
 
 
 def test_the_cross_encoder_learns_and_tunes_its_threshold(tiny, tmp_path):

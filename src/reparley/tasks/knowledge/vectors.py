@@ -5,13 +5,12 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from reparley.backends.cache import identity
 from reparley.backends.home import root
 from reparley.pipeline.identity import fingerprint
+from reparley.training import tensor_file
 
 _IN_MEMORY = 4096
 """Lists of texts. One subject's take about 100 kB."""
@@ -34,10 +33,9 @@ class Vectors:
         if self._folder is None:
             return self._encode(texts).cpu()
         file = self._folder / f"{fingerprint(texts)}.safetensors"
-        with suppress(OSError, SafetensorError):
-            return load_file(file)["vectors"].clone()
+        if saved := tensor_file.load(file):
+            return saved[0]["vectors"]
         vectors = self._encode(texts).cpu()
-        with suppress(OSError, SafetensorError):  # without room for them, they are only made again
-            self._folder.mkdir(parents=True, exist_ok=True)
-            save_file({"vectors": vectors}, file)
+        with suppress(OSError):  # without room for them, they are only made again
+            tensor_file.save(file, {"vectors": vectors})
         return vectors
