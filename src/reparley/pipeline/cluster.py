@@ -7,7 +7,7 @@ from typing import Any
 
 import dask.config
 from distributed import Client, KilledWorker, Worker, WorkerPlugin
-from distributed.comm import CommClosedError
+from distributed.comm.core import CommClosedError
 
 from reparley import __version__
 from reparley.errors import ReparleyError
@@ -56,7 +56,7 @@ def _count_workers(client: Any, address: str) -> int:
     def version() -> str | None:  # local, so that it reaches a worker that lacks this module
         from importlib import import_module, util
 
-        return util.find_spec("reparley") and str(import_module("reparley").__version__)
+        return str(import_module("reparley").__version__) if util.find_spec("reparley") else None
 
     try:
         client.wait_for_workers(1, timeout=PATIENCE)

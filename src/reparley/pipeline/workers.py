@@ -136,7 +136,7 @@ def _settle(name: str, pickled: bytes, parent: int) -> None:
         Thread(target=outlive_no_parent, daemon=True).start()
 
 
-def _call(name: str, item: object) -> object:
+def _call(name: str, item: object) -> Any:
     from pickle import loads
 
     with _busy:  # a cluster's worker may have several threads, which cannot share a model or a seed
