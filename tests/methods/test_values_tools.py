@@ -117,6 +117,13 @@ def test_a_row_brings_its_own_cells_and_totals_follow(copies):
     assert cells(copy) == {"product": "Alpine Tent", "sku": "AT-7", "price": 80.25, "total": 160.5}
 
 
+def test_a_given_name_for_a_person_is_used_in_greetings_and_addresses_too(copies):
+    for copy in copies(ORDER, values={"name": ["Priya Raman"]}) or pytest.fail("no copy"):
+        assert cells(copy)["name"] == "Priya Raman"
+        assert cells(copy)["email"].startswith("priya.raman")
+        assert any(text.startswith("Thanks, Priya!") for text in said(copy))
+
+
 def test_rows_keep_the_order_of_figures_that_are_compared(copies):
     record = chat(
         user("Which costs less, Trail Pack or Sun Hat?"),

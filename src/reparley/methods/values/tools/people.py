@@ -53,6 +53,12 @@ def is_personal(cell: Cell) -> bool:
     return bool(("name" in words or len(words) == 1) and words & _PRIVATE) or _key(cell) in _FIRST | _FAMILY
 
 
+def names_a_person(transcript: Transcript, cell: Cell) -> bool:
+    """Whether a cell holds a person's name, by its slot or, under a plain `name`, by what is around it."""
+    match = _FULL_NAME.fullmatch(cell.text)
+    return is_personal(cell) or bool(match and _is_person(transcript, cell, [*filter(None, match.groups())]))
+
+
 def _key(cell: Cell) -> str:
     return "".join(parts(cell.slot))
 

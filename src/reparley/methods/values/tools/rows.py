@@ -14,7 +14,7 @@ from reparley.methods.values.tools.codes import is_id
 from reparley.methods.values.tools.facts import facts, identifies
 from reparley.methods.values.tools.lore import Link, Lore, is_short_text
 from reparley.methods.values.tools.named import claim_link, say_link, spoken_link
-from reparley.methods.values.tools.people import is_personal
+from reparley.methods.values.tools.people import names_a_person
 from reparley.methods.values.tools.swaps import Claims, Swap
 from reparley.methods.values.tools.transcript import Cell
 from reparley.methods.values.value import Value
@@ -28,7 +28,9 @@ def given_rows(claims: Claims, lore: Lore) -> Iterator[Swap]:
     transcript = claims.transcript
     for cell in sorted((c for c in transcript.cells if c.slot), key=lambda c: (c.role != "argument", -len(c.text))):
         rows = [row for row in lore.given(transcript.tool(cell), cell.slot) if next(iter(row)) == cell.slot]
-        if not rows or claims.owners(cell) or is_personal(cell) or not (is_short_text(cell) or is_id(cell)):
+        if not rows or claims.owners(cell) or not (is_short_text(cell) or is_id(cell)):
+            continue
+        if names_a_person(transcript, cell):
             continue
         if allowed := transcript.schema(cell).get("enum"):
             rows = [row for row in rows if row[cell.slot] in allowed]
