@@ -38,6 +38,7 @@ def test_a_bare_slot_stands_for_it_in_every_domain(tmp_path):
     [
         ("v.yaml", "citty: [Oslo]", "citty, item 1: unknown slot 'citty'; did you mean 'city'"),
         ("v.csv", "city,cuisne\nOslo,Thai", "the header: unknown slot 'cuisne'; did you mean 'cuisine'"),
+        ("v.csv", "name\nFjord", "unknown slot 'name'; did you mean one of hotel_name, restaurant_name"),
         ("v.csv", "city\nPortland, OR", "line 2: a cell is under no slot"),
         ("v.json", '{"time": ["soon"]}', "time, item 1: time takes a time such as 17:30, not 'soon'"),
         ("v.json", '{"date": ["01/02/2024"]}', "takes a date such as"),

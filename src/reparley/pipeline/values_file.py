@@ -16,7 +16,7 @@ from reparley.dialogue.limits import TOO_DEEP, VALUE_LENGTH
 from reparley.dialogue.model import Row
 from reparley.dialogue.spoken.times import clock, read_time
 from reparley.dialogue.tools import SPOKEN, leaves
-from reparley.dialogue.words import fold
+from reparley.dialogue.words import fold, parts
 from reparley.errors import InputError, unknown
 
 _MODEL = re.compile(r"[a-z]?[A-Z]\w*[ -]?\d")
@@ -155,6 +155,9 @@ class _Reader:
     def _slots_named(self, name: str, place: str) -> list[tuple[str, str]]:
         if fold(name) not in self.slots:
             names = [f"{domain}.{slot}" if "." in name else slot for domain, slot in self.known]
+            if len(longer := sorted({known for known in names if fold(name) in parts(known)})) > 1:
+                problem = f"unknown slot {name.strip()!r}; did you mean one of {', '.join(longer)}?"
+                raise InputError(self.path, problem, place)
             raise InputError(self.path, unknown("slot", name.strip(), names), place)
         return self.slots[fold(name)]
 
