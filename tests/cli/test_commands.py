@@ -8,6 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 import reparley
+from chats import call, chat, save, user
 from reparley.cli.commands import app
 from reparley.demo.corpus import demo_corpus
 from reparley.methods import REGISTRY
@@ -62,8 +63,19 @@ def test_options_reach_the_run():
 
 def test_your_own_values_appear():
     Path("values.json").write_text('{"city": ["Ulverston"]}')
-    assert run("augment in -o out --values values.json").exit_code == 0
-    assert any("Ulverston" in turn.text for dialogue in reparley.read("out") for turn in dialogue.turns)
+    said = run("augment in -o out --values values.json").stderr
+    having = sum(any("ulverston" in turn.text.lower() for turn in d.turns) for d in reparley.read("out"))
+    assert having > 20
+    assert f"Copies with one of your values: {having} of {4 * len(list(demo_corpus()))} " in said
+
+
+def test_values_that_no_copy_could_take_are_not_passed_over_in_silence():
+    asked = user("Where is my blue shirt? The order is 55123.")
+    save(Path("a.jsonl"), chat(asked, call("order", {"id": "55123"}, {"product_name": "Classic Cotton Shirt"})))
+    Path("values.csv").write_text("product_name\nAlpine Tent\n")
+    said = run("augment a.jsonl -o b.jsonl --values values.csv").stderr
+    assert "Alpine" not in Path("b.jsonl").read_text()
+    assert "Copies with one of your values: 0 of 4 looked at\n  A value is not replaced where" in said
 
 
 def test_the_output_is_the_same_in_every_process(monkeypatch):

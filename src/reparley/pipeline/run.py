@@ -10,7 +10,7 @@ from typing import Any
 from reparley import __version__
 from reparley.backends.progress import Progress
 from reparley.dialogue.corpus import Corpus, Part
-from reparley.dialogue.model import Dialogue
+from reparley.dialogue.model import Dialogue, Row
 from reparley.errors import ReparleyError
 from reparley.methods import REGISTRY, find_method
 from reparley.methods.base import Context, Method
@@ -58,6 +58,11 @@ class Run:
             dialogues, skipped = chain.from_iterable(some for _, some in group), list[Dialogue]()
             yield Part(file, chain(dialogues, skipped))
             skipped += dialogues  # for a caller that takes the next part before it has read this one
+
+    @property
+    def given(self) -> dict[str, list[Row]]:
+        """The user's own values, by domain."""
+        return self._job.context.given
 
     @cached_property
     def _survey(self) -> Survey:

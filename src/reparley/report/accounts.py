@@ -46,7 +46,14 @@ def remarks(summary: "Summary") -> Iterator[str]:
 
 
 def saved_lines(saved: "Saved") -> Iterator[str]:
-    """Where each output of a run is."""
+    """What came of the user's own values, and where each output of a run is."""
+    if (uptake := saved.uptake) and uptake.copies:
+        yield f"  Copies with one of your values: {uptake.with_values:,} of {uptake.copies:,} looked at"
+        if not uptake.with_values:
+            yield (
+                "  A value is not replaced where the text speaks of it in part or in other words, or describes it "
+                "further. Is that the slot that people ask for? `reparley show INPUT` prints the slots."
+            )
     yield from written_lines(saved.written)
     if saved.test:
         yield f"Set aside {counted(saved.test.dialogues, 'dialogue')} for testing, untouched, in {saved.test.path}."
@@ -84,14 +91,22 @@ def verdict(findings: "Findings") -> str:
 def catalogue_lines(methods: Iterable["MethodInfo"]) -> Iterator[str]:
     """Each method with what it does, and its settings as a recipe would give them."""
     for method in methods:
-        needs = " and ".join(filter(None, (method.extra and f"reparley[{method.extra}]", method.also_needs)))
-        notes = (method.noise and "noise", needs and f"needs {needs}", method.package and f"from {method.package}")
-        yield method.name + "".join(f" ({note})" for note in notes if note)
+        yield method.name + "".join(f" ({note})" for note in method_notes(method))
         if method.fault:
             yield f"  Error: {method.fault}"
             continue
         yield f"  {method.summary}"
         yield "  " + ", ".join(f"{key}: {json.dumps(value)}" for key, value in method.settings.items())
+
+
+def method_notes(method: "MethodInfo") -> Iterator[str]:
+    """What to know of a method before choosing it."""
+    if method.noise:
+        yield "noise"
+    if needs := " and ".join(filter(None, (method.extra and f"reparley[{method.extra}]", method.also_needs))):
+        yield f"needs {needs}"
+    if method.package:
+        yield f"from {method.package}"
 
 
 def _tally(counts: Counter[str]) -> str:

@@ -12,6 +12,7 @@ from reparley.pipeline.holdout import without_utterances_of
 from reparley.pipeline.journal import Journal
 from reparley.report.page import page_path, write_page
 from reparley.report.sample import Sample
+from reparley.report.uptake import Uptake
 
 _TAKEN_APART = "the order of a dialogue's turns"
 """A format that lacks this makes an example of each utterance."""
@@ -23,6 +24,8 @@ class Saved(NamedTuple):
     written: Written
     test: Written | None
     report: Path | None
+    uptake: Uptake | None = None
+    """Of the user's own values, if there were any."""
 
 
 def save(
@@ -57,6 +60,8 @@ def save(
         sample, journal = Sample(), Journal(outputs[0].checkpoint, outputs[0].notes)
         training: Corpus = corpus.resumable(journal)
         training = sample.watch(training) if page else training
+        uptake = None if corpus.run.values is None else Uptake()
+        training = uptake.watch(training, corpus.run) if uptake else training
         if corpus.test is not None and _TAKEN_APART in registry.get(to or corpus.format).LACKS:
             training = without_utterances_of(corpus.test, training, outputs[0].notes)
         try:
@@ -69,7 +74,7 @@ def save(
             sample.complete(corpus.sources)
             write_page(outputs[-1], main.name, sample, corpus.summary)
     journal.remove()
-    return Saved(written, test, page)
+    return Saved(written, test, page, uptake)
 
 
 def _test_path(path: Path) -> Path:
