@@ -87,7 +87,7 @@ def main(arguments: list[str] | None = None) -> None:
     def alone(dialogue: Dialogue) -> reparley.Corpus:
         return reparley.Corpus.of([dialogue], corpus.schema, corpus.database)
 
-    print("| Method |", " | ".join(f"{shape.__name__.replace('_', ' ')}" for shape in SHAPES), "|")
+    print("| Method |", " | ".join(shape.__name__.replace("_", " ") for shape in SHAPES), "|")
     print("|---|" + "--:|" * len(SHAPES))
     for name, job in jobs(options.only):
         cells = []

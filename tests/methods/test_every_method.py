@@ -9,12 +9,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rewriters
+from benchmarks.linear import SHAPES
 from builders import dialogue, spanned, system, texts, user
 from reparley import Corpus, augment, check, list_methods
 from reparley.demo.corpus import demo_corpus
+from reparley.dialogue.source import Source
 from reparley.dialogue.spoken.heard import heard
 from reparley.methods import REGISTRY, find_method
-from reparley.methods.base import Stage
+from reparley.methods.base import Context, Stage
+from reparley.pipeline.candidate import Step, make_candidate
+from reparley.pipeline.survey import survey
 
 DEMO = demo_corpus()
 NEGATION = re.compile(r"\b(no|nope|nah|not|never|nothing|none|without)\b|n't", re.IGNORECASE)
@@ -86,6 +90,28 @@ def test_labels_stay_right(method, corpus, seed):
         if method.stage != Stage.STRUCTURE:
             for before, after in zip(sources[new.origin.source].turns, new.turns, strict=True):
                 assert_same_labels(before, after, method.stage)
+
+
+@pytest.mark.parametrize(("shape", "length"), SHAPES.items())
+def test_labels_stay_right_in_a_long_input(method, shape, length):
+    source = Corpus.of([shape(list(DEMO), length)], DEMO.schema)
+    made = list(augment(source, recipe=[method], copies=1, originals=False))
+    known = {fault.kind for fault in check(source).faults}
+    assert {fault.kind for fault in check(Corpus.of(made, DEMO.schema)).faults} <= known
+    assert made or method.name not in ("drop", "typos", "speech")
+
+
+def test_a_copy_does_not_depend_on_the_dialogues_before_it(method):
+    def candidates(dialogues):
+        context = Context(survey(DEMO).inventory, corpus=DEMO)
+        prepare, made = method.start(context), {}
+        for source in (Source(one, DEMO.schema) for one in dialogues):
+            steps = [Step(method, prepare, *prepare([source]))]
+            made[source.dialogue.id] = make_candidate(source, steps, context.inventory, context.random(source), id)
+        return made
+
+    some = list(DEMO)[::3]
+    assert candidates(some) == candidates(reversed(some))
 
 
 def assert_same_labels(before, after, stage):

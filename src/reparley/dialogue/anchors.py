@@ -78,8 +78,8 @@ def _labelled(turn: Turn, labels: Sequence[Label]) -> tuple[list[Anchor], tuple[
     unmarked = [label for label in labels if (label.holder == "act" or not exact) and label[2:4] not in marked]
     if not unmarked:
         return spoken, ()
-    for label in unmarked:
-        spoken += [Anchor(*mention, label.domain, label.slot) for mention in scan(turn.text).find(label.value)]
+    for domain, slot, value in dict.fromkeys([label[2:5] for label in unmarked]):
+        spoken += [Anchor(*mention, domain, slot) for mention in scan(turn.text).find(value)]
     located = {anchor[2:] for anchor in spoken}
     return spoken, tuple([label for label in unmarked if label[2:4] not in located])
 

@@ -1,6 +1,8 @@
 """The one place where text changes and offsets move."""
 
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -24,15 +26,18 @@ class EditConflictError(ValueError):
     """Edits overlap each other, leave the text, or cut across the edge of a span."""
 
 
+_FEW = 16
+
+
 def edit_turn(turn: Turn, edits: Sequence[Edit]) -> Turn:
     """Apply edits, given in the offsets of `turn`, and move every span with its words."""
     edits = sorted(edits)
     text = edit_text(turn.text, edits)
     if not turn.spans:
         return replace(turn, text=text)
-    spans, moved = [], False
+    spans, moved, mover = [], False, _mover(edits) if len(edits) > _FEW else None
     for span in turn.spans:
-        start, end = move(span.start, span.end, edits)
+        start, end = mover(span.start, span.end) if mover else move(span.start, span.end, edits)
         if start != span.start or end != span.end:
             span, moved = replace(span, start=start, end=end), True
         spans.append(span)
@@ -101,3 +106,16 @@ def move(start: int, end: int, edits: Sequence[Edit]) -> tuple[int, int]:
         else:
             raise EditConflictError(f"the edit at [{low}, {high}) cuts across [{start}, {end})")
     return start + before, end + before + inside
+
+
+def _mover(edits: Sequence[Edit]) -> Callable[[int, int], tuple[int, int]]:
+    """`move` for many ranges and many edits, which looks only at the edits that are near each range."""
+    starts, ends = [edit.start for edit in edits], [edit.end for edit in edits]
+    shifts = [0, *accumulate(len(new) - (end - start) for start, end, new in edits)]
+
+    def moved(start: int, end: int) -> tuple[int, int]:
+        first = bisect_right(ends, start)
+        start, end = move(start, end, edits[first : bisect_left(starts, end)])
+        return start + shifts[first], end + shifts[first]
+
+    return moved

@@ -8,6 +8,7 @@ from reparley.dialogue.lexicon import ANSWERS, AUXILIARIES, FILLERS, MEANINGFUL,
 from reparley.dialogue.mentions import scan
 from reparley.dialogue.model import DONTCARE, Dialogue, Turn
 from reparley.dialogue.names import find_names, find_periods
+from reparley.dialogue.stretches import Stretches
 from reparley.dialogue.words import Word, new_word, parts
 
 # Letters between spaces, so no part of "don't", "do n't", "one-way" or "5pm"; nor of "in the morning" or "a few";
@@ -56,8 +57,10 @@ def wordings(
             if not turn.acts:
                 taken += [found[:2] for found in (*find_names(text), *find_periods(text))]
             if allowed is None and len(turn.spans) < len(turn.acts):  # for the words beside "four" or "economy"
-                taken += [at for act in turn.acts for value in act.values for at in scan(text).find(value)]
-            if free := [word for word in words if _is_clear(word, taken)] if taken else words:
+                taken += [
+                    at for value in {v for act in turn.acts for v in act.values} for at in scan(text).find(value)
+                ]
+            if free := _clear_of(words, taken) if taken else words:
                 found[at] = Wording(text, tuple(free))
     return found
 
@@ -141,13 +144,14 @@ def _mentions_among(text: str, words: list[Word], phrases: list[str]) -> list[tu
     return found
 
 
-def _is_clear(word: Word, taken: list[tuple[int, int]]) -> bool:
-    """Whether a word is outside every value and, unless it is plain, not beside one."""
-    start, end, written = word
-    if written in ("a", "an") and any(high == start - 1 for _, high in taken):
-        return False  # without it, the noun of "Is [Allenbell] a guesthouse?" would join the name
-    margin = 0 if written.lower() in PLAIN else 2
-    for low, high in taken:  # noqa: SIM110 (asked of every word, and `all` is slower)
-        if low < end + margin and start - margin < high:
-            return False
-    return True
+def _clear_of(words: list[Word], taken: list[tuple[int, int]]) -> list[Word]:
+    """The words that are outside every value and, unless they are plain, not beside one."""
+    touch, ends, clear = Stretches(taken).touch, {end for _, end in taken}, []
+    for word in words:
+        start, end, written = word
+        if start - 1 in ends and written in ("a", "an"):
+            continue  # without it, the noun of "Is [Allenbell] a guesthouse?" would join the name
+        margin = 0 if written.lower() in PLAIN else 2
+        if not touch(start - margin, end + margin):
+            clear.append(word)
+    return clear

@@ -58,9 +58,12 @@ def held_forms(turn: Turn, domain: str, slot: str) -> tuple[str, ...] | None:
 
 def _misplaced_spans(dialogue: Dialogue) -> Iterator[Fault]:
     for at, turn in enumerate(dialogue.turns):
+        told = {(act.domain, act.slot, value) for act in turn.acts for value in act.values} if turn.spans else ()
         for span in turn.spans:
             if not 0 <= span.start <= span.end <= len(turn.text):
                 kind, problem = "span-out-of-range", f"does not fit a text of {len(turn.text)} characters"
+            elif span.value is None and (span.domain, span.slot, turn.text[span.start : span.end]) in told:
+                continue
             else:
                 said, expected = turn.text[span.start : span.end], expected_values(turn, span)
                 if said in expected or (
@@ -94,15 +97,16 @@ def _unheeded_informs(dialogue: Dialogue) -> Iterator[Fault]:
 
 def _unspoken(dialogue: Dialogue, labels: list[Label], schema: Schema) -> Iterator[Fault]:
     """Names and times in a state that nobody has said, and no service has returned, by then."""
-    turns, accounted = dialogue.turns, set[str]()
+    turns, accounted, marked = dialogue.turns, set[str](), dict[int, set[str]]()
     for label in labels:
         if label.holder == "act" or label.value in accounted:
             continue
         at, holder, domain, slot, value, _ = label
-        for span in turns[at].spans if holder == "span" else ():
-            if turns[at].text[span.start : span.end] == value:
+        if holder == "span":
+            if at not in marked:
+                marked[at] = {turns[at].text[span.start : span.end] for span in turns[at].spans}
+            if value in marked[at]:
                 accounted.add(value)
-                break
         if holder != "state":
             continue
         accounted.add(value)

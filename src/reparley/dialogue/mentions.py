@@ -3,6 +3,7 @@
 import re
 from datetime import date
 from functools import lru_cache
+from itertools import accumulate
 
 from reparley.dialogue.lazy import lazy
 from reparley.dialogue.spoken.dates import Date, find_dates, read_date
@@ -60,13 +61,16 @@ class Scan:
         return self._find_phrase(key) if key and key in self.folded else []
 
     def _find_phrase(self, key: str) -> list[tuple[int, int]]:
-        found = []
-        for at, (start, end, said) in enumerate(self.words):
-            while said != key and key.startswith(said) and (at := at + 1) < len(self.words):
-                said, end = said + self.words[at].text, self.words[at].end
-            if said == key:
-                found.append((start, end))
+        found, edges, at = [], self._edges, -1
+        while (at := self.folded.find(key, at + 1)) >= 0:
+            if at in edges and at + len(key) in edges:
+                found.append((self.words[edges[at]].start, self.words[edges[at + len(key)] - 1].end))
         return found
+
+    @lazy
+    def _edges(self) -> dict[int, int]:
+        """Each offset of `folded` at which pieces meet, with the number of those before it."""
+        return {offset: count for count, offset in enumerate(accumulate(map(len, self.pieces), initial=0))}
 
 
 @lru_cache(maxsize=1 << 14)

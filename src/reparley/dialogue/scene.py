@@ -69,3 +69,15 @@ class Scene(Struct, frozen=True, gc=False):
 def scenes(turns: Sequence[Turn]) -> list[Scene]:
     """The scene before each turn, and after the last."""
     return list(accumulate(turns, Scene.after, initial=Scene()))
+
+
+class Replay:
+    """The scenes of some turns, worked out only as far as they are asked for. The turns may grow meanwhile."""
+
+    def __init__(self, turns: Sequence[Turn]) -> None:
+        self.turns, self._scenes = turns, [Scene()]
+
+    def before(self, at: int) -> Scene:
+        for turn in self.turns[len(self._scenes) - 1 : at]:
+            self._scenes.append(self._scenes[-1].after(turn))
+        return self._scenes[at]

@@ -55,6 +55,12 @@ def latest_states(turns: Sequence[Turn]) -> dict[str, State]:
     return {state.domain: state for turn in turns for state in turn.states}
 
 
+def latest_state(turns: Sequence[Turn], domain: str, before: int) -> State | None:
+    """The state of one domain that holds before a position, found without reading every turn."""
+    earlier = (state for at in reversed(range(before)) for state in reversed(turns[at].states))
+    return next((state for state in earlier if state.domain == domain), None)
+
+
 def is_exact(turns: Sequence[Turn]) -> bool:
     """Whether acts have canonical values. Corpora that give them label everything that a turn says."""
     for turn in turns:

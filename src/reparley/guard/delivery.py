@@ -1,6 +1,6 @@
 """The guard on a dialogue whose user turns were given the marks of speech."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 
 from reparley.dialogue.anchors import Anchors
 from reparley.dialogue.inventory import Inventory
@@ -39,7 +39,9 @@ def reject_delivered(before: Turn, after: Turn, anchors: Anchors) -> str | None:
     for was, now in zip(before.spans, after.spans, strict=True):
         if heard(before.text[was.start : was.end]) != heard(after.text[now.start : now.end]):
             return "value damaged"
-    values = [heard(before.text[start:end]) for start, end, _, slot in anchors.spoken if slot]
+    values: dict[str, set[Words]] = {}
+    for value in filter(None, [heard(before.text[start:end]) for start, end, _, slot in anchors.spoken if slot]):
+        values.setdefault(value[0], set()).add(value)
     meant, said = heard(before.text), heard(after.text)
     reached, waiting = {(0, 0)}, [(0, 0)]
     while waiting:
@@ -51,8 +53,10 @@ def reject_delivered(before: Turn, after: Turn, anchors: Anchors) -> str | None:
     return "words changed"
 
 
-def _steps(meant: Words, said: Words, m: int, s: int, values: Sequence[Words]) -> Iterator[tuple[int, int]]:
-    """Where the two texts can be read on from, once they agree up to `m` and `s`."""
+def _steps(
+    meant: Words, said: Words, m: int, s: int, values: Mapping[str, set[Words]]
+) -> Iterator[tuple[int, int]]:
+    """Where the two texts can be read on from, once they agree up to `m` and `s`. `values` are by first word."""
     if s >= len(said):
         return
     if said[s] in (*HESITATIONS, PAUSE):
@@ -66,8 +70,8 @@ def _steps(meant: Words, said: Words, m: int, s: int, values: Sequence[Words]) -
     for word, wrong in _MISHEARD:
         if wrong[0] == said[s] and _has(meant, m, word) and _has(said, s, wrong):
             yield m + len(word), s + len(wrong)
-    for value in values:
-        if value and _has(meant, m, value):
+    for value in values.get(meant[m], ()) if m < len(meant) else ():
+        if _has(meant, m, value):
             for end in range(s + 1, s + _LONGEST_SLIP + 1):
                 mends = (phrase + value for phrase in _RETRACTIONS if _has(said, end, phrase + value))
                 yield from ((m + len(value), end + len(mend)) for mend in mends)

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from functools import cached_property
 from math import hypot, log
 
-from reparley.dialogue.edit import touches_span
 from reparley.dialogue.labels import lone_intent
 from reparley.dialogue.model import Dialogue, Turn
+from reparley.dialogue.stretches import Stretches
 from reparley.dialogue.words import pieces
 
 _MAX_EXAMPLES = 1000
@@ -60,5 +60,6 @@ class Intents:
 
 def _words(turn: Turn) -> list[str]:
     """Each once. A value counts as its slot, since `values` has its own care for intents."""
-    around = (word for start, end, word in pieces(turn.text) if not touches_span(turn, start, end))
+    spans = Stretches.of(turn)
+    around = (word for start, end, word in pieces(turn.text) if not spans.touch(start, end))
     return sorted({*around, *(f"<{span.slot}>" for span in turn.spans)})

@@ -1,6 +1,7 @@
 """The guard on a turn that was reworded."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
@@ -21,7 +22,8 @@ def only_removes_free_words(edits: Sequence[Edit], wording: Wording) -> bool:
     for start, end, new in edits:
         word = text[start:end].strip(" ")
         at = start + (text[start : start + 1] == " ")
-        if new or len(word) != end - start - 1 or (at, at + len(word), word) not in free:
+        nearest = bisect_left(free, (at,))
+        if new or len(word) != end - start - 1 or (at, at + len(word), word) not in free[nearest : nearest + 1]:
             return False
     return True
 
@@ -43,19 +45,17 @@ def reject_wording(before: Turn, after: Turn, wording: Wording, value_words: fro
         in_order = iter(remaining)
         if not all(word in in_order for word in evidence):
             return "evidence lost"
-    if quotas and any(new.count(word) < quota for word, quota in quotas.items()):
-        return "evidence lost"
-    return None
+    return "evidence lost" if quotas and quotas - Counter(new) else None
 
 
 @lru_cache(maxsize=1 << 8)
-def _expect(text: str, wording: Wording) -> tuple[set[str], set[str], list[str], dict[str, int]]:
+def _expect(text: str, wording: Wording) -> tuple[set[str], set[str], list[str], Counter[str]]:
     """For all rewordings of a text: its words, those that are fixed, these in order, and the least of the rest."""
     old, free = _TOKEN.findall(text.lower()), [word.text.lower() for word in wording.free]
     known = {*old, *_ARTICLES}
     fixed = known.difference(free, _ARTICLES)
     # A word can be free in one place and evidence in another: "the table at the old mill".
-    quotas = {w: n for w in set(free) - _ARTICLES if (n := old.count(w) - free.count(w)) > 0}
+    quotas = Counter([word for word in old if word not in fixed and word not in _ARTICLES]) - Counter(free)
     return known, fixed, list(filter(fixed.__contains__, old)), quotas
 
 

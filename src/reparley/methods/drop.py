@@ -30,10 +30,11 @@ class Drop(WordMethod, frozen=True, kw_only=True):
             return removals
         if (wanted := int(len(removals) * self.rate + rng.random())) < 2:
             return [removals[int(rng.random() * len(removals))]]
-        edits: list[Edit] = []
+        edits, taken = list[Edit](), set[int]()
         for edit in sorted(removals, key=lambda _: rng.random()):
-            if len(edits) < wanted and all(edit.end < other.start or other.end < edit.start for other in edits):
+            if len(edits) < wanted and edit.start not in taken and edit.end not in taken:
                 edits.append(edit)
+                taken.update(range(edit.start, edit.end + 1))
         return edits
 
 

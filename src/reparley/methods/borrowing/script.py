@@ -9,7 +9,7 @@ from reparley.dialogue.lexicon import word_set
 from reparley.dialogue.model import Turn
 from reparley.dialogue.scene import Scene, scenes
 from reparley.dialogue.source import Source
-from reparley.dialogue.states import Changes, canonical_states, is_exact, state_changes
+from reparley.dialogue.states import Changes, is_exact, state_changes
 from reparley.methods.values.cues import HEADS
 
 OCCASIONS = word_set("concert concerts gig band game games match matches team")
@@ -41,7 +41,7 @@ class Script:
 
     @cached_property
     def turns(self) -> tuple[Turn, ...]:
-        return canonical_states(self.dialogue.turns)
+        return self.source.canonical_turns
 
     @cached_property
     def exact(self) -> bool:

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from reparley.dialogue.model import Origin, Turn
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.source import Source
-from reparley.dialogue.states import latest_states
 from reparley.methods.base import Context, Draw, Method, Prepare, Share, Stage
 from reparley.methods.compose.joining import can_join, join
 from reparley.methods.compose.lone import LoneComposer
@@ -86,7 +85,7 @@ class Compose(Method, frozen=True, kw_only=True):
                 replied
                 and utterance.details
                 and rng.random() < self.rate
-                and (parts := split(utterance, turns[at + 1], latest_states(done), questions(), rng))
+                and (parts := split(utterance, turns[at + 1], done, questions(), rng))
             ):
                 first, question, answer = parts
                 done += (first, question.turn, answer)

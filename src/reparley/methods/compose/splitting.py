@@ -1,13 +1,14 @@
 """Holds back some of a turn's values until the system has asked for them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from random import Random
 
 from msgspec.structs import replace
 
 from reparley.dialogue.edit import Rewrite, rewrite_turn
 from reparley.dialogue.mentions import find_mentions, scan
-from reparley.dialogue.model import Act, State, Turn
+from reparley.dialogue.model import Act, Turn
+from reparley.dialogue.states import latest_state
 from reparley.methods.compose.adjuncts import adjuncts
 from reparley.methods.compose.questions import Question, Questions, topic_of
 from reparley.methods.phrases.bank import built_in
@@ -21,9 +22,9 @@ _PATIENT = frozenset({"inform", "inform_intent", "affirm_intent", "negate_intent
 
 
 def split(
-    utterance: Utterance, reply: Turn, held: Mapping[str, State], questions: Questions, rng: Random
+    utterance: Utterance, reply: Turn, before: Sequence[Turn], questions: Questions, rng: Random
 ) -> tuple[Turn, Question, Turn] | None:
-    """The turn less some values, a question for those, and its answer. `held` is the state before the turn."""
+    """The turn less some values, a question for those, and its answer. It follows the turns `before`."""
     situation, details = utterance.situation, utterance.details
     turn = situation.turn
     if not details or situation.replaced or situation.indifferent or turn.intent or turn.citations:
@@ -52,7 +53,7 @@ def split(
         # Where acts are loose, a question may ask for more than they say, so the answer names its roles.
         answer = informer.say(later, sorted(slots) if situation.exact else (), False)
         if rest and answer:
-            first, second = _divide(turn, domain, slots, held, situation.exact)
+            first, second = _divide(turn, domain, slots, before, situation.exact)
             return (
                 rewrite_turn(first, rest),
                 rng.choice(known[slots]),
@@ -94,7 +95,7 @@ def _without(utterance: Utterance, later: Sequence[Detail], informer: Informer) 
 
 
 def _divide(
-    turn: Turn, domain: str, slots: frozenset[str], held: Mapping[str, State], exact: bool
+    turn: Turn, domain: str, slots: frozenset[str], before: Sequence[Turn], exact: bool
 ) -> tuple[Turn, Turn]:
     """The labels of the turn without these slots, and those of the answer that gives them."""
     keys = {(domain, slot) for slot in slots}
@@ -103,8 +104,8 @@ def _divide(
     states = []
     for state in turn.states:
         values = {slot: forms for slot, forms in state.values.items() if (state.domain, slot) not in keys}
-        bookings = held[state.domain].bookings if state.domain in held else ()
-        states.append(replace(state, values=values, bookings=bookings))
+        held = latest_state(before, state.domain, len(before))
+        states.append(replace(state, values=values, bookings=held.bookings if held else ()))
     first = replace(
         turn,
         spans=tuple(span for span in turn.spans if span not in spans),

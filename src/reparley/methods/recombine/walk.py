@@ -20,6 +20,8 @@ MAX_STEPS = 300
 """Pairs tried in one walk, dead ends included."""
 MAX_BRANCHES = 5
 """Donors' pairs tried at one link, so that a dead end is left soon."""
+MAX_PAIRS = 100
+"""Of a source that is walked. Each step is checked against all the steps before it."""
 MAX_EXTRA_PAIRS = 3
 """How much longer than its source a path may be."""
 
@@ -48,7 +50,7 @@ class Walker:
     def walks(self, rng: Random) -> Iterator[Walked]:
         """A few paths that leave the source's own: linked by states, then by acts unless there are calls."""
         loose = [] if self.script.scenes[-1].calls else [self.library.loose] * WALKS
-        for link in [by_states] * WALKS + loose if self._own else ():
+        for link in [by_states] * WALKS + loose if 0 < len(self._own) <= MAX_PAIRS else ():
             if path := self._walk(link, rng):
                 donors = [pair.script.dialogue.id for pair in path.pairs if pair.script is not self.script]
                 if donors:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Collection
 from random import Random
 
-from reparley.dialogue.edit import Edit, touches_span
+from reparley.dialogue.edit import Edit
 from reparley.dialogue.lexicon import NEGATIONS, QUANTITIES, word_set
 from reparley.dialogue.model import Span, Turn
 from reparley.dialogue.spoken.heard import HESITATIONS, HOMOPHONES, RETRACTIONS
+from reparley.dialogue.stretches import Stretches
 from reparley.dialogue.words import Word, match_case, parts, word_before
 
 _WORD = re.compile(r"(?<!\S)(?!n['’]t)[A-Za-z]+(?:['’][a-z]+)?(?=[.,!?;]*(?:\s|$))(?! n['’]t)")
@@ -20,10 +21,10 @@ _OPENERS = word_set("i i'm i'd we can could what what's how where is are do does
 
 def hesitate(turn: Turn, rng: Random) -> list[Edit]:
     """Say "um" at the start of a clause, or before a word that takes thought."""
-    text = turn.text
+    text, spans = turn.text, Stretches.of(turn)
     places = [match.start() for match in _CLAUSE.finditer(text)]
     places += [end + 1 for _, end, word in _words(turn) if word in _BEFORE_A_CHOICE and _goes_on(text, end)]
-    if not (places := [at for at in places if not any(span.start < at < span.end for span in turn.spans)]):
+    if not (places := [at for at in places if not spans.touch(at, at)]):
         return []
     at, sound = rng.choice(places), rng.choices(HESITATIONS, (5, 5, 1, 1, 1))[0]
     if at and text[at - 2].isalpha():
@@ -54,7 +55,7 @@ def correct(turn: Turn, slip: Callable[[Span, str], str | None], rng: Random) ->
     if _CORRECTING.search(text):
         return []
     for span in rng.sample(turn.spans, len(turn.spans)):
-        clause = re.split("[.,!?]", text[: span.start])[-1]
+        clause = text[max(text.rfind(mark, 0, span.start) for mark in ".,!?") + 1 : span.start]
         alone = text[span.start - 1 : span.start] in ("", " ") and word_before(text, span.start) not in ("a", "an")
         if span.slot and alone and not _negates(clause) and (wrong := slip(span, text[span.start : span.end])):
             return [Edit(span.start, span.start, f"{wrong}, {rng.choice(RETRACTIONS)} ")]
@@ -73,8 +74,8 @@ def mishear(turn: Turn, value_words: Collection[str], rng: Random) -> list[Edit]
 
 def _words(turn: Turn) -> list[Word]:
     """The whole words that are no part of a value."""
-    found = (Word(*match.span(), match[0]) for match in _WORD.finditer(turn.text))
-    return [word for word in found if not touches_span(turn, word.start, word.end)]
+    spans = Stretches.of(turn)
+    return [Word(*match.span(), match[0]) for match in _WORD.finditer(turn.text) if not spans.touch(*match.span())]
 
 
 def _goes_on(text: str, end: int) -> bool:

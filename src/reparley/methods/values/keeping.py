@@ -59,16 +59,26 @@ def _keep_alternatives(survey: Survey) -> None:
 
 def _keep_evidence_in_names(survey: Survey) -> None:
     """A label may be spoken only inside a name: "the Science Museum" says that it is a museum."""
+    spoken = {
+        v: {m.at for m in v.mentions if m.at >= 0} for v in survey.values.values() if isinstance(v.identity, str)
+    }
+    unspoken: dict[tuple[Value, str], set[int]] = {}
+    held_until: dict[tuple[Value, str], int] = {}
     for at, holder, domain, slot, said, _ in survey.source.labels:
         told = survey.of_label.get((domain, slot, said))
-        if told is None or not isinstance(told.identity, str) or holder not in ("act", "state"):
+        if told is None or told not in spoken or at in spoken[told]:
             continue
-        turns = range(at, at + 1) if holder == "act" else range(at + 1)
-        if not any(mention.at in turns for mention in told.mentions):
-            for value in survey.values.values():
-                if any(mention.at in turns and scan(mention.said).find(said) for mention in value.mentions):
-                    value.needs.add(fold(said))
-                    told.keep("it is spoken only inside a name")
+        if holder == "act":
+            unspoken.setdefault((told, said), set()).add(at)
+        elif holder == "state" and all(turn > at for turn in spoken[told]):
+            held_until[told, said] = at
+    for key, at in held_until.items():
+        unspoken.setdefault(key, set()).update(range(at + 1))
+    for (told, said), turns in unspoken.items():
+        for value in survey.values.values():
+            if any(mention.at in turns and scan(mention.said).find(said) for mention in value.mentions):
+                value.needs.add(fold(said))
+                told.keep("it is spoken only inside a name")
 
 
 def _keep_misspelt_names(survey: Survey) -> None:

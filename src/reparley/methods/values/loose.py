@@ -40,14 +40,10 @@ class Loose:
         if value.kind is Kind.CODE or not value.labels or looked_up:
             return False
         turns = self.survey.turns
-        acts = (
-            a
-            for label in value.labels
-            if label.holder == "act"
-            for a in turns[label.turn].acts
-            if a.slot == label.slot
-        )
-        return {act.name for act in acts} != {"request"} or any(label.holder == "state" for label in value.labels)
+        if any(label.holder == "state" for label in value.labels):
+            return True
+        told = {(label.turn, label.slot) for label in value.labels if label.holder == "act"}
+        return {act.name for at, slot in told for act in turns[at].acts if act.slot == slot} != {"request"}
 
     def _said_of(self, name: Value, values: list[Value]) -> list[Value]:
         domains = self.survey.domains_of(name)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date
+from functools import lru_cache
 from itertools import combinations
 
 from reparley.dialogue.identity import Identity
@@ -12,6 +13,7 @@ from reparley.dialogue.mentions import scan
 from reparley.dialogue.spoken.dates import WEEKDAYS
 from reparley.dialogue.spoken.numbers import find_numbers
 from reparley.dialogue.spoken.times import read_time
+from reparley.dialogue.states import is_exact
 from reparley.dialogue.words import fold, parts, word_before
 from reparley.methods.values import cues
 from reparley.methods.values.chinese import is_chinese, is_spoken_in_part
@@ -25,6 +27,7 @@ _OTHER_WORDS: dict[Identity, set[str]] = {
     for values, _ in cues.IN_OTHER_WORDS
     for value in values
 }
+_EVERYDAY = cues.COMMON | cues.AMBIGUOUS
 _TOGETHER = re.compile(r" (?:my|a) \w+ and (?:i|me|myself) | (?:me|myself) and (?:my|a) ")
 
 
@@ -38,9 +41,7 @@ def reasons_to_keep(survey: Survey, value: Value) -> Iterator[str]:
         yield "it is a yes or a no"
     if all(mention.at < 0 for mention in value.mentions) and (value.kind is Kind.COUNT or not value.mentions):
         yield "nobody says it"
-    turns = (survey.turns[label.turn] for label in value.labels if label.holder == "act")
-    asked = (act for turn in turns if turn.speaker == "user" for act in turn.acts if act.name == "request")
-    if value.kind is Kind.CATEGORY and any(value.name in (act.canonical or act.values) for act in asked):
+    if value.kind is Kind.CATEGORY and _is_asked(survey, value):
         yield "it is the user's question"  # "Is it expensive?"
     if any(label.turn >= 0 for label in value.labels):
         yield from _unsaid(survey, value)
@@ -54,6 +55,12 @@ def reasons_to_keep(survey: Survey, value: Value) -> Iterator[str]:
         yield from _date(survey, value)
     else:
         yield from _text(survey, value)
+
+
+def _is_asked(survey: Survey, value: Value) -> bool:
+    turns = [survey.turns[at] for at in {label.turn for label in value.labels if label.holder == "act"}]
+    asked = (act for turn in turns if turn.speaker == "user" for act in turn.acts if act.name == "request")
+    return any(value.name in (act.canonical or act.values) for act in asked)
 
 
 def _leans_on_neighbours(survey: Survey, mention: Mention, kind: Kind) -> bool:
@@ -74,7 +81,7 @@ def _leans_on_neighbours(survey: Survey, mention: Mention, kind: Kind) -> bool:
 
 def _unsaid(survey: Survey, value: Value) -> Iterator[str]:
     """A label whose turn does not say the value may rest on other words for it."""
-    spoken = [mention.at for mention in value.mentions if mention.at >= 0]
+    spoken = {mention.at for mention in value.mentions if mention.at >= 0}
     first = next(label for label in value.labels if label.turn >= 0)
     if not spoken or min(spoken) > first.turn + (first.holder == "booking"):
         yield "it is labelled before anyone says it"
@@ -86,7 +93,7 @@ def _unsaid(survey: Survey, value: Value) -> Iterator[str]:
         if at < 0 or at in spoken or holder not in ("act", "state"):
             continue
         turn = survey.turns[at]
-        exact = any(act.canonical is not None for act in turn.acts)
+        exact = is_exact([turn])
         refers = value.kind is Kind.TIME and not exact  # "in time for the booking"; a time is not paraphrased
         carried = (
             refers or "same" in scan(turn.text).vocabulary or (holder == "state" and (exact or at - 1 in spoken))
@@ -222,15 +229,8 @@ def _text(survey: Survey, value: Value) -> Iterator[str]:
         yield "the system tells more of it than is labelled"
     if survey.spare & cues.DISHES and any(slot in CUISINE_SLOTS for _, slot in value.slots):
         yield "other words speak of it too"
-    told = (
-        w.text
-        for at, words in survey.spare_words.items()
-        if survey.turns[max(at, 0)].speaker == "system"
-        for w in words
-    )
-    returned = value.kind is Kind.PERSON and any(turn.calls for turn in survey.turns)  # a row has no gender
-    if returned and not {"he", "she", "his", "her"}.isdisjoint(told):
-        yield "a pronoun may agree with it"
+    if value.kind is Kind.PERSON and any(turn.calls for turn in survey.turns) and _system_tells_gender(survey):
+        yield "a pronoun may agree with it"  # a row has no gender
     if value.kind is Kind.PLACE and survey.spare & cues.HUBS & {*parts(value.name)}:
         yield "a part of it is spoken"  # "at the airport"
     if value.kind is Kind.PLACE and any(_names_other_region(survey, mention) for mention in value.mentions):
@@ -247,14 +247,15 @@ def _text(survey: Survey, value: Value) -> Iterator[str]:
             yield "its initials are spoken"  # "local LA time"
     if value.kind is Kind.NAME and survey.spare & {"he", "she", "him", "his", "her"}:
         yield "a pronoun may agree with it"
-    labelled = [label.turn for label in value.labels if label.turn >= 0]
+    labelled = {label.turn for label in value.labels if label.turn >= 0}
+    first = min(labelled, default=0)
     for mention in value.mentions:
         if mention.at < 0:
             continue
         words = parts(mention.said)
-        everyday = all(word in cues.COMMON or word in cues.AMBIGUOUS for word in words)
+        everyday = _EVERYDAY.issuperset(words)
         if len(words) == 1 and value.kind in (Kind.TITLE, Kind.PERSON, Kind.NAME) and not survey.inventory.database:
-            everyday |= mention.said.islower() or mention.at < min(labelled, default=0)  # "Up", "Bill", "Dentist"
+            everyday |= mention.said.islower() or mention.at < first  # "Up", "Bill", "Dentist"
         if everyday and value.kind is not Kind.WEEKDAY and not _vouched_for(survey, value, mention):
             yield "it is also an everyday word"
         if value.kind is Kind.CATEGORY:
@@ -264,7 +265,7 @@ def _text(survey: Survey, value: Value) -> Iterator[str]:
             after = survey.word_after(mention)
             if after in cues.EVENT_KINDS or (after == "priced" and not survey.inventory.database):
                 yield "the words around it would not fit another"
-            if labelled and mention.at < min(labelled):
+            if mention.at < first:
                 yield "it is spoken before it is a value"
             if mention.at not in labelled and not NEGATIONS.isdisjoint(
                 (*before, *("not" for w in before if w == "t"))
@@ -274,9 +275,19 @@ def _text(survey: Survey, value: Value) -> Iterator[str]:
                 yield "the words around it would not fit another"
 
 
+def _system_tells_gender(survey: Survey) -> bool:
+    told = (words for at, words in survey.spare_words.items() if survey.turns[max(at, 0)].speaker == "system")
+    return any(word.text in ("he", "she", "his", "her") for words in told for word in words)
+
+
 def _names_other_region(survey: Survey, mention: Mention) -> bool:
     """As in "Sunnyvale, as I like the Santa Clara area"."""
-    return any(mention.said not in region for region in _REGION.findall(survey.texts[mention.at]))
+    return any(mention.said not in region for region in _regions(survey.texts[mention.at]))
+
+
+@lru_cache(maxsize=1 << 8)
+def _regions(text: str) -> set[str]:
+    return set(_REGION.findall(text))
 
 
 def _has_unlabelled_remark(survey: Survey, name: Value) -> bool:

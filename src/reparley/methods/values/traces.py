@@ -1,5 +1,7 @@
 """Finds what is left of a value in the text outside its mentions: parts of it, and misspellings."""
 
+from collections.abc import Set
+
 from rapidfuzz import fuzz, process
 
 from reparley.dialogue.words import fold, parts
@@ -7,17 +9,18 @@ from reparley.methods.values import cues
 from reparley.methods.values.survey import Survey
 
 
-def leaves_traces(spare: set[str], name: str) -> bool:
+def leaves_traces(spare: Set[str], name: str) -> bool:
     """Whether a part of a name, or a misspelling of one, stands in the text outside every mention."""
-    for word in {*parts(name), fold(name)}:
-        if word in cues.COMMON and word != fold(name):
+    uncommon = None
+    for word in {*parts(name), folded := fold(name)}:
+        if word in cues.COMMON and word != folded:
             continue
         if word in spare and (len(word) > 2 or word.isdigit()):
             return True
         if len(word) > 4:
-            near = process.extract(word, spare, scorer=fuzz.ratio, score_cutoff=70, limit=None)
-            for other, score, _ in near:
-                if other not in cues.COMMON and (score >= 80 or other.startswith(word) or not word.isalpha()):
+            uncommon = list(spare - cues.COMMON) if uncommon is None else uncommon
+            for other, score, _ in process.extract(word, uncommon, scorer=fuzz.ratio, score_cutoff=70, limit=None):
+                if score >= 80 or other.startswith(word) or not word.isalpha():
                     return True
     return False
 

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from reparley.dialogue.model import Origin, Turn
 from reparley.dialogue.revision import Revision
+from reparley.dialogue.scene import Replay
 from reparley.dialogue.source import Source
 from reparley.dialogue.states import is_exact, spoken_states
 from reparley.methods.base import Context, Draw, Method, Prepare, Share, Stage
@@ -43,15 +44,16 @@ class Volunteer(Method, frozen=True, kw_only=True):
                 wish = rng.choice(ways)
                 if rng.random() < self.rate and (turn := wording.add(turns[wish.at], spoken[wish.at], wish, rng)):
                     turns = grant(wish, turn, turns) or turns
-            done: list[Turn] = []
+            done, slots = list[Turn](), {(act.domain, act.slot) for turn in turns for act in turn.acts}
+            granted, so_far = Replay(turns), Replay(done)
             for at, turn in enumerate(turns):
                 untouched = at in spoken and turn.text == dialogue.turns[at].text
                 if untouched and rng.random() < self.rate / 2:
-                    done += ask_about(turns, at, spoken[at], wording, rng)
+                    done += ask_about(granted, at, spoken[at], slots, wording, rng)
                 named = (
                     untouched
                     and rng.random() < self.rate / 2
-                    and take_by_name(turn, spoken[at], done, wording, rng)
+                    and take_by_name(turn, spoken[at], so_far, wording, rng)
                 )
                 done.append(named or turn)
             if [turn.text for turn in done] == [turn.text for turn in dialogue.turns]:

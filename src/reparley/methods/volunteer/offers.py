@@ -1,6 +1,6 @@
 """What a user may add once the system has offered something: a question about it, and its name."""
 
-from collections.abc import Sequence
+from collections.abc import Container
 from random import Random
 
 from msgspec.structs import replace
@@ -10,8 +10,8 @@ from reparley.dialogue.kinds import Kind
 from reparley.dialogue.labels import text_cells
 from reparley.dialogue.mentions import find_mentions
 from reparley.dialogue.model import Act, Turn
-from reparley.dialogue.scene import scenes
-from reparley.dialogue.states import latest_states
+from reparley.dialogue.scene import Replay
+from reparley.dialogue.states import Key, latest_state
 from reparley.methods.phrases.informing import Informer
 from reparley.methods.phrases.roles import slot_noun
 from reparley.methods.phrases.style import Pieces, cased
@@ -25,8 +25,10 @@ _ASKED = frozenset({Kind.CODE, Kind.ADDRESS, Kind.CATEGORY, Kind.NAME, Kind.NUMB
 """Kinds whose canonical values are said as they are."""
 
 
-def ask_about(turns: Sequence[Turn], at: int, utterance: Utterance, wording: Wording, rng: Random) -> list[Turn]:
-    """A question about the offer and its answer, to go before the user's turn `at`; or nothing."""
+def ask_about(
+    replay: Replay, at: int, utterance: Utterance, spoken: Container[Key], wording: Wording, rng: Random
+) -> list[Turn]:
+    """A question on a slot of the offer that is never `spoken` of, and its answer, to go before turn `at`."""
     situation = utterance.situation
     offers = [act for act in situation.system.acts if act.name == "offer"]
     if not offers or any(len(act.values) > 1 for act in offers) or situation.disappointed:
@@ -36,10 +38,9 @@ def ask_about(turns: Sequence[Turn], at: int, utterance: Utterance, wording: Wor
     if situation.system.text.rstrip().endswith("?") or utterance.clauses[0].formula in ("yes", "no", "no thanks"):
         return []
     domain = offers[0].domain
-    row = next(reversed(scenes(turns[:at])[-1].offered.get(domain, ())), {})
-    spoken = {act.slot for turn in turns for act in turn.acts if act.domain == domain}
-    slots = [slot for slot, cell in text_cells(row) if slot not in spoken and cell]
-    state = latest_states(turns[:at]).get(domain)
+    row = next(reversed(replay.before(at).offered.get(domain, ())), {})
+    slots = [slot for slot, cell in text_cells(row) if (domain, slot) not in spoken and cell]
+    state = latest_state(replay.turns, domain, at)
     if not (slots and state) or (slot := rng.choice(slots)) in state.values:
         return []
     if wording.inventory.kind(domain, slot) is not Kind.FLAG and find_mentions(situation.system.text, row[slot]):
@@ -74,14 +75,12 @@ def _of_fact(slot: str, told: Turn, wording: Wording, rng: Random) -> tuple[str,
     return (line.replace("{}", f"the {noun}"), [f"The {noun} is ", (0, len(told.text)), "."]) if line else None
 
 
-def take_by_name(
-    turn: Turn, utterance: Utterance, before: Sequence[Turn], wording: Wording, rng: Random
-) -> Turn | None:
+def take_by_name(turn: Turn, utterance: Utterance, so_far: Replay, wording: Wording, rng: Random) -> Turn | None:
     """In place of "That sounds good", a sentence that names what is taken."""
     situation = utterance.situation
     if [(act.name, act.slot) for act in turn.acts] != [("select", "")]:
         return None
-    told = scenes(before)[-1].told
+    told = so_far.before(len(so_far.turns)).told
     for key in situation.gained:
         if wording.inventory.kind(*key) in (Kind.NAME, Kind.TITLE) and len(told.get(key, ())) == 1:
             named = wording.bare("select", key, told[key][0], rng)

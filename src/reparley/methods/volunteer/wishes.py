@@ -18,6 +18,8 @@ from reparley.methods.volunteer.hints import is_hinted, is_placeholder, is_point
 _TELLING = frozenset({"inform", "inform_intent", "affirm_intent", "request_alts"})
 _BESIDE = frozenset({"select", "negate"})
 """A turn can take a wish if it has one of the first acts, and none but those and these."""
+_MOST_TURNS = 32
+"""Of a dialogue that may take a wish. Each wish is followed to the dialogue's end."""
 _PARTY_SIZES = "1 2 3 4".split()
 
 
@@ -36,8 +38,8 @@ class Wish(NamedTuple):
 def find_wishes(turns: Sequence[Turn], open_turns: Collection[int], inventory: Inventory) -> list[list[Wish]]:
     """For each optional slot that goes unsaid, the ways in which it could have been said."""
     found: dict[Key, list[Wish]] = {}
-    for at in open_turns:
-        for state in turns[at].states[-1:] if _can_tell(turns, at) else ():
+    for at in [at for at in open_turns if _can_tell(turns, at)][:_MOST_TURNS]:
+        for state in turns[at].states:
             intents = inventory.schema[state.domain].intents if state.domain in inventory.schema else {}
             for slot, default in intents.get(state.intent, {}).items():
                 if default is None or slot in state.values:

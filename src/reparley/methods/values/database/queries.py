@@ -1,6 +1,7 @@
 """Queries to a complete table, and when two answers tell the same story."""
 
 from dataclasses import dataclass, field
+from itertools import count
 from typing import NamedTuple
 
 from reparley.dialogue.identity import Identity
@@ -54,7 +55,7 @@ def about_as_many(old: int, new: int) -> bool:
 
 def standing(rows: list[Cells], answer: list[Cells], ordered: bool) -> list[object]:
     """Which rows are in an answer; in a timetable, also which is first or last, and how far apart they are."""
-    positions = {id(row): position for position, row in enumerate(answer)} if rows else {}
+    positions = dict(zip(map(id, answer), count(), strict=False)) if rows else {}
     ranks = [positions.get(id(row)) for row in rows]
     first = min((rank for rank in ranks if rank is not None), default=0)
     return [

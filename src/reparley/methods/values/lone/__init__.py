@@ -4,19 +4,21 @@ Its slots are of any kind, and no schema says what they take. So a value gives w
 the same slot, under the same intent and between like words, and only a name is drawn from farther afield.
 """
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
 from itertools import chain, combinations
 from random import Random
 
 from reparley.dialogue.edit import Edit
 from reparley.dialogue.kinds import Kind
+from reparley.dialogue.lazy import lazy
 from reparley.dialogue.lexicon import MEANINGFUL, PLAIN
 from reparley.dialogue.mentions import find_mentions, scan
 from reparley.dialogue.model import Row, Span, Turn
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.source import Source
 from reparley.dialogue.spoken.numbers import read_number, say_number
+from reparley.dialogue.stretches import Stretches
 from reparley.dialogue.words import fold, match_case, parts
 from reparley.methods.base import Context, Draw
 from reparley.methods.values import cues
@@ -29,7 +31,7 @@ from reparley.methods.values.lone.spoken import (
     PARTS_OF_DAY,
     Spoken,
     is_name,
-    spoken,
+    spoken_values,
     timing,
 )
 from reparley.methods.values.lone.times import another_time
@@ -39,6 +41,8 @@ __all__ = ["Lone", "is_lone"]
 _TRIES = 8
 _FEW = 6
 """A pool of fewer values is made up from the next best."""
+_MOST_VALUES = 32
+"""Of one utterance that may change. Each new value is compared with all the others."""
 _MADE_UP = (Kind.PLACE, Kind.PERSON, Kind.TITLE, Kind.CODE)
 _PORTABLE = (Kind.PLACE, Kind.PERSON, Kind.NAME)
 _UNMARKABLE = frozenset("[]{}")
@@ -50,7 +54,7 @@ class Lone:
     def __init__(self, context: Context, keep: Collection[str], generated: float) -> None:
         self.context, self.keep, self.generated = context, keep, generated
 
-    @cached_property
+    @lazy
     def pools(self) -> Pools:
         return Pools(self.context.corpus, self.context.inventory)
 
@@ -66,21 +70,30 @@ class Lone:
 class _Value:
     """The spans of one utterance that speak the same value, and what they may become."""
 
-    def __init__(self, pools: Pools, turn: Turn, spans: list[Span]) -> None:
-        self.turn, self.spans, self._pools = turn, spans, pools
+    def __init__(self, pools: Pools, turn: Turn, spans: list[Span], old: Spoken) -> None:
+        self.turn, self.spans, self.old, self._pools = turn, spans, old, pools
         self.pool: Pool = pools.of(spans[0].domain, spans[0].slot)
-        self.old = spoken(turn, spans[0])
-        self.is_name = self.pool.is_name(self.old.text)
-        alike = (turn.text[span.start : span.end] for span in turn.spans if span.slot == spans[0].slot)
-        named = any(turn.intent in pools.intents_named(value) for value in alike)
-        self.is_topic = named and (self.pool.divides or not self.pool.varies(turn.intent))
-        """The intent is named after it, or after the value that it is compared with, and is about little else."""
-        self.is_evidence = pools.rests_on_values(turn)
-        """The intent rests on it, so only a synonym will do."""
-        self.is_free = self.is_name and not (self.is_evidence or self.pool.tells(turn))
-        """A name that the intent has never been seen with will do."""
+        self.is_name = self.pool.is_name(old.text)
 
-    @cached_property
+    @lazy
+    def is_topic(self) -> bool:
+        """The intent is named after it, or after the value that it is compared with, and is about little else."""
+        turn = self.turn
+        alike = (turn.text[span.start : span.end] for span in turn.spans if span.slot == self.spans[0].slot)
+        named = any(turn.intent in self._pools.intents_named(value) for value in alike)
+        return named and (self.pool.divides or not self.pool.varies(turn.intent))
+
+    @lazy
+    def is_evidence(self) -> bool:
+        """The intent rests on it, so only a synonym will do."""
+        return self._pools.rests_on_values(self.turn)
+
+    @lazy
+    def is_free(self) -> bool:
+        """A name that the intent has never been seen with will do."""
+        return self.is_name and not (self.is_evidence or self.pool.tells(self.turn))
+
+    @lazy
     def known(self) -> Sequence[Spoken]:
         """What the corpus offers in its place."""
         pool, old = self.pool, self.old
@@ -99,7 +112,7 @@ class _Value:
             return [*found, *synonyms] if synonyms else found
         return found
 
-    @cached_property
+    @lazy
     def _patterns(self) -> list[str]:
         is_bound = self.is_evidence or self.pool.divides or (self.is_name and not self.is_free)
         return [] if is_bound else kin.patterns(self.pool, self.old, self.turn.intent)
@@ -172,13 +185,16 @@ class _Plan:
 
     def __init__(self, run: Lone, turn: Turn, english: bool) -> None:
         self.run, self.turn, self.stocked = run, turn, english and run.generated > 0
-        alike: dict[str, list[Span]] = {}
-        for span in turn.spans:
-            alike.setdefault(fold(turn.text[span.start : span.end]), []).append(span)
-        self.all = [_Value(run.pools, turn, spans) for spans in alike.values()]
-        covered = {at for span in turn.spans for at in range(span.start, span.end)}
-        self.spare = {word.text for word in scan(turn.text).words if word.start not in covered}
-        self.values = [value for value in self.all if not self._must_stay(value)]
+        alike: dict[str, tuple[list[Span], Spoken]] = {}
+        for span, said in zip(turn.spans, spoken_values(turn), strict=True):
+            alike.setdefault(fold(said.text), ([], said))[0].append(span)
+        self.all = [_Value(run.pools, turn, *value) for value in alike.values()]
+        self._spans = Stretches.of(turn)
+        self._depth = Counter(at for span in turn.spans for at in range(span.start, span.end))
+        """How many spans hold each character."""
+        self.spare = {word.text for word in scan(turn.text).words if word.start not in self._depth}
+        self._mid_word = {at for word in scan(turn.text).words for at in range(word.start + 1, word.end)}
+        self.values = [value for value in self.all[:_MOST_VALUES] if not self._must_stay(value)]
 
     def _must_stay(self, value: _Value) -> bool:
         text, span, said = self.turn.text, value.spans[0], value.old.text
@@ -186,12 +202,11 @@ class _Plan:
             return True
         if len({span.slot for span in value.spans}) > 1 or said != said.strip():
             return True
-        edges = {edge for word in scan(text).words for edge in range(word.start + 1, word.end)}
-        if any(s.start in edges or s.end in edges for s in value.spans):
+        if any(s.start in self._mid_word or s.end in self._mid_word for s in value.spans):
             return True  # "[pizza]s"
-        if any(a is not b and a.start < b.end and b.start < a.end for a in value.spans for b in self.turn.spans):
+        if any(self._depth[at] > 1 for span in value.spans for at in range(span.start, span.end)):
             return True
-        if any(not any(s.start <= a and b <= s.end for s in self.turn.spans) for a, b in find_mentions(text, said)):
+        if not all(self._spans.hold(*mention) for mention in find_mentions(text, said)):
             return True
         if value.is_name and f"<{span.slot}>" in (value.old.before[1], value.old.after) and " " in text:
             return True  # "[Austin] [Texas]"

@@ -17,7 +17,7 @@ from reparley.methods.values.lone.spoken import (
     form,
     is_name,
     is_unspaced,
-    spoken,
+    spoken_values,
     timing,
 )
 
@@ -192,8 +192,8 @@ class Pools:
         intents = set()
         for turn in (d.turns[0] for d in dialogues if not d.held_out and is_lone(d)):
             intents.add(turn.intent)
-            for span in turn.spans:
-                self.of(span.domain, span.slot).add(turn.intent, spoken(turn, span))
+            for span, value in zip(turn.spans, spoken_values(turn), strict=True):
+                self.of(span.domain, span.slot).add(turn.intent, value)
             frame = _frame(turn)
             if frame is not None and (frame in self._frames or len(self._frames) < _MAX_FRAMES):
                 self._frames[frame] = turn.intent if self._frames.get(frame, turn.intent) == turn.intent else None

@@ -1,7 +1,9 @@
 """A value as one utterance speaks it, and the traits by which another can be told to fit in its place."""
 
 import re
+from bisect import bisect_left
 from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from reparley.dialogue.lexicon import NEGATIONS, TIME_WORDS, word_set
@@ -50,20 +52,30 @@ class Spoken(NamedTuple):
         return self.after not in _GRAMMAR and not self.after.startswith("<")
 
 
-def spoken(turn: Turn, span: Span) -> Spoken:
-    """The value of a span."""
-    said, words = turn.text[span.start : span.end], []
+def spoken_values(turn: Turn) -> list[Spoken]:
+    """The value of each span."""
+    canonicals: dict[tuple[str, tuple[str, ...]], str] = {}
+    for act in turn.acts:
+        if act.canonical and act.canonical != act.values:
+            canonicals.setdefault((act.slot, act.values), act.canonical[0])
+    setting, values = _setting(turn) if turn.spans else [], []
+    for span in turn.spans:
+        said = turn.text[span.start : span.end]
+        before, after = (bisect_left(setting, edge, key=itemgetter(0)) for edge in (span.start, span.end))
+        *_, second, first = "", "", *(word for _, word in setting[max(before - 2, 0) : before])
+        following = setting[after][1] if after < len(setting) else ""
+        values.append(Spoken(said, canonicals.get((span.slot, (said,)), ""), (second, first), following))
+    return values
+
+
+def _setting(turn: Turn) -> list[tuple[int, str]]:
+    """A turn's words with their offsets, and one stand-in for those of each span."""
+    owners = {at: span for span in reversed(turn.spans) for at in range(span.start, span.end)}
+    found: dict[tuple[int, str], None] = {}
     for start, end, word in scan(turn.text).words:
-        other = next((other for other in turn.spans if other.start < end and start < other.end), None)
-        if other is None:
-            words.append((start, "a" if word == "an" else word))
-        elif other is not span and (entry := (other.start, _stand_in(turn, other))) not in words:
-            words.append(entry)
-    *_, second, first = "", "", *(word for start, word in words if start < span.start)
-    after = next((word for start, word in words if start >= span.end), "")
-    acts = (act for act in turn.acts if act.slot == span.slot and act.values == (said,))
-    canonical = next((act.canonical[0] for act in acts if act.canonical and act.canonical != act.values), "")
-    return Spoken(said, canonical, (second, first), after)
+        owner = next((owners[at] for at in range(start, end) if at in owners), None)
+        found[(owner.start, _stand_in(turn, owner)) if owner else (start, "a" if word == "an" else word)] = None
+    return sorted(found, key=itemgetter(0))
 
 
 def _stand_in(turn: Turn, span: Span) -> str:
