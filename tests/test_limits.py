@@ -112,6 +112,8 @@ def test_dialogues_in_memory_have_the_same_limits():
     [
         ("a.jsonl", HEADER + '{"id": "a", "turns": [], "extra": {"x": %s}}', 2),
         ("a.jsonl", transcript(more=', "x": %s'), 1),
+        ("a.jsonl", transcript(more=', "tools": [{"x": %s}]'), 3),
+        ("a.jsonl", transcript(text='Hi", "x": %s, "y": "'), 3),
         ("a.json", '{"a": {"log": [{"text": "Hi"}], "x": %s}}', 2),
         ("a.json", '[{"dataset": "", "data_split": "", "dialogue_id": "a", "turns": [], "x": %s}]', 2),
         ("a.yml", "x: %s\nnlu:\n- {intent: a, examples: '- Hi'}", 1),

@@ -23,6 +23,7 @@ def complaint(path, format=None):
         ("\ufeff \r\n", "the file is empty"),
         ("[]", "holds no dialogues"),
         ('{"a": 1}', "format is not recognised"),
+        ('{"a": 1,\n "b": 2}', """format is not recognised from '{"a": 1,'"""),
         ('[\n {"é": 1,, "frames": []}]', "line 2, column 10: broken JSON"),
         ('{"a": {"log": [\n', "line 1, column 16: broken JSON: it ends too early"),
         ('{"a": {"log": ' + "[" * 100_000, "nested too deeply"),
@@ -94,6 +95,18 @@ def test_gzipped_files_read_the_same(written):
         file.write_bytes(gzip.compress(file.read_bytes()))
         packed = file.rename(f"{file}.gz")
     assert list(read(written.path if written.path.is_dir() else packed)) == clean
+
+
+def test_suffixes_in_capitals_read_the_same(written, tmp_path):
+    def content():
+        corpus = read(folder)
+        return [dialogue.turns for dialogue in corpus], corpus.schema, len(corpus.inputs)
+
+    folder = write(read(written.path), tmp_path / "folder").path
+    clean = content()
+    for file in [file for file in folder.rglob("*.*") if file.suffix != ".zip"]:
+        file.rename(file.with_suffix(file.suffix.upper()))
+        assert content() == clean
 
 
 def test_files_as_windows_saves_them_read_the_same(written):

@@ -66,6 +66,12 @@ def test_dialeval_ratings_are_counts(save):
     assert (unrated.id, unrated.ratings) == ("42", None)
 
 
+def test_padded_speakers_and_scores_with_a_point_read_the_same(save):
+    assert list(read(save(USS.replace("USER\t", "USER \t")))) == list(read(save(USS)))
+    floats = json.loads(json.dumps(HELP[:1]), parse_int=float)
+    assert next(iter(read(save(floats)))).ratings == next(iter(read(save(HELP)))).ratings
+
+
 @pytest.mark.parametrize(("content", "format", "parse"), [(USS, "uss", str), (HELP, "dialeval", json.loads)])
 def test_they_round_trip_also_through_the_native_format(save, tmp_path, content, format, parse):
     source = save(content)

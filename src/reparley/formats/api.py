@@ -139,6 +139,7 @@ def _recognise(path: Path) -> registry.Format:
         raise InputError(path, f"this folder has no dialogue files of a known format ({names})")
     if sources.suffix(path) == ".json" and jsonfile.load(path) in ([], {}):
         raise InputError(path, sources.NO_DIALOGUES)
-    if not sources.head(path).startswith(unpacking.ZIP):
+    if not (head := sources.head(path)).startswith(unpacking.ZIP):
         sources.require_utf8(path)  # Another encoding may be the cause.
-    raise InputError(path, f"the format is not recognised; name it with --from ({names})")
+    start = head.splitlines()[0].decode(errors="replace")[:40]
+    raise InputError(path, f"the format is not recognised from {start!r}; name it with --from ({names})")

@@ -6,18 +6,26 @@ from collections.abc import Iterator
 from reparley.dialogue.limits import NESTING
 
 _BLOCK = 1 << 20
+_SHORT = 1 << 13
+"""Bytes. A text as short as this seldom has enough brackets to reach the limit."""
 _ONE_KIND = bytes.maketrans(b"{}", b"[]")
 _OTHERS = bytes(set(range(256)) - set(b'[]{}"'))
+_NOT_OPENING = bytes(set(range(256)) - set(b"[{"))
+_ESCAPE = re.compile(rb'\\[\\"]')
 _STRING = re.compile(rb'"[^"]*"')
 _TOKEN = re.compile(rb'"(?:[^"\\]|\\.)*+"?|([\[{])|([\]}])')
 
 
-def check(data: bytes) -> None:
-    """Raise `RecursionError`, as a decoder does much further down, if valid JSON is nested beyond the limit."""
-    if len(data) <= 2 * NESTING:
+def check(data: bytes, above: int = 0) -> None:
+    """Raise `RecursionError`, as a decoder does much further down, if valid JSON is nested beyond the limit.
+
+    `above` is the number of levels that it is inside.
+    """
+    room = NESTING - above
+    if len(data) <= 2 * room or (len(data) < _SHORT and len(data.translate(None, _NOT_OPENING)) <= room):
         return
     brackets = _STRING.sub(b"", b"".join(_skeleton(data)))
-    for _ in range(NESTING):
+    for _ in range(room):
         if not (brackets := brackets.replace(b"[]", b"")):  # the innermost level
             return
     raise RecursionError
@@ -40,5 +48,5 @@ def _skeleton(data: bytes) -> Iterator[bytes]:
         while data[end - 1 : end] == b"\\":
             end += 1
         if b"\\" in (block := data[start:end]):
-            block = block.replace(b"\\\\", b"").replace(b'\\"', b"")
+            block = _ESCAPE.sub(b"", block)
         yield block.translate(_ONE_KIND, _OTHERS).replace(b'""', b"")

@@ -18,6 +18,7 @@ NO_DIALOGUES = "the file holds no dialogues"
 
 _HEAD = 1 << 16
 _SPLIT = re.compile(r"(?<![a-z])(train|dev|val|test)(?:ing|id|idation)?(?![a-z]|_db\.)", re.IGNORECASE)
+_SUFFIX = re.compile(r"\.[a-z*]+$")
 _DATA_SUFFIXES = (".json", ".jsonl", ".csv", ".tsv", ".xlsx", ".conll", ".bio", ".iob", ".txt", ".yml", ".yaml")
 _RASA_FILES = ("domain.yml", "domain.yaml", "domain", "config.yml")
 
@@ -161,7 +162,8 @@ def data_files(path: Path, pattern: str, fits: Callable[[bytes], bool]) -> list[
 
 
 def glob(folder: Path, pattern: str) -> list[Path]:
-    """What matches, in order, with gzipped files unless their unzipped twin is there too."""
+    """What matches, in order and whatever its suffix's case, with gzipped files that have no unzipped twin."""
+    pattern = _SUFFIX.sub(lambda suffix: re.sub("[a-z]", lambda c: f"[{c[0]}{c[0].upper()}]", suffix[0]), pattern)
     found = set(folder.glob(pattern))
     return sorted(found | {file for file in folder.glob(f"{pattern}.gz") if file.with_suffix("") not in found})
 
@@ -185,8 +187,15 @@ def surroundings(file: Path) -> list[Path]:
 
 
 def find(folder: Path, name: str) -> Path | None:
-    """The file of this name in a folder, gzipped or not."""
-    return next((file for file in (folder / name, folder / f"{name}.gz") if file.exists()), None)
+    """The file of this name in a folder, gzipped or not, and with its suffix in either case."""
+    file = folder / name
+    forms = (
+        file,
+        folder / f"{name}.gz",
+        file.with_suffix(file.suffix.lower()),
+        file.with_suffix(file.suffix.upper()),
+    )
+    return next(filter(Path.exists, forms), None)
 
 
 def companion(file: Path, name: str) -> Path | None:

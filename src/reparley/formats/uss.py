@@ -62,7 +62,7 @@ def write(corpus: Corpus, output: Output) -> None:
 
 
 def _fits(head: bytes) -> bool:
-    return re.match(rb"(?:USER|SYSTEM)\t[^\t\r\n]*\t", head, re.IGNORECASE) is not None
+    return re.match(rb"(?:USER|SYSTEM) *\t[^\t\r\n]*\t", head, re.IGNORECASE) is not None
 
 
 def _read_file(path: Path, prefix: str) -> Iterator[Dialogue]:

@@ -23,7 +23,8 @@ class _LimitError(MarkedYAMLError):
 def loader(path: str | PathLike[str], size: int, kind: str = "safe") -> Iterator[YAML]:
     """A loader for one text of this size. Use nothing but it in the block: any failure is blamed on the text."""
     yaml = YAML(typ=kind, pure=True)
-    yaml.Composer = partial(_Composer, max(limits.ALIAS_CHARACTERS, limits.ALIAS_GROWTH * size))
+    budget = max(limits.ALIAS_CHARACTERS, limits.ALIAS_GROWTH * size)
+    yaml.Composer = partial(_Composer, budget)  # type: ignore[assignment]
     try:
         with warnings.catch_warnings(action="ignore"):  # about valid YAML, such as an anchor that is used again
             yield yaml

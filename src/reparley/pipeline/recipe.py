@@ -144,7 +144,8 @@ def _parse(document: object) -> Recipe:
     if "version" not in document:
         raise RecipeError(f"the recipe has no version; add the line `version: {VERSION}`")
     if document["version"] != VERSION:
-        raise RecipeError(f"this release reads recipes of version {VERSION} only", ("version",))
+        problem = f"this release reads recipes of version {VERSION} only, not {document['version']!r:.40}"
+        raise RecipeError(problem, ("version",))
     methods = document.get("methods")
     if not methods or not isinstance(methods, dict):
         raise RecipeError("give each method's name and its settings, as in `drop: {rate: 0.2}`", ("methods",))

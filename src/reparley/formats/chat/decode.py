@@ -45,16 +45,19 @@ class Decoder:
         self._toolsets: dict[bytes, Any] = {}
 
     def decode(self, line: str, name: str) -> Dialogue:
-        record: Row = _RECORD.decode(data := line.encode())
-        nesting.check(data)
+        record: Row = _RECORD.decode(line)
         if "messages" not in record:
             raise MalformedError("a transcript needs a list of `messages`", "the record")
         for key, raw in record.items():
             try:
+                if key in ("tools", "functions"):
+                    record[key] = self._tools(bytes(raw))
+                    continue
+                nesting.check(bytes(raw), above=1)
                 if key == "messages":
                     messages, record[key] = _MESSAGES.decode(raw), None
                 else:
-                    record[key] = self._tools(bytes(raw)) if key in ("tools", "functions") else inner.decode(raw)
+                    record[key] = inner.decode(raw)
             except msgspec.ValidationError:
                 raise MalformedError("expected a list of objects", key) from None
         if not messages:
@@ -66,6 +69,7 @@ class Decoder:
         if (tools := self._toolsets.get(raw)) is None:
             if len(self._toolsets) == _MOST_TOOLSETS:
                 self._toolsets.clear()
+            nesting.check(raw, above=1)
             tools = self._toolsets[raw] = _TOOLS.decode(raw)
         return tools
 

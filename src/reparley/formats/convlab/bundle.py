@@ -25,7 +25,7 @@ class Member(NamedTuple):
 
     @property
     def name(self) -> str:
-        return PurePosixPath(self.inside).name or sources.name(self.path)
+        return PurePosixPath(self.inside).name or Path(sources.name(self.path)).stem + sources.suffix(self.path)
 
     def content(self) -> bytes:
         if not self.inside:

@@ -140,7 +140,10 @@ def _count(annotations: list[Annotation], turns: int) -> list[Ratings | None]:
 
 
 def _tally(labels: Sequence[object]) -> dict[str, float]:
-    return {str(label): labels.count(label) for label in dict.fromkeys(labels)}
+    return {
+        f"{label:g}" if isinstance(label, float) else str(label): labels.count(label)
+        for label in dict.fromkeys(labels)
+    }
 
 
 def _ratings(dialogue: Dialogue, turns: list[Turn]) -> list[Ratings | None]:

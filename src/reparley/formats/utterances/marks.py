@@ -87,7 +87,8 @@ def _entities(described: str) -> list[tuple[str, str | None, dict[str, Any] | No
     except RecursionError:
         raise MarkError(f"a mark is {limits.TOO_DEEP}") from None
     except jsonfile.FAULTS:
-        raise MarkError(f'the mark {described} is not JSON, such as {{"entity": "city"}}') from None
+        shown = described if described.isprintable() else repr(described)  # a no-break space would not show
+        raise MarkError(f'the mark {shown} is not JSON, such as {{"entity": "city"}}') from None
     found = []
     for entity in content if isinstance(content, list) else [content]:
         if not isinstance(entity, dict) or not isinstance(slot := entity.pop("entity", None), str):
