@@ -26,6 +26,7 @@ def converted(model: str, layout: str, convert: Callable[[Path, Path], None]) ->
     try:
         if folder.is_dir() and not _is_sound(folder):
             shutil.rmtree(folder)
+            _crc.cache_clear()  # A coarse clock may give the new files the times of the old.
         make_whole(folder, partial(_make, convert, checkpoint))
     except OSError as error:
         if not _is_sound(folder):  # otherwise another run got there first
