@@ -2,13 +2,13 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 from msgspec.structs import asdict
 from typer.main import get_command
 
 import reparley
+from manual import FENCE, PAGES, ROOT, blocks, page
 from reparley.cli.commands import app
 from reparley.formats.registry import FORMATS
 from reparley.pipeline.recipe import BUILT_IN, load_recipe
@@ -18,14 +18,7 @@ from reparley.studies.study_file import StudyFile
 from reparley.tasks import REGISTRY as TASKS
 from reparley.tasks import find_task
 from reparley.training.settings import Settings
-
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
-FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-
-
-def page(name):
-    return (ROOT / "docs" / f"{name}.md").read_text("utf-8")
+from scripts.write_catalogue import catalogue
 
 
 def prose(path):
@@ -57,10 +50,6 @@ def defaults(text):
         name: json.loads(value) if re.fullmatch(r"-?\d[\d.e-]*|true|false", value) else value
         for name, value in found.items()
     }
-
-
-def blocks(text, language):
-    return [code for kind, code in FENCE.findall(text) if kind == language]
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
@@ -152,5 +141,11 @@ def test_the_default_recipe_is_shown_as_it_is(tmp_path):
     assert load_recipe(file)._replace(file=None) == load_recipe("default")
 
 
-def test_the_changelog_has_this_version():
+def test_the_catalogue_is_what_the_methods_write():
+    """If it is not: .venv/bin/python scripts/write_catalogue.py"""
+    assert page("catalogue") == catalogue(page("catalogue"))
+
+
+def test_the_changelog_and_the_citation_have_this_version():
+    assert f"\nversion: {reparley.__version__}\n" in (ROOT / "CITATION.cff").read_text("utf-8")
     assert f"## {reparley.__version__}\n" in prose(ROOT / "CHANGELOG.md")

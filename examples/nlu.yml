@@ -1,0 +1,71 @@
+# A ferry company's assistant, with 15 examples of each intent. The examples and their labels are model-written.
+version: "3.1"
+nlu:
+- intent: book_ferry
+  examples: |
+    - I need a ferry to [Bergen](city)
+    - can you book me a crossing to [Dover](city) for [tomorrow](date)
+    - get me on the boat to [Tallinn](city) on [Friday](date)
+    - I'd like to sail to [Kiel](city)
+    - book a ticket to [Calais](city), please
+    - we want to cross to [Dublin](city) on [Monday](date)
+    - reserve a cabin on the ship to [Helsinki](city)
+    - I want to buy a ferry ticket
+    - is there room for a car on the boat to [Rostock](city)
+    - put me on a sailing to [Belfast](city) [today](date)
+    - I have to be in [Oslo](city) by [Sunday](date), so book me a ferry
+    - can I get a return to [Cork](city)
+    - a single to [Naples](city) for [Saturday](date)
+    - help me book a crossing
+    - I need a place on the night boat to [Genoa](city)
+- intent: ask_times
+  examples: |
+    - when is the next ferry to [Palermo](city)
+    - what time does the boat leave on [Tuesday](date)
+    - show me the timetable for [Aberdeen](city)
+    - how often do you sail to [Stockholm](city)
+    - when does the last ship go [today](date)
+    - can you tell me the departures for [Wednesday](date)
+    - is there an early sailing to [Split](city)
+    - I want to know when we arrive in [Riga](city)
+    - how long is the crossing to [Bilbao](city)
+    - what sailings are there [tomorrow](date)
+    - does the boat to [Turku](city) run on [Sunday](date)
+    - I need the schedule
+    - when do you leave for [Cherbourg](city) on [Thursday](date)
+    - tell me when boarding starts
+    - what are the times for [Gdansk](city)
+- intent: cancel_booking
+  examples: |
+    - cancel my ferry ticket
+    - I want to cancel the trip to [Malaga](city)
+    - please call off my crossing on [Friday](date)
+    - I can't travel [tomorrow](date) after all
+    - can you delete my reservation
+    - we are not going to [Hull](city) any more
+    - I need to cancel my cabin for [Monday](date)
+    - give me a refund for the boat to [Ancona](city)
+    - drop my booking for [Saturday](date)
+    - I'd like to give back my ticket
+    - take me off the sailing to [Rotterdam](city)
+    - how do I cancel a crossing
+    - my plans changed, so scrap the trip to [Toulon](city)
+    - undo the booking I made for [Thursday](date)
+    - I won't need the ticket to [Plymouth](city)
+- intent: ask_price
+  examples: |
+    - how much is a ticket to [Venice](city)
+    - what does it cost to take a car to [Santander](city)
+    - can you tell me the fare for [Tuesday](date)
+    - is it cheaper to sail on [Wednesday](date)
+    - I want to know the price of a cabin
+    - what do you charge for a bicycle
+    - how expensive is the boat to [Valencia](city)
+    - show me the fares to [Marseille](city)
+    - do children pay on the ferry to [Visby](city)
+    - I need a quote for a trip to [Patras](city) on [Sunday](date)
+    - what would a return to [Caen](city) come to
+    - are there any discounts [today](date)
+    - tell me the cheapest way to [Bari](city)
+    - what is the price for a dog
+    - how much would I pay [tomorrow](date)
