@@ -71,7 +71,8 @@ def main() -> None:
 
     with TemporaryDirectory() as scratch:
         sandbox = Sandbox(Path(scratch))
-        url = f"git+{ROOT.as_uri()}" if options.git else build_wheel(sandbox).as_uri()
+        repository = ROOT.as_uri().replace("file://", "git+file://localhost")  # pip 23 wants a host after `name @`
+        url = repository if options.git else build_wheel(sandbox).as_uri()
         sandbox.run("pip", "install", *pins, f"reparley @ {url}")
         if (size := sandbox.megabytes()) >= MOST_MEGABYTES:
             sys.exit(f"The base install takes {size:.0f} MB, and must stay under {MOST_MEGABYTES}")

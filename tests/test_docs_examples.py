@@ -42,7 +42,7 @@ def assert_is_understood(words):
             COMMANDS[command].make_context(command, arguments)
         case ["make", target, *_]:
             assert f"\n{target}:" in (ROOT / "Makefile").read_text()
-        case ["pip", "install", *_, wanted]:
+        case ["pip", "install", *_, wanted] if wanted.startswith((".", "reparley", "examples")):  # never by name
             path, _, extras = wanted.rstrip("]").partition("[")
             project = tomllib.loads((ROOT / path / "pyproject.toml").read_text())["project"]
             assert set(filter(None, extras.split(","))) <= set(project.get("optional-dependencies", ()))
