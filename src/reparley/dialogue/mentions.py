@@ -21,10 +21,12 @@ class Scan:
     def __init__(self, text: str) -> None:
         self.text, self.pieces = text, bare_pieces(text)
         self.vocabulary, self.folded = set(self.pieces), "".join(self.pieces)
-        if not _DIGIT.search(text):
+        has_digits = _DIGIT.search(text) is not None
+        self.has_numerals = has_digits or not _NUMERALS.isdisjoint(self.vocabulary)
+        if not has_digits:
             self.dates = []
-            if _NUMERALS.isdisjoint(self.vocabulary):
-                self.times, self.numbers = [], []
+        if not self.has_numerals:
+            self.times, self.numbers = [], []
 
     @lazy
     def words(self) -> list[Word]:
@@ -41,9 +43,10 @@ class Scan:
     @lazy
     def numbers(self) -> list[Number]:
         """The numbers that are no part of a time or a date."""
-        ranges = [time[:2] for time in self.times] + [day[:2] for day in self.dates]
-        taken = {at for start, end in ranges for at in range(start, end)}
-        return [number for number in find_numbers(self.text) if number.start not in taken]
+        if not (numbers := list(find_numbers(self.text))) or not (self.times or self.dates):
+            return numbers
+        taken = {at for found in (*self.times, *self.dates) for at in range(found.start, found.end)}
+        return [number for number in numbers if number.start not in taken]
 
     def find(self, value: str) -> list[tuple[int, int]]:
         """The offsets of each mention of `value`: "4" is in "four seats", and "8:40" is not in "18:40"."""

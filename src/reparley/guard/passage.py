@@ -1,6 +1,7 @@
 """The unit that is said anew and judged: a turn or one of its sentences, with the values that it speaks."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from reparley.dialogue.anchors import Anchor
 from reparley.dialogue.edit import Rewrite
 from reparley.dialogue.model import Turn
 from reparley.dialogue.source import Source
+from reparley.dialogue.stretches import Stretches
 
 _BREAK = re.compile(r"(?<=[.!?])(?<!\b[A-Za-z]\.)(?<!\b(?:Dr|Mr|Ms|St|vs)\.)(?<!\bMrs\.)\s+|\s*\n\s*")
 
@@ -34,11 +36,11 @@ class Passage(NamedTuple):
 
     def sentences(self) -> Iterator["Passage"]:
         """Its sentences, without the space between them. None ends inside a value."""
-        gaps = [gap.span() for gap in _BREAK.finditer(self.text)]
-        gaps = [gap for gap in gaps if not any(a.start < gap[1] and gap[0] < a.end for a in self.anchors)]
+        values = Stretches(anchor[:2] for anchor in self.anchors)
+        gaps = [gap.span() for gap in _BREAK.finditer(self.text) if not values.touch(*gap.span())]
         start = 0
         for end, following in (*gaps, (len(self.text), 0)):
-            inside = (a for a in self.anchors if start <= a.start < end)
+            inside = self.anchors[bisect_left(self.anchors, (start,)) : bisect_left(self.anchors, (end,))]
             moved = tuple(a._replace(start=a.start - start, end=a.end - start) for a in inside)
             if start < end:
                 yield self._replace(start=self.start + start, text=self.text[start:end], anchors=moved)

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from reparley.dialogue.anchors import Anchors
+from reparley.dialogue.anchors import Anchor, Anchors
 from reparley.dialogue.edit import Rewrite, spell
 from reparley.dialogue.lexicon import MEANINGFUL, word_set
 from reparley.dialogue.mentions import scan
@@ -46,8 +46,14 @@ def _marks(text: str) -> tuple[_Marks, bool]:
 
 def reject_rewrite(text: str, rewrite: Rewrite, anchors: Anchors, value_words: frozenset[str]) -> str | None:
     """Why a rewrite of `text` does not speak the same values and negations, or None."""
-    carried = [piece for piece in rewrite if not isinstance(piece, str)]
-    for anchor in anchors.spoken:
+    return _reject(text, tuple(rewrite), anchors.spoken, value_words)
+
+
+@lru_cache(maxsize=1 << 8)
+def _reject(text: str, rewrite: Rewrite, spoken: tuple[Anchor, ...], value_words: frozenset[str]) -> str | None:
+    """Remembered, since a method asks before it proposes, and the pipeline asks again."""
+    carried = [piece for piece in rewrite if not isinstance(piece, str)] if spoken else []
+    for anchor in spoken:
         if (times := sum(start <= anchor.start and anchor.end <= end for start, end in carried)) != 1:
             return "value repeated" if times else "value lost"
     old, new = scan(text), scan(" | ".join([piece for piece in rewrite if isinstance(piece, str)]))
@@ -59,4 +65,4 @@ def reject_rewrite(text: str, rewrite: Rewrite, anchors: Anchors, value_words: f
     for noun, had, has in zip(_NOUNS, before, after, strict=True) if before != after else ():
         if had != has:
             return f"{noun} lost" if had else f"new {noun}"
-    return "role lost" if anchors.spoken and named and not names else None
+    return "role lost" if spoken and named and not names else None

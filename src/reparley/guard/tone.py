@@ -46,10 +46,11 @@ _SHARES = re.compile(
 
 def reject_tone(source: Source, at: int, before: str, after: str) -> str | None:
     """Why words of a turn no longer show the feeling on which a rating or a citation rests, or None."""
-    cites = source.dialogue.turns[at].citations
+    if not ((cites := source.dialogue.turns[at].citations) or source.rated):
+        return None
     if cites and _SHARES.findall(before.lower()) != _SHARES.findall(after.lower()):
         return "number changed"
-    return "tone changed" if (cites or source.rated) and _tones(before) != _tones(after) else None
+    return "tone changed" if _tones(before) != _tones(after) else None
 
 
 @lru_cache(maxsize=1 << 10)

@@ -94,9 +94,10 @@ def _left_behind(turns: list[tuple[Turn, Turn]], changes: list[Change], inventor
     gone = {old for domain, slot, old, new in changes if old != new and inventory.kind(domain, slot) not in NUMERIC}
     current, scans = {new for _, _, _, new in changes}, [scan(after.text) for _, after in turns]
     everything = "|".join([said.folded for said in scans])
-    suspects = [old for old in gone if fold(old) in everything or (old[:1].isdigit() and is_figure(old))]
+    phrases = [old for old in gone if fold(old) in everything]
+    figures = [old for old in gone if old[:1].isdigit() and is_figure(old)]
     for (before, after), said in zip(turns, scans, strict=True):
-        for old in suspects:
+        for old in phrases + figures if said.has_numerals else phrases:
             if find_mentions(before.text, old) and (found := said.find(old)):
                 ranges = [(span.start, span.end) for span in after.spans]
                 ranges += [mention for value in current for mention in said.find(value)]

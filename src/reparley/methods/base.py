@@ -13,6 +13,7 @@ from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.edit import Edit
 from reparley.dialogue.evidence import Wording
 from reparley.dialogue.inventory import Inventory
+from reparley.dialogue.lazy import lazy
 from reparley.dialogue.model import Row, Speaker
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.source import Source
@@ -26,6 +27,20 @@ Draw = Callable[[Random], Revision]
 
 Prepare = Callable[[Sequence[Source]], Sequence[Draw]]
 """Does the work that all copies share, for a batch of sources at once."""
+
+
+class Deferred:
+    """A `Draw` that is prepared at its first call. Where every copy is restructured, that never comes."""
+
+    def __init__(self, prepare: Callable[[Source], Draw], source: Source) -> None:
+        self._prepare, self._source = prepare, source
+
+    def __call__(self, rng: Random) -> Revision:
+        return self._draw(rng)
+
+    @lazy
+    def _draw(self) -> Draw:
+        return self._prepare(self._source)
 
 
 @dataclass(frozen=True)
@@ -169,4 +184,6 @@ class WordMethod(TurnMethod, frozen=True, kw_only=True):
 
     def draw(self, source: Source, edit: Callable[[Wording, Random], list[Edit]], rng: Random) -> Revision:
         wordings = source.wordings
+        if self.turns == 1 and not self.last:  # as `pick` would, without a call for each turn
+            return Revision({at: edits for at, wording in wordings.items() if (edits := edit(wording, rng))})
         return Revision(self.pick(source, wordings, lambda at: edit(wordings[at], rng), rng))

@@ -1,6 +1,7 @@
 """Models read and write ordinary prose, while some corpora are tokenised, in lower case or without stops."""
 
 import re
+from functools import lru_cache
 
 from reparley.dialogue.edit import Rewrite
 from reparley.guard.passage import Passage
@@ -18,8 +19,8 @@ def as_prose(text: str) -> str:
 
 def as_written(passage: Passage, rewrite: Rewrite) -> Rewrite:
     """A rewrite in its passage's habits. Where spans count tokens, a stop that clung to a value would join it."""
-    said = " ".join(turn.text for turn in passage.source.dialogue.turns[max(passage.at - 4, 0) : passage.at + 5])
-    tokenised, bare = len(_APART.findall(said)) > len(_JOINED.findall(said)), not _STOP.search(said)
+    nearby = passage.source.dialogue.turns[max(passage.at - 4, 0) : passage.at + 5]
+    tokenised, bare = _habits(*[turn.text for turn in nearby])
     pieces = list(rewrite)
     if pieces and isinstance(pieces[-1], str) and not passage.text.endswith((":", ";", ",")):
         still_asks = passage.text.endswith("?") and passage.spell(pieces).split()[:1] == passage.text.split()[:1]
@@ -34,3 +35,10 @@ def as_written(passage: Passage, rewrite: Rewrite) -> Rewrite:
             piece = _STOP.sub("", piece) if bare else piece
             pieces[at] = piece.lower() if passage.text.islower() else piece
     return tuple(filter(None, pieces))
+
+
+@lru_cache(maxsize=1 << 6)
+def _habits(*texts: str) -> tuple[bool, bool]:
+    """Whether they are tokenised, and whether they have no stops."""
+    said = " ".join(texts)
+    return len(_APART.findall(said)) > len(_JOINED.findall(said)), not _STOP.search(said)

@@ -163,16 +163,18 @@ class _Draft:
         if anchors is None or not method.rewrites(turn.speaker):
             return turn, "protected turn"
         earlier, text = self._made.get(at, []), self.source.dialogue.turns[at].text
-        pieces = [piece if isinstance(piece, str) else move(*piece, earlier) for piece in rewrite]
-        if not all(any(_holds(piece, edit) for piece in rewrite) for edit in earlier if _is_value(edit, text)):
+        pieces = [one if isinstance(one, str) else move(*one, earlier) for one in rewrite] if earlier else rewrite
+        if earlier and not all(
+            any(_holds(piece, edit) for piece in rewrite) for edit in earlier if _is_value(edit, text)
+        ):
             return turn, None  # a replaced mention that the rewrite spells out itself would bring the old one back
         rewritten = rewrite_turn(turn, pieces)
         if earlier and miscases_a_day(turn.text, rewritten.text):
             return turn, None  # the method placed the source's "March 2nd", which fits anywhere
         values = [text[anchor.start : anchor.end] for anchor in anchors.spoken]
-        articles = articles_before(rewritten.text, [*values, *(edit.text for edit in earlier)])
-        refused = reject_rewrite(text, rewrite, anchors, self.inventory.value_words)
-        return edit_turn(rewritten, articles), refused
+        if articles := articles_before(rewritten.text, values + [edit.text for edit in earlier]):
+            rewritten = edit_turn(rewritten, articles)
+        return rewritten, reject_rewrite(text, rewrite, anchors, self.inventory.value_words)
 
     def deliver(self, method: Method, revision: Revision) -> str | None:
         self.dialogue = revision.dialogue or revise(self.dialogue, revision)[0]

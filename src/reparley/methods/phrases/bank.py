@@ -31,7 +31,7 @@ class Bank:
         lines = self.sections[section]
         for _ in range(_TRIES):
             line = rng.choice(lines)
-            while choice := _CHOICE.search(line):
+            while "(" in line and (choice := _CHOICE.search(line)):
                 line = line[: choice.start()] + rng.choice(choice[1].split("|")) + line[choice.end() :]
             if fits is None or fits(line):
                 return line

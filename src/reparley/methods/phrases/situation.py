@@ -11,6 +11,7 @@ from reparley.dialogue.states import Key, is_exact, state_changes
 
 _FAILURES = word_set("notify_failure nooffer nobook")
 _APOLOGIES = word_set("sorry unfortunately apologize apologies unable afraid")
+_PROPOSING = ("offer", "confirm")
 _NOBODY = Turn("system", "")
 _SECTIONS = {
     "select": "acknowledge",
@@ -48,8 +49,7 @@ class Situation(NamedTuple):
     @property
     def informed(self) -> dict[Key, tuple[str, ...]]:
         """The values that its words must give."""
-        acts = [act for act in self.turn.acts if act.values and act.slot not in PSEUDO_SLOTS]
-        told = {(act.domain, act.slot): act.values for act in acts}
+        told = {(a.domain, a.slot): a.values for a in self.turn.acts if a.values and a.slot not in PSEUDO_SLOTS}
         return told if self.exact else self.gained | told
 
     @property
@@ -110,9 +110,10 @@ def situations(dialogue: Dialogue) -> Iterator[tuple[int, Situation]]:
     for at, (turn, changes) in enumerate(zip(dialogue.turns, state_changes(dialogue.turns), strict=True)):
         if turn.speaker == "system":
             system = turn
-            offered |= {(act.domain, act.slot) for act in turn.acts if act.name in ("offer", "confirm")}
+            if _performs(turn, _PROPOSING):
+                offered |= {(act.domain, act.slot) for act in turn.acts if act.name in _PROPOSING}
         elif turn.speaker == "user":
-            gained = {key: forms for key, forms in changes.items() if forms}
+            gained = changes and {key: forms for key, forms in changes.items() if forms}
             yield at, Situation(turn, system, gained, not held.isdisjoint(gained), offered, topic)
             domains = {act.domain for act in turn.acts if act.slot or act.name == "inform"}
             system, topic = _NOBODY, frozenset(domains.union(domain for domain, _ in gained)) or topic

@@ -49,7 +49,7 @@ class Speaker:
 
     def _afresh(self) -> list[Splice]:
         utterance, situation, rng = self._utterance, self._situation, self._rng
-        sections = situation.answers() or []
+        sections = [*(utterance.answers or ())]
         if sections[-1:] == ["goodbye"] and "nothing else" not in sections:
             sections[-1:] = rng.choice((["done"], ["done"], ["done", "goodbye"], ["goodbye"]))
         sentences = [self._say(section) for section in sections]
@@ -96,7 +96,7 @@ class Speaker:
         count = next((at for at, c in enumerate(clauses) if not c.formula or c.formula in _NO_ANSWERS), 0)
         while count and clauses[count - 1].text in _LEADING_ON:
             count -= 1
-        sections = situation.answers() if situation.exact else None
+        sections = self._utterance.answers if situation.exact else None
         if not sections:
             return 0, []
         if not count:  # "Book it" takes the offer without a word, so a word can be added

@@ -5,6 +5,7 @@ import re
 from reparley.dialogue.anchors import Anchors
 from reparley.dialogue.lazy import lazy
 from reparley.dialogue.lexicon import NEGATIONS, PLAIN, word_set
+from reparley.dialogue.model import DONTCARE
 from reparley.dialogue.source import Source
 from reparley.dialogue.words import parts
 from reparley.methods.phrases.clauses import Clause, split_clauses
@@ -60,7 +61,7 @@ class Utterance:
     def details(self) -> list[Detail] | None:
         """Its values, if each that it informs is spoken exactly once and it speaks no other."""
         situation = self.situation
-        informed = sorted(set(situation.informed).difference(situation.indifferent))
+        informed = sorted([key for key, values in situation.informed.items() if DONTCARE not in values])
         if self.anchors.unspoken or sorted(anchor[2:] for anchor in self.anchors.spoken) != informed:
             return None
         details = [detail for clause in self.clauses for detail in self.details_in(clause)]
@@ -75,12 +76,20 @@ class Utterance:
         return self._details[stretch]
 
     @lazy
+    def answers(self) -> list[str] | None:
+        return self.situation.answers()
+
+    @lazy
     def by_acts(self) -> bool:
         """Whether its acts say all that its words do, so that it can be written afresh from them."""
-        situation, details = self.situation, self.details
-        if not situation.exact or details is None or situation.answers() is None or situation.turn.intent:
+        situation = self.situation
+        if not situation.exact or situation.turn.intent or situation.does("inform_intent", "request"):
             return False
-        if situation.does("inform_intent", "request") or not (self.clauses and situation.system.text):
+        if (
+            not (self.clauses and situation.system.text)
+            or self.answers is None
+            or (details := self.details) is None
+        ):
             return False
         if situation.picks and (situation.does("inform") or len(details) != 1):
             return False

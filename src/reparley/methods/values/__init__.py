@@ -14,7 +14,7 @@ from msgspec import Meta
 from reparley.dialogue.source import Source
 from reparley.dialogue.tools import is_transcript
 from reparley.errors import ReparleyError, unknown
-from reparley.methods.base import Context, Draw, Method, Prepare, Stage
+from reparley.methods.base import Context, Deferred, Draw, Method, Prepare, Stage
 from reparley.methods.values.database.gazetteer import gazetteer
 from reparley.methods.values.given import Given
 from reparley.methods.values.lone import Lone, is_lone
@@ -62,4 +62,4 @@ class Values(Method, frozen=True, kw_only=True):
                 return TranscriptPlan(source.dialogue, lore(), self.keep).draw
             return Plan(Survey(source, inventory, names), tables, given, self.keep, generated).draw
 
-        return lambda sources: list(map(plan, sources))
+        return lambda sources: [Deferred(plan, source) for source in sources]

@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping
 from random import Random
 
 from reparley.dialogue.kinds import PROPER, Kind
-from reparley.dialogue.labels import text_cells
 from reparley.dialogue.model import Row
 from reparley.dialogue.revision import Revision
 from reparley.methods.values.database.claims import read_claims
@@ -116,8 +115,8 @@ class Plan:
     def _result(self, domain: str, row: Row, choice: Choice, replacements: dict[str, Replacements]) -> Row:
         """A result with its new entity, and with the request's new dates, times and other values."""
         new = self.results[domain].rewrite(row, replacements[domain]) if domain in replacements else {}
-        for column, cell in text_cells(row):
-            if column not in new:
+        for column, cell in row.items():
+            if column not in new and isinstance(cell, str):
                 kind = self.survey.inventory.kind(domain, column)
                 value, on_calendar = self.survey.find(kind, cell), kind in (Kind.TIME, Kind.DATE)
                 if value and (on_calendar or kind in PROPER or (domain, column) in value.slots):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from reparley.dialogue.identity import Identity, identify
@@ -97,7 +98,7 @@ class Choice:
 
     def is_spoken(self, phrase: str) -> bool:
         """Whether the source has these words already, for whatever reason."""
-        return f" {' '.join(parts(phrase))}{' ' * (len(phrase) < 4)}" in self._text  # "north" is in "northern"
+        return _as_spoken(phrase) in self._text
 
     def bind(self, value: Value, new: str) -> bool:
         """Decide on a value, if that is allowed."""
@@ -120,3 +121,8 @@ class Choice:
         """Decide that the undecided among `values` stay."""
         for value in values:
             self.new.setdefault(value, value.name)
+
+
+@lru_cache(maxsize=1 << 14)
+def _as_spoken(phrase: str) -> str:
+    return f" {' '.join(parts(phrase))}{' ' * (len(phrase) < 4)}"  # "north" is in "northern"

@@ -16,7 +16,7 @@ from reparley.dialogue.revision import Revision
 from reparley.dialogue.scene import Replay
 from reparley.dialogue.source import Source
 from reparley.dialogue.states import is_exact, spoken_states
-from reparley.methods.base import Context, Draw, Method, Prepare, Share, Stage
+from reparley.methods.base import Context, Deferred, Draw, Method, Prepare, Share, Stage
 from reparley.methods.phrases.roles import Roles
 from reparley.methods.phrases.utterance import Utterance, utterances
 from reparley.methods.volunteer.offers import ask_about, take_by_name
@@ -67,4 +67,4 @@ class Volunteer(Method, frozen=True, kw_only=True):
             spoken = {at: it for at, it in utterances(source, roles).items() if it.clauses}
             return partial(draw, source, spoken, find_wishes(source.dialogue.turns, spoken, inventory))
 
-        return lambda sources: list(map(prepare, sources))
+        return lambda sources: [Deferred(prepare, source) for source in sources]
