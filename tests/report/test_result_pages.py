@@ -3,6 +3,7 @@ from base64 import b64decode
 from xml.etree import ElementTree
 
 import pytest
+from msgspec.structs import replace
 
 from made_up_results import arm, made_up_lift, made_up_study
 from reparley.report.outcomes import result_lines
@@ -99,3 +100,14 @@ def test_columns_line_up_whatever_is_in_them():
 def test_figures_in_words():
     assert [duration(seconds) for seconds in (0.2, 60, 200, 7530)] == ["1 s", "1 min", "3 min 20 s", "2 h 5 min"]
     assert [PERCENT.gain(gain) for gain in (-0.0001, -0.02)] == ["+0.0", "-2.0"]
+
+
+def test_a_verdict_on_slots_tells_of_intents_too_and_of_an_interval_without_width():
+    lift = made_up_lift()
+    assert "Said of 10." in list(result_lines(lift))
+    plain, other = (replace(arm(0.9), scores={"intent_accuracy": share}) for share in (0.7, 0.8))
+    point = replace(lift.curve[0], baseline=plain, augmented=other, interval=(0.0, 0.0))
+    empty = {"slot_f1": 0.0}
+    said = "\n".join(result_lines(replace(lift, metric="slot_f1", curve=(point,), empty_scores=empty)))
+    assert "Intent accuracy, which the verdict does not cover, is 70.0 without it and 80.0 with it." in said
+    assert "the interval has no width" in said

@@ -87,7 +87,7 @@ class Reader:
     @overload
     def __call__(self, path: None) -> None: ...
     def __call__(self, path: Path | None) -> "reparley.Corpus | None":
-        return path and reparley.read(path, self.format, encoding=self.encoding)
+        return None if path is None else reparley.read(path, self.format, encoding=self.encoding)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from itertools import groupby
 from textwrap import wrap
 
 from reparley.metrics.tally import sense
-from reparley.report.results import Lift, Scores, Study, Tuning, Verdict
+from reparley.report.results import Lift, Point, Scores, Study, Tuning, Verdict
 from reparley.report.tables import lift_table, overall, score_table, study_tables
 from reparley.report.text import counted
 from reparley.report.wording import PERCENT, RAW, duration, measure, methods_of, unit_of
@@ -13,6 +13,7 @@ from reparley.tasks import find_task
 from reparley.training.card import PRETRAIN, Card
 
 _WIDTH = 110
+_INTENTS = "intent_accuracy"
 _IN_WORDS: dict[Verdict | None, str] = {
     "gain": "a gain",
     "no gain shown": "no gain is shown",
@@ -100,9 +101,19 @@ def _lift_lines(lift: Lift) -> Iterator[str]:
 
 def lift_verdicts(lift: Lift) -> list[str]:
     """Each point's verdict in words, with its size if there are several."""
-    if len(lift.curve) == 1:
-        return [lift.summary]
-    return [f"{counted(point.dialogues, 'dialogue')}. {point.summary}" for point in lift.curve]
+    verdicts = []
+    for point in lift.curve:
+        size = [f"{counted(point.dialogues, 'dialogue')}."] if len(lift.curve) > 1 else []
+        verdicts.append(" ".join([*size, point.summary, *_asides(lift.metric, point)]))
+    return verdicts
+
+
+def _asides(metric: str, point: Point) -> Iterator[str]:
+    if point.interval == (0, 0):
+        yield "The arms were level on every test dialogue, so the interval has no width, and says little."
+    if metric != _INTENTS and point.baseline.scores.get(_INTENTS) is not None:
+        without, with_it = (PERCENT.score(arm.scores[_INTENTS]) for arm in (point.baseline, point.augmented))
+        yield f"Intent accuracy, which the verdict does not cover, is {without} without it and {with_it} with it."
 
 
 def _tuning_lines(tuning: Tuning) -> Iterator[str]:
