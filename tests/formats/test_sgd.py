@@ -61,6 +61,22 @@ def test_a_folder_keeps_its_file_names(sgd, save, load, tmp_path):
     assert all(load(f"out/{name}") == load(f"in/{name}") for name in names)
 
 
+def test_copies_that_share_some_labels_keep_their_own(sgd, save, tmp_path):
+    corpus = read(save("in/dialogues_001.json", sgd))
+    (source,) = corpus
+    ask, *rest = source.turns
+    changed = [
+        replace(ask, text=f"{ask.text} Thanks."),
+        edit_turn(ask, [Edit(0, 0, "Well. ")]),
+        replace(ask, states=(replace(ask.states[0], requested=("other",)),)),
+        replace(ask, acts=ask.acts[:1]),
+        ask,
+    ]
+    dialogues = [source, *(replace(source, id=f"c{n}", turns=(turn, *rest)) for n, turn in enumerate(changed))]
+    write(holding(corpus, *dialogues), tmp_path / "out")
+    assert list(read(tmp_path / "out")) == dialogues
+
+
 def test_nameless_dialogues_fill_numbered_files(sgd, save, load, tmp_path):
     write(read(save("in/mine.json", sgd * 130)), tmp_path / "out")
     assert [len(load(f"out/dialogues_00{n}.json")) for n in (1, 2)] == [128, 2]

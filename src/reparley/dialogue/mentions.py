@@ -5,7 +5,7 @@ from datetime import date
 from functools import lru_cache
 from itertools import accumulate
 
-from reparley.dialogue.lazy import lazy
+from reparley.dialogue.remembering import by_text, lazy
 from reparley.dialogue.spoken.dates import Date, find_dates, read_date
 from reparley.dialogue.spoken.numbers import NUMBER_WORDS, Number, find_numbers, read_number
 from reparley.dialogue.spoken.times import Time, find_times, read_time
@@ -45,7 +45,8 @@ class Scan:
         """The numbers that are no part of a time or a date."""
         if not (numbers := list(find_numbers(self.text))) or not (self.times or self.dates):
             return numbers
-        taken = {at for found in (*self.times, *self.dates) for at in range(found.start, found.end)}
+        ranges = [time[:2] for time in self.times] + [day[:2] for day in self.dates]
+        taken = {at for start, end in ranges for at in range(start, end)}
         return [number for number in numbers if number.start not in taken]
 
     def find(self, value: str) -> list[tuple[int, int]]:
@@ -89,7 +90,7 @@ def is_figure(value: str) -> bool:
     return bool(readings or day) or amount is not None
 
 
-@lru_cache(maxsize=1 << 12)
+@by_text(1 << 12)
 def scan(text: str) -> Scan:
     """The scan of a text, shared by all who ask for it soon after one another."""
     return Scan(text)

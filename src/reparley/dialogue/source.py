@@ -10,8 +10,8 @@ from reparley.dialogue.faults import Fault, find_faults
 from reparley.dialogue.grounding import grounds
 from reparley.dialogue.labels import Label, labels
 from reparley.dialogue.language import is_english
-from reparley.dialogue.lazy import lazy
 from reparley.dialogue.model import Dialogue, Speaker, Turn
+from reparley.dialogue.remembering import lazy
 from reparley.dialogue.states import canonical_states
 from reparley.dialogue.subjects import Directory
 from reparley.dialogue.words import parts

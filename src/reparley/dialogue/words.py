@@ -6,11 +6,15 @@ from functools import lru_cache, partial
 from itertools import accumulate
 from typing import Generic, NamedTuple, TypeVar
 
+from reparley.dialogue.remembering import by_text
+
 T = TypeVar("T")
 
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese: each character is a piece
 _PIECE = re.compile(rf"[{UNSPACED}&]|(?:[^\W_{UNSPACED}]+|[\u0300-\u036f]|(?<=\d)[.,:](?=\d))+")
 _ASCII_PIECE = re.compile(r"[a-z0-9]++(?:(?<=[0-9])[.,:][0-9][a-z0-9]*+)*+")  # the same, several times quicker
+_BEGINNING = 64
+"""The characters of a phrase whose every prefix is kept."""
 
 
 class Word(NamedTuple):
@@ -44,13 +48,13 @@ def lowered(text: str) -> str:
     return text.replace("İ", "i").lower()
 
 
-@lru_cache(maxsize=1 << 16)
+@by_text(1 << 16)
 def parts(value: str) -> tuple[str, ...]:
     """The bare pieces of a value, or of any other short text that comes again and again."""
     return tuple(bare_pieces(value))
 
 
-@lru_cache(maxsize=1 << 16)
+@by_text(1 << 16)
 def fold(value: str) -> str:
     """What two spellings of one value share: "Kettle 's Yard" and "kettles yard" fold alike."""
     return "".join(parts(value))
@@ -67,12 +71,14 @@ class Phrases(Generic[T]):
     def __init__(self) -> None:
         self._meanings: dict[str, T] = {}
         self._prefixes: set[str] = set()
+        self._longest = 0
 
     def add(self, phrase: str, meaning: T) -> None:
         """Add a phrase, unless it already has a meaning."""
         if (key := fold(phrase)) and key not in self._meanings:
             self._meanings[key] = meaning
-            self._prefixes.update(_beginnings(key))
+            self._prefixes.update(_beginnings(key[:_BEGINNING]), parts(phrase)[:1])
+            self._longest = max(self._longest, len(key))
 
     def get(self, phrase: str) -> T | None:
         """What a whole phrase stands for, if anything."""
@@ -85,7 +91,7 @@ class Phrases(Generic[T]):
             if word[2] not in prefixes:
                 continue
             start, end, key = word
-            while key in prefixes:
+            while key[:_BEGINNING] in prefixes and len(key) <= self._longest:
                 if key in meanings:
                     found.append((start, end, meanings[key]))
                 if (at := at + 1) == len(words):

@@ -2,11 +2,11 @@
 
 import re
 from enum import Enum, auto
-from functools import lru_cache
 
 from reparley.dialogue.anchors import Anchor, Anchors
 from reparley.dialogue.edit import Rewrite
 from reparley.dialogue.mentions import scan
+from reparley.dialogue.remembering import by_text
 from reparley.guard.cues import Cues, read_cues
 from reparley.guard.passage import Passage
 from reparley.guard.rewrite import reject_rewrite
@@ -75,7 +75,7 @@ def reject_words(
     )
 
 
-@lru_cache(maxsize=1 << 8)
+@by_text(1 << 8)
 def _original(text: str, anchors: tuple[Anchor, ...]) -> Cues:
     return read_cues(text, [(0, len(text))], anchors)
 

@@ -4,13 +4,13 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import filterfalse
 
 from reparley.dialogue.edit import Edit
 from reparley.dialogue.evidence import Wording
 from reparley.dialogue.lexicon import MEANINGFUL, NEGATIONS, QUANTITIES
 from reparley.dialogue.model import Turn
+from reparley.dialogue.remembering import by_text
 
 _TOKEN = re.compile(r"\w++(?:['’]\w++)*+|\S")
 _ARTICLES = frozenset({"a", "an"})
@@ -48,7 +48,7 @@ def reject_wording(before: Turn, after: Turn, wording: Wording, value_words: fro
     return "evidence lost" if quotas and quotas - Counter(new) else None
 
 
-@lru_cache(maxsize=1 << 8)
+@by_text(1 << 8)
 def _expect(text: str, wording: Wording) -> tuple[set[str], set[str], list[str], Counter[str]]:
     """For all rewordings of a text: its words, those that are fixed, these in order, and the least of the rest."""
     old, free = _TOKEN.findall(text.lower()), [word.text.lower() for word in wording.free]

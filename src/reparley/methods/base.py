@@ -13,8 +13,8 @@ from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.edit import Edit
 from reparley.dialogue.evidence import Wording
 from reparley.dialogue.inventory import Inventory
-from reparley.dialogue.lazy import lazy
 from reparley.dialogue.model import Row, Speaker
+from reparley.dialogue.remembering import lazy
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.source import Source
 

@@ -1,8 +1,8 @@
 """What a listener hears of a text: the same for "At 7:30 PM." and "at seven thirty p m"."""
 
 import re
-from functools import lru_cache
 
+from reparley.dialogue.remembering import by_text
 from reparley.dialogue.spoken.dates import ordinal
 from reparley.dialogue.spoken.numbers import find_numbers, in_words
 from reparley.dialogue.spoken.times import find_times
@@ -54,7 +54,7 @@ def needed_marks(text: str) -> list[int]:
     return [match.end() - 1 for match in _NEEDED_MARK.finditer(text)]
 
 
-@lru_cache(maxsize=1 << 12)
+@by_text(1 << 12)
 def heard(text: str) -> tuple[str, ...]:
     """The words of a text in lower case, with one for each number, time and needed pause, however it is written."""
     text = _SPELT_DAY.sub(lambda day: _DAYS[day[0].lower().replace(" ", "-")], _DOLLARS.sub("", text))

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from reparley.dialogue.articles import with_articles
 from reparley.dialogue.edit import Edit, edit_text, touches_span
 from reparley.dialogue.kinds import Kind
+from reparley.dialogue.mentions import scan
 from reparley.dialogue.model import Citation, Dialogue, Subject, Turn
 from reparley.dialogue.revision import Revision, revise
 from reparley.dialogue.subjects import Certainty, Directory, Naming
@@ -74,7 +75,7 @@ class Namesakes:
                 mentions.setdefault(meant[0], []).append((at, naming))
             else:
                 kept.update(meant)
-        spoken = fold(" ".join(turn.text for turn in dialogue.turns))
+        spoken = "".join([scan(turn.text).folded for turn in dialogue.turns])
         renamings = [
             _Renaming(subject, where, names, [])
             for subject, where in mentions.items()

@@ -3,9 +3,9 @@
 import re
 
 from reparley.dialogue.anchors import Anchors
-from reparley.dialogue.lazy import lazy
 from reparley.dialogue.lexicon import NEGATIONS, PLAIN, word_set
 from reparley.dialogue.model import DONTCARE
+from reparley.dialogue.remembering import lazy
 from reparley.dialogue.source import Source
 from reparley.dialogue.words import parts
 from reparley.methods.phrases.clauses import Clause, split_clauses

@@ -10,10 +10,10 @@ from reparley.dialogue.identity import Identity, identify
 from reparley.dialogue.inventory import Inventory
 from reparley.dialogue.kinds import NUMERIC, PROPER, Kind, is_address, slot_words
 from reparley.dialogue.labels import Label
-from reparley.dialogue.lazy import lazy
 from reparley.dialogue.lexicon import word_set
 from reparley.dialogue.mentions import scan
 from reparley.dialogue.model import Span
+from reparley.dialogue.remembering import lazy
 from reparley.dialogue.source import Source
 from reparley.dialogue.spoken.dates import WEEKDAYS, is_relative
 from reparley.dialogue.spoken.numbers import Number

@@ -11,10 +11,10 @@ from random import Random
 
 from reparley.dialogue.edit import Edit
 from reparley.dialogue.kinds import Kind
-from reparley.dialogue.lazy import lazy
 from reparley.dialogue.lexicon import MEANINGFUL, PLAIN
 from reparley.dialogue.mentions import find_mentions, scan
 from reparley.dialogue.model import Row, Span, Turn
+from reparley.dialogue.remembering import lazy
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.source import Source
 from reparley.dialogue.spoken.numbers import read_number, say_number
