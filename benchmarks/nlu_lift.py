@@ -2,7 +2,7 @@
 
     python -m benchmarks.nlu_lift SNIPS/train SNIPS/dev SNIPS/test --peer-python peers/bin/python
 
-`speed.py` says how to make the peers' environment. All arms have the same shots, seeds and number of updates, and
+README.md says how to make the peers' environment. All arms have the same shots, seeds and number of updates, and
 the draws are those of `reparley lift`. Choices are made on the development set, with a further draw: nlpaug's best
 augmenter, at the first rate, and then each arm's best rate. Only the chosen settings are scored on the test set.
 """
@@ -29,7 +29,7 @@ from reparley.tasks import find_task
 from reparley.tasks.plan import plan
 from reparley.training.feed import copies_for
 
-from .nlu_peer import AUGMENTERS
+from .peers.nlu import AUGMENTERS
 
 TASK = find_task("nlu")
 PLAIN, OURS = "no augmentation", "reparley, default recipe"
@@ -41,7 +41,7 @@ def with_nlpaug(shots: Corpus, augmenter: str, seed: int, examples: int, python:
     each = examples // len(originals)
     repeats = max(1, each // (copies_for(len(originals), examples) + 1))
     job = {"augmenter": augmenter, "seed": seed, "copies": each - repeats, "texts": list(map(stretches, originals))}
-    command = [python, Path(__file__).with_name("nlu_peer.py")]
+    command = [python, Path(__file__).with_name("peers") / "nlu.py"]
     done = subprocess.run(command, input=json.dumps(job), stdout=subprocess.PIPE, text=True, check=True)
     copies = [
         rebuilt(source, said, Origin(source.id, ("nlpaug",), seed))

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from benchmarks.audit.restructured import audit_restructured
-from benchmarks.crosswoz import read_crosswoz
+from benchmarks.correctness.crosswoz import read_crosswoz
 from reparley import Corpus, augment, check, write
 from reparley.demo.corpus import demo_corpus
 

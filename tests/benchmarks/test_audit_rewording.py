@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.sample import sample
+from benchmarks.correctness.sample import sample
 from tests.benchmarks.dialogues import DATABASE, NEW_STAY, SCHEMA, stay, table
 
 TRIP = {"origin": "Ely", "destination": "York"}

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from benchmarks import naive
 from benchmarks.audit import audit
 from benchmarks.audit.__main__ import main
-from benchmarks.sample import sample
+from benchmarks.correctness import naive
+from benchmarks.correctness.sample import sample
 from tests.benchmarks.dialogues import NEW_STAY, NEW_TABLE, SCHEMA, stay, table
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks import formats
+from benchmarks.correctness import formats
 
 NLU = """version: "3.1"
 nlu:
@@ -19,7 +19,7 @@ def test_a_folder_of_corpora_gives_a_row_for_each(tmp_path, capsys):
     for name, line in {"seq.in": "show all alarms", "seq.out": "O B-which O", "label": "show"}.items():
         (bio / name).write_text(f"{line}\n")
     assert formats.main([str(tmp_path)]) == 0
-    rows = [row.split(" | ")[1:5] for row in capsys.readouterr().out.splitlines()[2:]]
+    rows = [row[2:-2].split(" | ")[1:] for row in capsys.readouterr().out.splitlines()[2:]]
     assert rows == [["rasa", "equal", "100.0% of 8", "0"], ["bio", "equal", "100.0% of 4", "0"]]
 
 

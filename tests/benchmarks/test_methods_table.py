@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks import methods
+from benchmarks.correctness import methods
 from tests.benchmarks.dialogues import NEW_TABLE, SCHEMA, table
 
 
@@ -13,8 +13,8 @@ def test_a_row_for_each_method_with_its_reading(write, tmp_path, monkeypatch, ca
     monkeypatch.setattr(methods, "READINGS", tmp_path / "readings.toml")
     assert methods.main([str(source), "--only", "typos,phrases"]) == 0
     typos, phrases = (line[2:-2].split(" | ") for line in capsys.readouterr().out.splitlines()[2:])
-    assert (*typos[:4], typos[5], typos[7]) == ("`typos`", "SGD", "2", "100%", "0", "9 of 10")
-    assert (phrases[0], phrases[7]) == ("`phrases`", "")
+    assert (*typos[:4], typos[5], typos[6]) == ("`typos`", "SGD", "2", "100%", "0", "9 of 10")
+    assert (phrases[0], phrases[6]) == ("`phrases`", "")
 
 
 def test_llm_runs_only_with_an_endpoint(capsys):

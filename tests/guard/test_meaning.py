@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.guard import accepted, read_pairs
+from benchmarks.correctness.guard import accepted, read_pairs
 from builders import dialogue, system, user
 from reparley.dialogue.source import Source
 from reparley.guard.evidence import Latitude

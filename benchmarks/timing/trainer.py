@@ -1,23 +1,22 @@
-"""Times the training loop beside Transformers' `Trainer`, on the same tracker, examples and number of epochs.
+"""The training loop beside Transformers' `Trainer`, on the same tracker, examples and number of epochs."""
 
-python -m benchmarks.training SGD_TRAIN
-"""
-
-import argparse
+from functools import partial
 from random import Random
 from statistics import fmean
 from tempfile import TemporaryDirectory
-from time import process_time
 
 import torch
 import transformers
 
 import reparley
+from benchmarks.common.markdown import Row
+from benchmarks.timing.bench import SGD, Bench
+from benchmarks.timing.clock import timed
 from reparley.tasks.plan import plan
 from reparley.tasks.trained import Trained
 from reparley.training.hardware import seeded
 
-SHOTS, TESTED, EPOCHS = 50, 100, 6
+SERVICE, SHOTS, TESTED, EPOCHS = "Hotels_2", 50, 100, 6
 
 
 class Wrapped(torch.nn.Module):
@@ -69,34 +68,18 @@ def trainer(train, seed, card):
     return Trained(card, tracker.eval())
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("corpus")
-    parser.add_argument("--service", default="Hotels_2")
-    parser.add_argument("--draws", type=int, default=3)
-    arguments = parser.parse_args()
-    torch.set_num_threads(1)
-    corpus = reparley.read(arguments.corpus)
-    dialogues = [dialogue for dialogue in corpus if dialogue.domains == (arguments.service,)]
+def rows(bench: Bench) -> list[Row]:
+    corpus = reparley.read(bench.path(SGD))
+    dialogues = [dialogue for dialogue in corpus if dialogue.domains == (SERVICE,)]
     Random(0).shuffle(dialogues)
     test, pool = dialogues[:TESTED], dialogues[TESTED:]
     card = reparley.train("state", reparley.Corpus.of(pool[:2], corpus.schema), settings={"steps": 1}).card
-    arms = {"reparley": ours, "`Trainer`": lambda train, seed: trainer(train, seed, card)}
+    arms = {"reparley": ours, "`Trainer` at its defaults, with our learning rates": partial(trainer, card=card)}
     runs = {name: [] for name in arms}
-    for seed in range(arguments.draws):
+    for seed in range(bench.pick(1, 3)):
         train = reparley.Corpus.of(Random(seed).sample(pool, SHOTS), corpus.schema)
         for name, arm in arms.items():
-            began = process_time()
-            model = arm(train, seed)
-            seconds = process_time() - began
-            runs[name].append((seconds, reparley.score("state", test, model.predict(test))["joint_goal_accuracy"]))
-    print("| Loop | CPU seconds | ÷ reparley's | Joint goal accuracy | By draw |\n|---|--:|--:|--:|---|")
-    for name, results in runs.items():
-        seconds, accuracy = map(fmean, zip(*results, strict=True))
-        ratio = seconds / fmean(seconds for seconds, _ in runs["reparley"])
-        by_draw = ", ".join(f"{100 * score:.1f}" for _, score in results)
-        print(f"| {name} | {seconds:.1f} | {ratio:.1f} | {100 * accuracy:.1f} | {by_draw} |")
-
-
-if __name__ == "__main__":
-    main()
+            seconds, model = timed(partial(arm, train, seed))
+            scores = reparley.score("state", test, model.predict(test))
+            runs[name].append((seconds, 100 * scores["joint_goal_accuracy"]))
+    return [[name, len(draws), *map(fmean, zip(*draws, strict=True))] for name, draws in runs.items()]

@@ -1,22 +1,23 @@
 """Runs each method alone on a sample of each corpus, audits what it wrote, and prints one Markdown table.
 
-    python -m benchmarks.methods SGD/dev MultiWOZ_2.1/val.json --db db
+    python -m benchmarks.correctness.methods SGD/dev MultiWOZ_2.1/val.json --db db
 
 Every method has its default settings and guard, and makes one copy of each dialogue. The slower a method is,
-the smaller its sample. Time is CPU time on one core, after a first run that loads the models. The audit's
-findings go to standard error. The last column is read from readings.toml.
+the smaller its sample. The audit's findings go to standard error.
+The last column is read from readings.toml.
 """
 
 import argparse
 import sys
 import tempfile
-import time
 import tomllib
 from pathlib import Path
 
 import reparley
 from benchmarks.audit import audit
-from benchmarks.speed import confine, part_of, shuffled, table, user_turns
+from benchmarks.common.markdown import table
+from benchmarks.common.samples import part_of, shuffled
+from benchmarks.common.settings import SEQ2SEQ, settings_of
 from reparley import Corpus, Dialogue
 from reparley.methods import find_method
 from reparley.methods.base import Method
@@ -28,7 +29,6 @@ COLUMNS = (
     "Copies made",
     "User turns changed",
     "Copies with a new fault",
-    "User turns per CPU-second",
     "Meaning kept (model-labelled)",
 )
 SAMPLES = {
@@ -62,23 +62,16 @@ def readings(file: Path) -> dict[tuple[str, str], str]:
 
 
 def configured(name: str, options: argparse.Namespace) -> Method:
-    settings = {
-        "back-translate": {"model": options.seq2seq},
-        "paraphrase": {"model": options.seq2seq},
-        "llm": {"endpoint": options.endpoint, "model": options.chat_model, "cache": False},
-    }
-    return find_method(name)(**settings.get(name, {}))
+    return find_method(name)(**settings_of(name, options.seq2seq, options.endpoint, options.chat_model))
 
 
 def measure(method: Method, corpus: Corpus, sample: list[Dialogue], folder: Path, db: Path | None) -> list[str]:
-    """The cells from the number of dialogues to the speed. The audit sees the sample and the copies as files."""
+    """The cells from the number of dialogues to the faults. The audit sees the sample and the copies as files."""
     suffix = "" if corpus.format == "sgd" else ".json"
     source, output = folder / f"source{suffix}", folder / f"copies{suffix}"
     part = part_of(corpus, sample)
-    started = time.process_time()
     run = reparley.augment(part, recipe=[method], copies=1, originals=False)
     copies = list(run)
-    seconds = time.process_time() - started
     made = run.summary
     faulty = 0
     if copies:
@@ -93,7 +86,6 @@ def measure(method: Method, corpus: Corpus, sample: list[Dialogue], folder: Path
         f"{made.new / made.requested:.0%}",
         f"{made.changed_turns / max(made.user_turns, 1):.0%}",
         str(faulty),
-        f"{len(user_turns(sample)) / seconds:,.1f}",
     ]
 
 
@@ -103,10 +95,12 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     parser.add_argument("--db", type=Path, help="MultiWOZ's db folder, for the audit")
     parser.add_argument("--only", metavar="METHOD,...", type=lambda names: names.split(","))
     parser.add_argument("--scale", type=float, default=1, help="multiplies the size of every sample")
-    parser.add_argument("--seq2seq", default="google/flan-t5-base", help="for back-translate and paraphrase")
+    parser.add_argument("--seq2seq", default=SEQ2SEQ, help="for back-translate and paraphrase")
     parser.add_argument("--endpoint", help="an OpenAI-compatible endpoint; without one, llm is left out")
     parser.add_argument("--chat-model", default="", help="the model at that endpoint")
-    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the files here, for benchmarks.sample")
+    parser.add_argument(
+        "--keep", type=Path, metavar="DIR", help="keep the files here, for benchmarks.correctness.sample"
+    )
     options = parser.parse_args(arguments)
     options.only = options.only or [name for name in SAMPLES if name != "llm" or options.endpoint]
     if unknown := sorted(set(options.only) - SAMPLES.keys()):
@@ -126,9 +120,7 @@ def rows(options: argparse.Namespace, scratch: Path) -> list[list[str]]:
             folder = scratch / f"{name}-{path.stem}"
             folder.mkdir(parents=True, exist_ok=True)
             sample = dialogues[: max(round(SAMPLES[name] * options.scale), 1)]
-            method = configured(name, options)
-            list(reparley.augment(part_of(corpus, dialogues[-1:]), recipe=[method], copies=1))  # loads the models
-            cells = measure(method, corpus, sample, folder, options.db)
+            cells = measure(configured(name, options), corpus, sample, folder, options.db)
             found.append([f"`{name}`", title, *cells, read.get((name, title), "")])
             print(*found[-1], sep="  ", file=sys.stderr)
     return sorted(found, key=lambda row: options.only.index(row[0].strip("`")))
@@ -138,7 +130,7 @@ def main(arguments: list[str] | None = None) -> int:
     options = parse(arguments)
     try:
         with tempfile.TemporaryDirectory() as scratch:
-            table(COLUMNS, rows(options, options.keep or Path(scratch)))
+            print(table(COLUMNS, rows(options, options.keep or Path(scratch))))
     except reparley.ReparleyError as error:
         print(error, file=sys.stderr)
         return 2
@@ -146,5 +138,4 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 if __name__ == "__main__":
-    print(f"{confine(1)}.\n")
     sys.exit(main())

@@ -1,6 +1,6 @@
 """Reads and writes SGD and MultiWOZ files, and compares the JSON. The exit status is 1 if any differs.
 
-python -m benchmarks.round_trip SGD/*/dialogues_*.json MultiWOZ_2.1/val.json
+python -m benchmarks.correctness.round_trip SGD/*/dialogues_*.json MultiWOZ_2.1/val.json
 """
 
 import argparse

@@ -1,7 +1,7 @@
 """Measure the yield of `mix` and `recombine`.
 
-python -m benchmarks.restructuring mix sgd/dev
-python -m benchmarks.restructuring recombine MultiWOZ_2.1/val.json
+python -m benchmarks.correctness.restructuring mix sgd/dev
+python -m benchmarks.correctness.restructuring recombine MultiWOZ_2.1/val.json
 """
 
 import argparse
@@ -56,7 +56,9 @@ def _draw(corpus: reparley.Corpus, pool: list[Dialogue], seed: int) -> tuple[int
 
 
 def main(arguments: list[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.restructuring", description=__doc__.splitlines()[0])
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks.correctness.restructuring", description=__doc__.splitlines()[0]
+    )
     parser.add_argument("method", choices=("mix", "recombine"))
     parser.add_argument("input", help="a corpus with dialogue states")
     parser.add_argument("--domains", type=int, default=5, help="how many domains to recombine (default 5)")

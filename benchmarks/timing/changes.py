@@ -2,16 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-RULES = """\
-- A **turn** is one user turn of the input times one copy asked for, whether or not it was changed. System turns
-  count for nobody, though reparley reads them. Its time includes its analysis of the labels and its guard.
-- **Changed**: its words differ, case, spacing and punctuation aside. **Words**: how many, in a changed turn.
-- **Usable**: changed, with every span's value still in it, ignoring case, and the same numbers and negations.
-- **Distinct**: usable, less turns whose text came earlier in the input and copies that repeat each other."""
+from reparley import Dialogue
 
 _WORD = re.compile(r"[^\W_]+")
 _FACT = re.compile(
@@ -33,10 +28,23 @@ class Counts(NamedTuple):
     name: str
     seconds: float
     turns: int
+    """User turns times the copies asked for, changed or not."""
     changed: int
+    """Those whose words differ, case, spacing and punctuation aside."""
     words: int
     usable: int
+    """Changed, with every span's value still there, ignoring case, and the same numbers and negations."""
     distinct: int
+    """Usable, less turns whose text came earlier in the input and copies that repeat each other."""
+
+
+def user_turns(dialogues: Iterable[Dialogue]) -> list[UserTurn]:
+    return [
+        UserTurn(turn.text, tuple(turn.text[span.start : span.end] for span in turn.spans))
+        for dialogue in dialogues
+        for turn in dialogue.turns
+        if turn.speaker == "user"
+    ]
 
 
 def count(name: str, seconds: float, turns: Sequence[UserTurn], outputs: list[list[str]], copies: int) -> Counts:

@@ -1,35 +1,26 @@
-"""Round trip, yield, label faults and reading time for real files of each format, as a Markdown table.
+"""Round trip, yield and label faults for real files of each format, as a Markdown table.
 
-    python -m benchmarks.formats CORPORA
+    python -m benchmarks.correctness.formats CORPORA
 
-CORPORA has `formats/`, `dstc11/` and `quality/uss/`. The round trip and the times cover whole files, and the
-timed read is told the format, as the bare parse is. The default recipe runs on a seeded sample of a file with many
-turns. The exit status is 1 if a file changed or a copy has a fault.
+CORPORA has `formats/`, `dstc11/` and `quality/uss/`. The round trip covers whole files, and the default recipe
+runs on a seeded sample of a file with many turns. The exit status is 1 if a file changed or a copy has a fault.
 """
 
 import argparse
 import io
 import json
 import sys
-import time
-import timeit
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import redirect_stdout
-from dataclasses import replace
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
-from zipfile import ZipFile
-
-import msgspec
-from ruamel.yaml import YAML
+from typing import NamedTuple
 
 import reparley
-from reparley.dialogue.corpus import Part
-from reparley.formats.utterances import tags
-
-from .audit import chat, corpora, nlu
+from benchmarks.audit import chat, corpora, nlu
+from benchmarks.common.files import parse
+from benchmarks.common.samples import part_of
 
 PATTERNS = (
     "formats/rasa/*",
@@ -57,25 +48,7 @@ class Row(NamedTuple):
     made: int
     """Without those that differ by noise alone."""
     faults: int
-    seconds: float
-    bare_seconds: float
     sampled: bool
-
-
-def parse(file: Path) -> Any:
-    """A file's content, by the library under its format. Tags and USS have none: each line is split."""
-    if file.suffix == ".zip":
-        with ZipFile(file) as archive:
-            names = (name for name in archive.namelist() if name.endswith(("dialogues.json", "ontology.json")))
-            return {Path(name).name: msgspec.json.decode(archive.read(name)) for name in names}
-    if file.suffix == ".json":
-        return msgspec.json.decode(file.read_bytes())
-    if file.suffix == ".jsonl":
-        return msgspec.json.Decoder().decode_lines(file.read_bytes())
-    if file.suffix == ".yml":
-        return YAML(typ="safe").load(file)
-    lines = file.read_text("utf-8").strip("\r\n").split("\n")
-    return [line.split("\t") for line in lines] if file.suffix == ".txt" else list(map(str.split, lines))
 
 
 def files(path: Path, format: str) -> list[Path]:
@@ -85,11 +58,6 @@ def files(path: Path, format: str) -> list[Path]:
         base = next(at / "knowledge.json" for at in (path, path.parent) if (at / "knowledge.json").exists())
         return [path / "logs.json", path / "labels.json", base]
     return sorted(path.rglob("*.yml")) if format == "rasa" else [path / n for n in ("seq.in", "seq.out", "label")]
-
-
-def seconds(work: Callable[[], object]) -> float:
-    """CPU time, the best of five."""
-    return min(timeit.repeat(work, tags.entities.cache_clear, time.process_time, repeat=5, number=1))
 
 
 def audit(source: Path, output: Path, format: str) -> tuple[int, int, int]:
@@ -116,19 +84,11 @@ def measure(path: Path, scratch: Path) -> Row:
     dialogues = list(corpus)
     if (turns := sum(len(dialogue.turns) for dialogue in dialogues)) > TURNS:
         chosen = sorted(Random(0).sample(range(len(dialogues)), len(dialogues) * TURNS // turns))
-        part = Part(next(iter(corpus.parts())).file, [dialogues[at] for at in chosen])
-        source = reparley.write(replace(corpus, parts=lambda: [part]), sample).path
+        part = part_of(corpus, [dialogues[at] for at in chosen], next(iter(corpus.parts())).file)
+        source = reparley.write(part, sample).path
     reparley.write(reparley.augment(source, copies=COPIES), output)
-    before, after = ({file: parse(file) for file in files(at, corpus.format)} for at in (path, same))
-    timed = [file for file, content in before.items() if corpus.format != "rasa" or "nlu" in (content or ())]
-    return Row(
-        corpus.format,
-        list(before.values()) == list(after.values()),
-        *audit(source, output, corpus.format),
-        seconds(lambda: list(reparley.read(path, corpus.format))),
-        seconds(lambda: list(map(parse, timed))),
-        source != path,
-    )
+    before, after = (list(map(parse, files(at, corpus.format))) for at in (path, same))
+    return Row(corpus.format, before == after, *audit(source, output, corpus.format), source != path)
 
 
 def sources(folder: Path) -> Iterator[Path]:
@@ -140,13 +100,13 @@ def sources(folder: Path) -> Iterator[Path]:
 
 
 def main(arguments: list[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.formats", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.correctness.formats", description=__doc__)
     parser.add_argument("corpora", type=Path)
     folder = parser.parse_args(arguments).corpora
     if not (paths := list(sources(folder))):
         parser.error(f"{folder} has none of {', '.join(PATTERNS)}")
-    print("| File | Format | Round trip | Copies made of those asked | Faults | Reading | Against the bare parse |")
-    print("|---|---|---|---|---|---|---|")
+    print("| File | Format | Round trip | Copies made of those asked | Faults |")
+    print("|---|---|---|---|---|")
     failed = False
     for path in paths:
         with TemporaryDirectory() as scratch:
@@ -158,8 +118,6 @@ def main(arguments: list[str] | None = None) -> int:
             "equal" if row.equal else "DIFFERS",
             f"{row.made / row.asked:.1%} of {row.asked:,}{' (sample)' * row.sampled}",
             row.faults,
-            f"{row.seconds * 1000:.1f} ms",
-            f"{row.seconds / row.bare_seconds:.1f}×",
         )
         print(f"| {' | '.join(map(str, cells))} |", flush=True)
     return int(failed)

@@ -1,6 +1,6 @@
 """The copies that the `default` and `neural` recipes make of Rasa examples of three words or more.
 
-python -m benchmarks.rasa PROJECT...
+python -m benchmarks.correctness.rasa PROJECT...
 """
 
 import argparse

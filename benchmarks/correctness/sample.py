@@ -128,7 +128,7 @@ def sample(source: Path, output: Path, *, count: int, seed: int = 0, skip: int =
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.sample", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.correctness.sample", description=__doc__)
     parser.add_argument("source", type=Path, help="the SGD or MultiWOZ file or folder that was augmented")
     parser.add_argument("output", type=Path, help="the file or folder that the augmenter wrote")
     parser.add_argument("-n", "--count", type=int, default=10, help="copies to print (default 10)")

@@ -1,6 +1,6 @@
 """Convert CrossWOZ (Zhu et al. 2020) and its database to the `reparley` format.
 
-    python -m benchmarks.crosswoz crosswoz/val.json crosswoz/database -o crosswoz.jsonl
+    python -m benchmarks.correctness.crosswoz crosswoz/val.json crosswoz/database -o crosswoz.jsonl
 
 Domains keep their Chinese names, which the speakers use too. Slots get English ones, by which reparley tells what
 they hold. CrossWOZ has no spans, so a value gets one where its turn has it word for word. The state is what the
@@ -146,7 +146,9 @@ def read_crosswoz(dialogues: Path, database: Path) -> reparley.Corpus:
 
 
 def main(arguments: list[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.crosswoz", description=__doc__.splitlines()[0])
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks.correctness.crosswoz", description=__doc__.splitlines()[0]
+    )
     parser.add_argument("dialogues", type=Path, help="a CrossWOZ file, such as val.json")
     parser.add_argument("database", type=Path, help="the folder that has hotel_db.json and the others")
     parser.add_argument("-o", "--output", type=Path, required=True, help="the .jsonl file to write")

@@ -11,7 +11,7 @@ import csv
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.speed import table
+from benchmarks.common.markdown import table
 from reparley.demo.corpus import demo_corpus
 from reparley.dialogue.edit import Rewrite
 from reparley.dialogue.inventory import Inventory
@@ -49,7 +49,7 @@ def accepted(guard: MeaningGuard, pairs: list[Pair]) -> list[Pair]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.guard", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.correctness.guard", description=__doc__)
     parser.add_argument("--set", choices=("test", "tuning"), default="test")
     parser.add_argument("--judge", default=JUDGE)
     parser.add_argument("--entailment", type=float, nargs="+", default=[ENTAILMENT])
@@ -66,7 +66,7 @@ def main() -> None:
                 [name, f"{right} of {len(passed)}", f"{right / max(len(passed), 1):.1%}", f"{right / good:.1%}"]
             )
     print(f"{len(pairs)} pairs of the {options.set} set, of which {good} keep their meaning.\n")
-    table(("Guard", "Right of accepted", "Precision", "Recall"), rows)
+    print(table(("Guard", "Right of accepted", "Precision", "Recall"), rows))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Times one peer for speed.py, in the peers' own environment: a job on standard input, trials on standard output.
+"""Times one of nlpaug's or fast-aug's augmenters: a job on standard input, and trials on standard output.
 
 Peers get their input ready in memory and their default rates. Loading and a warm-up are not timed.
 """
@@ -16,21 +16,19 @@ Job = dict[str, Any]
 Trials = Iterator[tuple[str, Callable[[], list[str]]]]
 """Each way to run a peer, by name."""
 
-BATCH_SIZES = (4, 8, 16, 32)
-
 
 def nlpaug_contextual(action: str, job: Job) -> Trials:
     from nlpaug.augmenter.word import ContextualWordEmbsAug
 
     texts = job["texts"]
-    augmenter = ContextualWordEmbsAug(job["model"], action=action, batch_size=max(BATCH_SIZES))
+    augmenter = ContextualWordEmbsAug(job["model"], action=action, batch_size=max(job["batches"]))
     augmenter.augment(texts[:2])
 
     def run(size: int) -> list[str]:
         # A list longer than the batch size would get its predictions mixed up.
         return [new for at in range(0, len(texts), size) for new in augmenter.augment(texts[at : at + size])]
 
-    for size in BATCH_SIZES:
+    for size in job["batches"]:
         yield f"batch {size}", partial(run, size)
 
 
@@ -75,13 +73,12 @@ PEERS: dict[str, Callable[[Job], Trials]] = {
 
 def main() -> None:
     job, trials = json.load(sys.stdin), []
-    clock = getattr(time, job["clock"])
     with contextlib.redirect_stdout(sys.stderr):
         for setting, run in PEERS[job["peer"]](job):
             random.seed(0)
-            started = clock()
+            started = time.process_time()
             outputs = run()
-            trials.append({"setting": setting, "seconds": clock() - started, "outputs": outputs})
+            trials.append({"setting": setting, "seconds": time.process_time() - started, "outputs": outputs})
     json.dump(trials, sys.stdout)
 
 

@@ -1,6 +1,6 @@
 """Augments SGD and MultiWOZ, audits the written files, and prints a Markdown table.
 
-python -m benchmarks.labels SGD/dev MultiWOZ_2.1/val.json --db db
+python -m benchmarks.correctness.labels SGD/dev MultiWOZ_2.1/val.json --db db
 """
 
 import argparse
@@ -34,7 +34,7 @@ RUNS = {
 def row(source: Path, output: Path, db: Path | None, options: list[str] | None, copies: int) -> list[str]:
     """One augmenter on one corpus. Every figure but the share with noise is the audit's."""
     command = ["reparley", "augment", source, "-o", output, "--force", "--json", *(options or ())]
-    command = ["benchmarks.naive", source, output] if options is None else command
+    command = ["benchmarks.correctness.naive", source, output] if options is None else command
     done = subprocess.run(
         [sys.executable, "-m", *command, "--copies", str(copies)], capture_output=True, text=True, check=True
     )
@@ -58,7 +58,9 @@ def main() -> None:
     parser.add_argument("--db", type=Path, help="MultiWOZ's db folder, for the audit")
     parser.add_argument("--copies", type=int, default=4)
     parser.add_argument("--only", nargs="+", choices=RUNS, default=RUNS, help="the augmenters to run")
-    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the files here, for benchmarks.sample")
+    parser.add_argument(
+        "--keep", type=Path, metavar="DIR", help="keep the files here, for benchmarks.correctness.sample"
+    )
     options = parser.parse_args()
     print(f"| {' | '.join(COLUMNS)} |\n|{'---|' * len(COLUMNS)}")
     for source, run in product(options.corpora, options.only):

@@ -138,7 +138,7 @@ def augment(source: Path, output: Path, *, copies: int = 4, drop: float = 0.1, s
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.naive", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.correctness.naive", description=__doc__)
     parser.add_argument("source", type=Path, help="an SGD or MultiWOZ file or folder")
     parser.add_argument("output", type=Path, help="where to write the copies; must not exist")
     parser.add_argument("--copies", type=int, default=4, help="copies per source (default 4)")
