@@ -14,7 +14,7 @@ from reparley.formats.dialeval.submission import SUBMITTED
 from reparley.formats.multiwoz import predictions
 from reparley.formats.multiwoz.canonical import canonical_response
 from reparley.formats.wire import note
-from reparley.metrics.overlap import bleu, overlap
+from reparley.metrics.overlap import bleu, ngrams
 from reparley.metrics.success import Step, WholeState, active_domains, gamed, informed, judge, succeeded
 from reparley.metrics.tables import Tables
 from reparley.metrics.tally import Mistake, Tally, groups, ratio
@@ -46,7 +46,7 @@ class AgentScorer:
         steps, references = self._steps(gold, predicted), _responses(gold)
         tally = Tally({("dialogues",): 1, ("unanswered",): len(references) - len(steps)})
         for reference, step in zip(references, steps, strict=False):
-            counts = overlap(canonical_response(reference), canonical_response(step.response))
+            counts = ngrams(canonical_response(reference), canonical_response(step.response))
             tally.update({("bleu", name): count for name, count in counts.items()})
         means = dict(note(predicted.extra, MEANS, {}))
         if gold.goal and has_goal(gold) and self._tables.rows:

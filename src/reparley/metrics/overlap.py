@@ -14,20 +14,25 @@ _ORDERS = range(1, 5)
 
 def overlap(reference: str, text: str) -> dict[str, float]:
     """The n-gram counts of BLEU and the F-measures of ROUGE, for one response."""
+    rouges = _rouge().score(reference, text) if text.strip() else {}
+    return ngrams(reference, text) | {name: rouges[theirs].fmeasure for name, theirs in ROUGES.items() if rouges}
+
+
+def ngrams(reference: str, text: str) -> dict[str, float]:
+    """BLEU's counts alone. ROUGE takes longer, and its stemmer a second or two to import."""
     if not text.strip():  # It still counts toward the brevity penalty.
         return {"reference_words": len(_bleu().tokenizer(reference.rstrip()).split())}
-    grams, rouges = _bleu().corpus_score([text], [[reference]]), _rouge().score(reference, text)
+    grams = _bleu().corpus_score([text], [[reference]])
     return {
         "words": grams.sys_len,
         "reference_words": grams.ref_len,
         **{f"{n}-grams": grams.totals[n - 1] for n in _ORDERS},
         **{f"right_{n}-grams": grams.counts[n - 1] for n in _ORDERS},
-        **{name: rouges[theirs].fmeasure for name, theirs in ROUGES.items()},
     }
 
 
 def bleu(total: Callable[[str], int]) -> float:
-    """sacreBLEU's corpus BLEU-4, from 0 to 1, given the sum of each of the counts of `overlap`."""
+    """sacreBLEU's corpus BLEU-4, from 0 to 1, given the sum of each of the counts of `ngrams`."""
     if not total("words"):
         return 0.0
     right, found = ([total(f"{kind}{n}-grams") for n in _ORDERS] for kind in ("right_", ""))
