@@ -4,6 +4,7 @@ They take shares that add up to 1, as `shares` makes them. Nothing is smoothed: 
 """
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from math import dist, isfinite, log2, sqrt
 from operator import sub
@@ -33,11 +34,17 @@ def rsnod(predicted: Shares, true: Shares) -> float:
     return sqrt(sum(weight * gap**2 for weight, gap in zip(weights, map(sub, predicted, true), strict=True)))
 
 
-def order_weights(predicted: Shares, true: Shares) -> list[float]:
+def order_weights(predicted: Shares, true: Shares) -> Sequence[float]:
     """What each bin's squared error counts for in RSNOD: its mean distance from the bins that either side uses."""
-    used = [[at for at, share in enumerate(side) if share > 0] for side in (predicted, true)]
-    apart = (sum(sum(abs(at - other) for other in some) / len(some) for some in used) for at in range(len(true)))
-    return [distance / 2 / max(1, len(predicted) - 1) for distance in apart]
+    return _weights(
+        len(true), *(tuple(at for at, share in enumerate(side) if share > 0) for side in (predicted, true))
+    )
+
+
+@lru_cache(maxsize=1 << 12)
+def _weights(bins: int, *used: tuple[int, ...]) -> tuple[float, ...]:
+    apart = (sum(sum(abs(at - other) for other in some) / len(some) for some in used) for at in range(bins))
+    return tuple(distance / 2 / max(1, bins - 1) for distance in apart)
 
 
 def rnss(predicted: Shares, true: Shares) -> float:

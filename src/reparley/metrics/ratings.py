@@ -41,7 +41,8 @@ class RatingScorer:
 
     def __init__(self, gold: Iterable[Dialogue], domains: Collection[str] = (), *, alpha: float = 0.5) -> None:
         self._gold, self._only, self._speakers = gold, set(domains), {"": 1, "user": alpha, "system": 1 - alpha}
-        for domain in sorted(self._only - (known := {domain for dialogue in gold for domain in dialogue.domains})):
+        known = {domain for dialogue in gold for domain in dialogue.domains} if domains else set()
+        for domain in sorted(self._only - known):
             raise ReparleyError(unknown("domain", domain, known))
         self.scales = self._scales(gold)
         self.criteria = sorted(dict.fromkeys(question.criterion for question in self.scales), key=ACTION.__eq__)
@@ -52,7 +53,7 @@ class RatingScorer:
     def fit_baselines(self, train: Iterable[Dialogue] | None) -> None:
         """Score constants too. Without `train` they are fitted on the gold, which flatters them."""
         self._fitted_on, taught = ("gold", self._gold) if train is None else ("train", train)
-        scales = self._scales(chain(self._gold, taught))
+        scales = self.scales if train is None else self._scales(chain(self._gold, train))
         self.scales = {question: scales[question] for question in self.scales}
         samples = defaultdict[Question, dict[tuple[float, ...], float]](lambda: defaultdict(float))
         for dialogue in taught:
