@@ -1,9 +1,13 @@
 import os
+from concurrent.futures import Future
+from contextlib import nullcontext
+from itertools import count
 from pathlib import Path
 
 import pytest
 
 from reparley import InputError, ReparleyError
+from reparley.pipeline.workers import Pool
 from reparley.studies.identity import job_name
 from reparley.studies.runner import Job, Runner, runner_for
 
@@ -71,3 +75,29 @@ def test_forgetting_spares_what_is_not_a_trial(tmp_path):
 def test_workers_must_be_a_count(tmp_path):
     with pytest.raises(ReparleyError, match="--workers must be"), runner_for(tmp_path, 0):
         pass
+
+
+def test_a_second_run_for_one_output_is_refused(tmp_path):
+    with runner_for(tmp_path / "runs/out", 1) as runner:
+        runner.run([job(1, tmp_path / "log")])
+        with pytest.raises(InputError, match="another run is writing"), runner_for(tmp_path / "runs/out", 1):
+            pass
+
+
+def test_patience_is_for_all_of_a_pools_jobs(tmp_path, monkeypatch):
+    ticks, allowed = count(0, 40), []
+
+    def one_more_is_done(pending, left, _):
+        allowed.append(left)
+        return {pending.pop()} if left > 0 else set(), pending
+
+    def submit(order):
+        (done := Future()).set_result(None)
+        return done
+
+    monkeypatch.setattr("reparley.studies.runner.start", lambda *_: nullcontext(Pool(submit, 2)))
+    monkeypatch.setattr("reparley.studies.runner.monotonic", lambda: next(ticks))
+    monkeypatch.setattr("reparley.studies.runner.wait", one_more_is_done)
+    with pytest.raises(TimeoutError):
+        Runner(tmp_path, 2).run([job(n, "") for n in range(4)], patience=100)
+    assert allowed == [60, 20, -20]

@@ -99,6 +99,9 @@ class Directory:
         """Every naming in a text, in order. None overlaps another."""
         self._nearest = lru_cache(maxsize=1 << 14)(self._look_up)
 
+    def __reduce__(self) -> tuple[type["Directory"], tuple[Sequence[Subject]]]:
+        return Directory, (self.subjects,)  # for a worker, which cannot be sent the caches
+
     def is_everyday(self, word: str) -> bool:
         return word in _ORDINARY or self._words[word] > _EVERYDAY
 

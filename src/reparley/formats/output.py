@@ -1,5 +1,6 @@
 """An output that appears whole or not at all, and never at the cost of another file."""
 
+import errno
 import filecmp
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,6 +11,7 @@ from hashlib import blake2b
 from itertools import permutations
 from pathlib import Path
 from shutil import rmtree
+from tempfile import mkdtemp
 
 from locket import LockError, lock_file
 
@@ -17,6 +19,9 @@ from reparley.errors import InputError
 from reparley.formats import sources, unpacking
 
 _CLUTTER = (".DS_Store", "Thumbs.db")
+_SLASH = os.fsencode(os.sep)
+_NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)
+"""What some mounts of NFS and Lustre answer."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +103,15 @@ def refuse_unsafe(
 
 
 @contextmanager
+def claimed(path: Path) -> Iterator[None]:
+    """Refuse any other run that claims or stages `path` while the block lasts."""
+    with ExitStack() as claim:
+        with _writing(path):
+            _claim(path, claim)
+        yield
+
+
+@contextmanager
 def _writing(path: Path) -> Iterator[None]:
     try:
         yield
@@ -106,21 +120,37 @@ def _writing(path: Path) -> Iterator[None]:
 
 
 def _stage(path: Path, is_folder: bool, inputs: Sequence[Path], stages: ExitStack) -> Output:
-    final = _real(path)
-    nearest = next(folder for folder in final.parents if folder.exists())
-    name = os.fsencode("-".join(final.relative_to(nearest).parts))[:200]
-    temporary = nearest / f".reparley-{blake2b(name, digest_size=8).hexdigest()}.tmp"
-    temporary.mkdir(mode=0o700, exist_ok=True)
-    try:
-        stages.enter_context(lock_file(temporary / "lock", timeout=0))
-    except LockError:
-        raise InputError(path, "another run is writing this output; wait for it, or choose another path") from None
-    stages.callback(rmtree, temporary, ignore_errors=True)
+    final, temporary = _real(path), _claim(path, stages)
     rmtree(work := temporary / "work", ignore_errors=True)  # what a run that was killed left
-    checkpoint = nearest / f"{os.fsdecode(name)}.reparley-checkpoint"
+    checkpoint = _near(final, lambda name: f"{os.fsdecode(name.replace(_SLASH, b'--')[:200])}.reparley-checkpoint")
     output = Output(final, is_folder, frozenset(map(_real, inputs)), work / "new", checkpoint)
     output.stage.mkdir(parents=True)
     return output
+
+
+def _claim(path: Path, stack: ExitStack) -> Path:
+    """A folder that is this run's alone until `stack` closes."""
+    temporary = _near(_real(path), lambda name: f".reparley-{blake2b(name, digest_size=8).hexdigest()}.tmp")
+    temporary.mkdir(mode=0o700, exist_ok=True)
+    try:
+        stack.enter_context(lock_file(temporary / "lock", timeout=0))
+    except LockError:
+        raise InputError(path, "another run is writing this output; wait for it, or choose another path") from None
+    except OSError as error:
+        if error.errno not in _NO_LOCKS:
+            raise
+        with suppress(OSError):  # unless another machine, which can lock, is working in it
+            (temporary / "lock").unlink()
+            temporary.rmdir()
+        temporary = Path(mkdtemp(".tmp", ".reparley-", temporary.parent))
+    stack.callback(rmtree, temporary, ignore_errors=True)
+    return temporary
+
+
+def _near(final: Path, named: Callable[[bytes], str]) -> Path:
+    """A place in the nearest parent that exists, unless a run began to use one when fewer of them did."""
+    places = [folder / named(bytes(final.relative_to(folder))) for folder in final.parents if folder.exists()]
+    return next(filter(os.path.lexists, places), places[0])
 
 
 def _compress(output: Output) -> None:

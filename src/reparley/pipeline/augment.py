@@ -11,6 +11,7 @@ from reparley.backends.extras import require
 from reparley.backends.progress import Progress
 from reparley.dialogue.corpus import Corpus
 from reparley.errors import InputError, ReparleyError
+from reparley.methods.base import Method
 from reparley.pipeline.holdout import split
 from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.pipeline.journal import Journal
@@ -86,8 +87,8 @@ def augment(
     for method in methods:
         if method.extra:
             require(method.extra, method.name)
-        if method.extra == "llm" and where not in (Where(), Where(1)):
-            raise ReparleyError("`llm` runs in one process, to keep to its `budget`; raise `concurrency` instead")
+        if where not in (Where(), Where(1)):
+            _refuse_unsendable(method)
     if values is not None and all(method.name not in ("values", "entities") for method in methods):
         raise ReparleyError("--values is for the `values` and `entities` methods, which this run leaves out")
     values_file = Path(values) if isinstance(values, str | PathLike) else None
@@ -107,6 +108,16 @@ def augment(
         run=run,
         test=test,
     )
+
+
+def _refuse_unsendable(method: Method) -> None:
+    if method.extra == "llm":
+        raise ReparleyError("`llm` runs in one process, to keep to its `budget`; raise `concurrency` instead")
+    if (kind := type(method)).__module__ == "__main__" or "<locals>" in kind.__qualname__:
+        raise ReparleyError(
+            f"a worker cannot import {kind.__name__}; define it at the top of a module that is not the script, "
+            "or leave out `workers` and `scheduler`"
+        )
 
 
 def check_seed(seed: object) -> int:

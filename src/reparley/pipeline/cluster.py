@@ -1,17 +1,22 @@
 """A pool of the workers of a Dask scheduler that the user runs."""
 
-from collections.abc import Iterator
-from concurrent.futures import CancelledError
+from asyncio import run_coroutine_threadsafe
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from pickle import loads
 from typing import Any
 
 import dask.config
+from cloudpickle import dumps
 from distributed import Client, KilledWorker, Worker, WorkerPlugin
 from distributed.comm.core import CommClosedError
 
 from reparley import __version__
 from reparley.errors import ReparleyError
-from reparley.pipeline.workers import Pool, held
+from reparley.pipeline.workers import In, Out, Pool, call, held
 
 PATIENCE = 20
 """Seconds, for the scheduler to answer and then for it to have a worker."""
@@ -31,7 +36,7 @@ class _Holder(WorkerPlugin):
 
 
 @contextmanager
-def connected(name: str, pickled: bytes, address: str) -> Iterator[Pool[Any, Any]]:
+def connected(name: str, function: Callable[[In], Out], address: str) -> Iterator[Pool[In, Out]]:
     try:
         client: Any = Client(address, timeout=PATIENCE, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError, TypeError) as error:
@@ -39,17 +44,34 @@ def connected(name: str, pickled: bytes, address: str) -> Iterator[Pool[Any, Any
     try:
         with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1GB"}):
             size = _count_workers(client, address)
-            client.register_plugin(_Holder(name, pickled))
-            yield Pool(client.get_executor(pure=False), size, name)
+            client.register_plugin(_Holder(name, dumps(partial(_on_pickled, function))))
+            yield Pool(partial(_submit, client, name), size)
     except KilledWorker as error:
         raise ReparleyError(f"{address}: one task killed several workers, likely for want of memory") from error
-    except (CancelledError, CommClosedError) as error:
+    except Exception as error:
+        if client.status == "running" and not isinstance(error, CancelledError | CommClosedError):
+            raise
         raise ReparleyError(f"{address}: the scheduler was lost; run the command again when it is back") from error
     finally:
         if client.status == "running":
             with suppress(OSError, ValueError):
                 client.unregister_worker_plugin(name)
         client.close()
+
+
+def _submit(client: Any, name: str, item: object) -> Future[Any]:
+    """Dask's own executor would wait for ever if the scheduler were lost while it fetched a result."""
+    task = client.submit(call, name, Path.cwd(), dumps(item), pure=False)
+
+    async def result() -> Any:
+        return await task
+
+    return run_coroutine_threadsafe(result(), client.loop.asyncio_loop)
+
+
+def _on_pickled(function: Callable[[In], Out], item: bytes) -> Out:
+    """Items travel as bytes, or the scheduler would import all that they need, PyTorch included."""
+    return function(loads(item))
 
 
 def _count_workers(client: Any, address: str) -> int:

@@ -4,11 +4,11 @@ import sys
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from hashlib import blake2b, file_digest
-from os.path import isfile, join
+from os.path import expanduser, isfile, join
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import asdict
+from msgspec.structs import asdict, astuple
 
 from reparley.methods import plugins
 from reparley.methods.base import Method
@@ -44,11 +44,14 @@ def _of_code(method: type[Method]) -> object:
 
 
 def _named(value: object) -> Iterator[Path]:
-    if isinstance(value, str) and value:  # `Path.is_file` would raise on a prompt that is too long for a path
-        if isfile(value):  # noqa: PTH113
-            yield Path(value)
-        elif isfile(join(value, "config.json")):  # noqa: PTH113, PTH118
-            yield from filter(Path.is_file, sorted(Path(value).iterdir()))
+    if isinstance(value, msgspec.Struct | tuple | list):
+        for inner in astuple(value) if isinstance(value, msgspec.Struct) else value:
+            yield from _named(inner)
+    elif isinstance(value, str) and value:  # `Path` would raise on a prompt that is too long for a path
+        if isfile(path := expanduser(value)):  # noqa: PTH111, PTH113
+            yield Path(path)
+        elif isfile(join(path, "config.json")):  # noqa: PTH113, PTH118
+            yield from filter(Path.is_file, sorted(Path(path).iterdir()))
 
 
 @lru_cache(maxsize=1024)

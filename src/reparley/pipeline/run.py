@@ -12,7 +12,7 @@ from reparley.backends.progress import Progress
 from reparley.dialogue.corpus import Corpus, Part
 from reparley.dialogue.model import Dialogue, Row
 from reparley.errors import ReparleyError
-from reparley.methods import REGISTRY, find_method
+from reparley.methods import REGISTRY, find_method, method_names
 from reparley.methods.base import Context, Method
 from reparley.pipeline import workers
 from reparley.pipeline.identity import fingerprint, of_recipe
@@ -91,8 +91,8 @@ class Run:
         if self.where != Where():
             return self.where
         wanted = min(found.turns * self.copies * len(methods) // _WORTH_A_WORKER, _MOST_WORKERS)
-        if wanted < 2 or self._job.batched or any(type(method).__module__ == "__main__" for method in methods):
-            return Where(1)  # a model uses every core by itself, and a worker cannot import a script's class
+        if wanted < 2 or self._job.batched or not all(map(_is_installed, methods)):
+            return Where(1)  # each worker would load a model of its own, or lack what the caller's code has set up
         return Where(min(wanted, workers.room_for(_WORKER_MEMORY)))
 
     def _joined(
@@ -133,6 +133,10 @@ class Run:
         companions = repr((corpus.schema, corpus.database, corpus.knowledge, job.context.given))
         settings = of_recipe(self.recipe), self.copies, self.seed, sorted(job.originals.barred)
         return fingerprint(__version__, self._survey.digest, companions, *settings)
+
+
+def _is_installed(method: Method) -> bool:
+    return method.name in method_names() and type(method) is find_method(method.name)
 
 
 def _refuse_spoilers(methods: Sequence[Method], rated: int) -> None:

@@ -6,10 +6,12 @@ import signal
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import AbstractContextManager, contextmanager, suppress
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import AbstractContextManager, chdir, contextmanager, nullcontext, suppress
+from functools import partial
 from numbers import Integral
 from pathlib import Path
+from platform import node
 from threading import Lock, Thread
 from time import sleep
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -40,12 +42,8 @@ class Where(NamedTuple):
 class Pool(NamedTuple, Generic[In, Out]):
     """Workers that were each sent the function once, so that what it loads stays loaded."""
 
-    executor: Executor
+    submit: Callable[[In], Future[Out]]
     size: int
-    name: str
-
-    def submit(self, item: In) -> Future[Out]:
-        return self.executor.submit(_call, self.name, item)
 
     def ahead(self, items: Iterable[T], send: Callable[[T], In]) -> Iterator[tuple[T, Out]]:
         """Each item with its result, in order. Just enough are taken early to keep the workers busy."""
@@ -90,31 +88,30 @@ def room_for(memory: int) -> int:
 
 def start(function: Callable[[In], Out], where: Where) -> AbstractContextManager[Pool[In, Out]]:
     """A pool for as long as the block lasts. A worker that is lost for good raises `ReparleyError` from it."""
-    from cloudpickle import dumps
-
-    name, pickled = f"reparley-{uuid4().hex}", dumps(function)
+    name = f"reparley-{uuid4().hex}"
     if where.scheduler is None:
-        return _local(name, pickled, where.workers or 1)
+        return _local(name, function, where.workers or 1)
     from reparley.pipeline.cluster import connected
 
-    return connected(name, pickled, where.scheduler)
+    return connected(name, function, where.scheduler)
 
 
 @contextmanager
-def _local(name: str, pickled: bytes, size: int) -> Iterator[Pool[Any, Any]]:
+def _local(name: str, function: Callable[[In], Out], size: int) -> Iterator[Pool[In, Out]]:
+    from cloudpickle import dumps
     from loky import ProcessPoolExecutor, cpu_count
 
     shares = {variable: os.environ.get(variable, str(max(1, cpu_count() // size))) for variable in _THREADS}
     executor = ProcessPoolExecutor(
         size,
         initializer=_settle,
-        initargs=(name, pickled, os.getpid()),
+        initargs=(name, dumps(function), os.getpid()),
         env=shares | {"TOKENIZERS_PARALLELISM": "false"},
     )
     # loky replaces a worker whose memory has grown, which is no fault
     warnings.filterwarnings("ignore", "A worker stopped while some jobs")
     try:
-        yield Pool(executor, size, name)
+        yield Pool(partial(executor.submit, call, name, None), size)
     except BrokenExecutor as error:
         raise ReparleyError(
             "a worker was killed, most likely for want of memory; run again with fewer --workers"
@@ -136,10 +133,17 @@ def _settle(name: str, pickled: bytes, parent: int) -> None:
         Thread(target=outlive_no_parent, daemon=True).start()
 
 
-def _call(name: str, item: object) -> Any:
+def call(name: str, directory: Path | None, item: object) -> Any:
+    """In a worker: a pool's function, called in the caller's `directory` if this machine has that."""
     from pickle import loads
 
-    with _busy:  # a cluster's worker may have several threads, which cannot share a model or a seed
-        if isinstance(held[name], bytes):
-            held[name] = loads(held[name])
-        return held[name](item)
+    # A cluster's worker may have several threads, which cannot share a model or a seed.
+    with _busy, chdir(directory) if directory and os.access(directory, os.X_OK) else nullcontext():
+        try:
+            if isinstance(held[name], bytes):
+                held[name] = loads(held[name])
+            return held[name](item)
+        except ModuleNotFoundError as error:
+            raise ReparleyError(
+                f"the worker on {node()} cannot import {error.name}; it needs the same extras and plugins as here"
+            ) from error

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, wait
-from contextlib import ExitStack, chdir, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from socket import gethostname
+from platform import node
 from tempfile import TemporaryDirectory
 from threading import Event, Thread
+from time import monotonic
 from typing import Any, Generic, NamedTuple, TypeVar
 from uuid import uuid4
 
@@ -15,6 +16,7 @@ import msgspec
 
 from reparley.backends.progress import Progress
 from reparley.errors import InputError, ReparleyError
+from reparley.formats.output import claimed
 from reparley.pipeline.workers import Pool, Where, check_where, room_for, start
 
 T = TypeVar("T")
@@ -78,7 +80,7 @@ class Runner:
         return room_for(max(job.memory for job in jobs))
 
     def run(self, jobs: Sequence[Job[T]], patience: float | None = None) -> list[T]:
-        """Each job's result. A pool that finishes none for `patience` seconds is stopped, with `TimeoutError`."""
+        """Each job's result. A pool that is not done in `patience` seconds is stopped, with `TimeoutError`."""
         distinct = {job.name: job for job in jobs}
         waiting = [job for job in distinct.values() if job.recall(self.place(job)) is None]
         if waiting:
@@ -108,7 +110,7 @@ class Runner:
         self._pool = None
 
     def _work(self, jobs: Sequence[Job[Any]], patience: float | None) -> None:
-        count = min(len(jobs), self.workers_for(jobs))
+        began, count = monotonic(), min(len(jobs), self.workers_for(jobs))
         with self._watched(jobs) as shares:
             orders = [_Order(job, self.place(job), shares, at, Path.cwd()) for at, job in enumerate(jobs)]
             if count == 1 and not self._where.scheduler:
@@ -119,7 +121,8 @@ class Runner:
             try:
                 pending = {pool.submit(order) for order in orders}
                 while pending:
-                    done, pending = wait(pending, patience, FIRST_COMPLETED)
+                    left = None if patience is None else began + patience - monotonic()
+                    done, pending = wait(pending, left, FIRST_COMPLETED)
                     if not [future.result() for future in done]:
                         raise TimeoutError
             except BaseException:
@@ -173,6 +176,7 @@ def runner_for(
     with ExitStack() as stack:
         if output:
             folder = Path(f"{output.resolve()}.trials")
+            stack.enter_context(claimed(folder))
             stack.callback(_remove_if_empty, folder)
         else:  # a cluster's workers share the current folder, but not the temporary one
             scratch = TemporaryDirectory(prefix=".reparley-", dir=scheduler and ".", ignore_cleanup_errors=True)
@@ -196,11 +200,10 @@ class _Order(NamedTuple):
 def _in_worker(order: _Order) -> None:
     if not (order.shares.exists() and order.directory.is_dir()):
         raise ReparleyError(
-            f"the worker on {gethostname()} cannot see {order.place.parent}: a cluster needs the current folder, "
+            f"the worker on {node()} cannot see {order.place.parent}: a cluster needs the current folder, "
             "the data and the output on a file system that its machines share"
         )
-    with chdir(order.directory):
-        _carry_out(order)
+    _carry_out(order)
 
 
 def _carry_out(order: _Order) -> None:
@@ -211,7 +214,7 @@ def _carry_out(order: _Order) -> None:
         nonlocal told
         if (share := min(_WHOLE, _WHOLE * done // total)) > told:
             told = share
-            with suppress(FileNotFoundError), shares.open("r+b") as file:  # its run may have been given up
+            with shares.open("r+b") as file:  # it is gone if the run was given up, which frees a cluster's worker
                 file.seek(number)
                 file.write(bytes([share]))
 

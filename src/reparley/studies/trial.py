@@ -125,7 +125,7 @@ def needs(settings: Settings, weights: Iterable[Path]) -> tuple[int, bool]:
 def copied_share(corpus: Corpus, recipe: Recipe | None, seed: int = 0) -> float:
     """The share of the originals that have a copy, or that a recipe can copy, going by the first of them."""
     originals, copied = 0, set[str]()
-    for dialogue in augment(corpus, recipe=recipe, copies=1, seed=seed) if recipe else corpus:
+    for dialogue in augment(corpus, recipe=recipe, copies=1, seed=seed, workers=1) if recipe else corpus:
         if dialogue.origin:
             copied.add(root(dialogue))
         elif recipe and copied and originals >= _SAMPLE:
