@@ -1,10 +1,10 @@
 """Time and peak memory of `reparley augment` as the input grows tenfold, and as workers are added.
 
-    python -m benchmarks.scale growth sgd/train --sources 200000 --turns 4 --to reparley
+    python -m benchmarks.scale growth sgd/train --sources 200000 --to reparley --only drop
     python -m benchmarks.scale workers sgd/train --sources 12000 --workers 2
 
-The input is every n-th dialogue of the corpus, or the corpus over and over with new ids. Wall time means something
-only on an idle machine.
+The input is every n-th dialogue of the corpus, or the corpus over and over with new ids. Other options go to
+`augment`. Wall time means something only on an idle machine.
 """
 
 import argparse
@@ -25,10 +25,10 @@ import reparley
 from reparley.dialogue.corpus import Part
 
 
-def write_input(corpus: reparley.Corpus, sources: int, turns: int | None, to: str, path: Path) -> None:
+def write_input(corpus: reparley.Corpus, sources: int, to: str, path: Path) -> None:
     step = max(1, sum(1 for _ in corpus) // sources)
     endless = (
-        replace(dialogue, id=f"{dialogue.id}-{lap}", turns=dialogue.turns[:turns])
+        replace(dialogue, id=f"{dialogue.id}-{lap}")
         for lap in count()
         for dialogue in islice(corpus, 0, None, step)
     )
@@ -36,7 +36,7 @@ def write_input(corpus: reparley.Corpus, sources: int, turns: int | None, to: st
     reparley.write(reparley.Corpus(parts=lambda: [part], schema=corpus.schema, database=corpus.database), path, to)
 
 
-def run(source: Path, workers: int) -> dict[str, object]:
+def run(source: Path, workers: int, *options: str) -> dict[str, object]:
     """One command, start to finish. With workers, CPU time is everyone's, and memory the largest process's."""
     output, began = source.with_name("output"), perf_counter()
     command = [
@@ -51,7 +51,7 @@ def run(source: Path, workers: int) -> dict[str, object]:
         str(workers),
         "--json",
     ]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen([*command, *options], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         summary = msgspec.json.decode(process.stdout.read())
         usage = os.wait4(process.pid, 0)[2]
     seconds, digest = perf_counter() - began, blake2b(digest_size=6)
@@ -76,16 +76,18 @@ def main() -> None:
     parser.add_argument("what", choices=["growth", "workers"])
     parser.add_argument("corpus")
     parser.add_argument("--sources", type=int, default=12_000)
-    parser.add_argument("--turns", type=int, help="keep only this many of each dialogue")
     parser.add_argument("--to", help="the format to read and write, if not the corpus's")
     parser.add_argument("--workers", type=int, default=2)
-    given = parser.parse_args()
+    given, options = parser.parse_known_args()
     corpus, growth = reparley.read(given.corpus), given.what == "growth"
     for sources in (given.sources // 10, given.sources) if growth else (given.sources,):
         with TemporaryDirectory() as scratch:
-            write_input(corpus, sources, given.turns, given.to or corpus.format, source := Path(scratch, "input"))
+            write_input(corpus, sources, given.to or corpus.format, source := Path(scratch, "input"))
             for workers in (1,) if growth else (1, given.workers):
-                print(", ".join(f"{name}: {value}" for name, value in run(source, workers).items()), flush=True)
+                print(
+                    ", ".join(f"{name}: {value}" for name, value in run(source, workers, *options).items()),
+                    flush=True,
+                )
 
 
 if __name__ == "__main__":
