@@ -11,6 +11,7 @@ FINDINGS = [
     ("recipes", b"version: !!int \n"),
     ("conll", b"#ty\r\tB\tB-cO\r\n"),
     ("uss", b"USER\tR\tOVERALL\n\n"),
+    ("bio", "\ufeff\ufeffa b|O O".encode()),
     ("bio", b"Lly rr\n|O O|O  B-b"),
     ("bio", b"\x00\x00f|O"),
 ]
@@ -38,6 +39,11 @@ def test_a_refusal_says_where(tmp_path, name, content, message):
     (tmp_path / name).write_text(content)
     with pytest.raises(InputError, match=message):
         list(read(tmp_path / name))
+
+
+def test_files_that_were_joined_lose_each_byte_order_mark(tmp_path):
+    (tmp_path / "a.conll").write_text("\ufeffhi\tO\n\n" * 2, "utf-8")
+    assert [dialogue.turns[0].text for dialogue in read(tmp_path / "a.conll")] == ["hi", "hi"]
 
 
 def test_an_emoji_that_json_escaped_is_one_character_in_yaml(tmp_path):

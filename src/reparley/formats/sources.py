@@ -127,7 +127,7 @@ def lines(path: Path) -> Iterator[str]:
             for number, line in enumerate(bounded(decoded, path), 1):
                 if "\0" in line:
                     raise InputError(path, "a NUL byte: the file is damaged, or is not text", f"line {number}")
-                yield line.removesuffix("\n")
+                yield line.removesuffix("\n").lstrip("\ufeff")  # Files that were joined have a mark each.
         except UnicodeDecodeError:
             require_utf8(path)
             raise
