@@ -32,7 +32,7 @@ class Commands(TyperGroup):
             except KeyboardInterrupt as interruption:
                 tell(" ".join(["Interrupted.", *getattr(interruption, "__notes__", ())]))
                 raise Exit(INTERRUPTED) from None
-            except (ReparleyError, OSError) as error:
+            except (ReparleyError, OSError, MemoryError) as error:
                 tell(f"Error: {_explain(error)}")
                 raise Exit(BAD_INPUT) from None
 
@@ -50,6 +50,8 @@ def _minding_pipes() -> Iterator[None]:
 def _explain(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return ": ".join(map(str, filter(None, (error.filename, error.strerror.lower()))))
+    if isinstance(error, MemoryError):
+        return "out of memory. A single JSON, YAML or spreadsheet file is read whole; split it into a folder"
     return str(error)
 
 
