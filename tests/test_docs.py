@@ -117,7 +117,7 @@ def test_a_model_has_a_section_with_its_own_settings_and_defaults(task, name):
 
 def test_the_settings_of_the_loop_and_of_pretraining_have_rows():
     pytest.importorskip("torch")
-    from reparley.training.restorer import PretrainSettings
+    from reparley.training.pretraining.restorer import PretrainSettings
 
     loop, usual = section(page("training"), "Settings"), asdict(Settings())
     assert [name for name in usual if f"`{name}`" not in loop] == []

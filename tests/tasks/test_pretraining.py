@@ -13,7 +13,7 @@ from reparley import Corpus, InputError, ReparleyError, Turn
 from reparley.training.checkpoint import Checkpoint
 from reparley.training.hardware import seeded
 from reparley.training.language import filling_loss
-from reparley.training.restorer import PretrainSettings, Restorer
+from reparley.training.pretraining.restorer import PretrainSettings, Restorer
 from tiny_trainees import toy_corpus
 
 GENERAL = Corpus.of([trip()])

@@ -6,7 +6,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reparley.training.objectives import OBJECTIVES, UNSCORED, choose, corrupted, masked, mostly_mask, periodic
+from reparley.training.pretraining.objectives import (
+    OBJECTIVES,
+    UNSCORED,
+    choose,
+    corrupted,
+    masked,
+    mostly_mask,
+    periodic,
+)
 
 SPECIAL, END, MASK = {0, 1, 2}, 1, 99
 SENTINELS = range(200, 100, -1)

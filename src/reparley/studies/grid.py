@@ -22,7 +22,7 @@ from reparley.studies.study_file import StudyFile
 from reparley.studies.trial import Trial
 from reparley.tasks import find_task
 from reparley.tasks.plan import Plan, plan
-from reparley.training.restorer import PretrainSettings
+from reparley.training.pretraining.restorer import PretrainSettings
 
 Steps = Generator[Job[Any], Any, None]
 

@@ -19,7 +19,7 @@ from reparley.tasks.plan import Plan
 from reparley.tasks.pretraining import pretrain
 from reparley.training.card import FILE, Card
 from reparley.training.destination import Destination
-from reparley.training.restorer import PretrainSettings
+from reparley.training.pretraining.restorer import PretrainSettings
 
 
 class _Model(Job[Card]):

@@ -13,7 +13,7 @@ from reparley.pipeline.augment import check_seed
 from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.tasks.state.span.settings import SpanSettings
 from reparley.training.card import FILE, Card, read_card
-from reparley.training.objectives import OBJECTIVES
+from reparley.training.pretraining.objectives import OBJECTIVES
 
 
 def pretrain(
@@ -47,8 +47,8 @@ def pretrain(
 
     from reparley.training.destination import Destination  # these need the extra
     from reparley.training.hardware import seeded
-    from reparley.training.restorer import PretrainSettings, Restorer
-    from reparley.training.stages import plan_stages, run_stages
+    from reparley.training.pretraining.restorer import PretrainSettings, Restorer
+    from reparley.training.pretraining.stages import plan_stages, run_stages
 
     chosen = PretrainSettings(base=SpanSettings().base).changed(settings or {})
     inputs = (*text.inputs, *(general.inputs if general else ()), *chosen.folders())

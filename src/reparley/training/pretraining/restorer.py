@@ -13,7 +13,7 @@ from reparley.errors import ReparleyError
 from reparley.training.backbone import Backbone
 from reparley.training.language import filling_loss, writing_loss
 from reparley.training.learner import Learner
-from reparley.training.objectives import UNSCORED, Pair, choose, corrupted, masked, mostly_mask
+from reparley.training.pretraining.objectives import UNSCORED, Pair, choose, corrupted, masked, mostly_mask
 from reparley.training.settings import Count, Positive, Settings, Whole
 
 

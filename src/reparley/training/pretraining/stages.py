@@ -12,7 +12,7 @@ from reparley.training.backbone import BASE
 from reparley.training.card import PRETRAIN, Card, describe
 from reparley.training.destination import Destination, fit_as_planned
 from reparley.training.feed import Feed
-from reparley.training.restorer import PretrainSettings, Restorer
+from reparley.training.pretraining.restorer import PretrainSettings, Restorer
 
 _HEAD, _DOMAIN, _TASK = "head", "domain", "task"
 
