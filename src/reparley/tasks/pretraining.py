@@ -11,9 +11,9 @@ from reparley.errors import ReparleyError, unknown
 from reparley.formats.unlabelled import read_unlabelled
 from reparley.pipeline.augment import check_seed
 from reparley.pipeline.inputs import CorpusLike, as_corpus
-from reparley.tasks.state.span.settings import SpanSettings
 from reparley.training.card import FILE, Card, read_card
 from reparley.training.pretraining.objectives import OBJECTIVES
+from reparley.training.settings import ENCODER
 
 
 def pretrain(
@@ -50,7 +50,7 @@ def pretrain(
     from reparley.training.pretraining.restorer import PretrainSettings, Restorer
     from reparley.training.pretraining.stages import plan_stages, run_stages
 
-    chosen = PretrainSettings(base=SpanSettings().base).changed(settings or {})
+    chosen = PretrainSettings(base=ENCODER).changed(settings or {})
     inputs = (*text.inputs, *(general.inputs if general else ()), *chosen.folders())
     destination = Destination(Path(output), inputs, force)
     start = next((read_card(base) for base in chosen.folders() if (base / FILE).is_file()), None)

@@ -19,7 +19,7 @@ def part(corpus: Corpus, split: str | None) -> Corpus:
         problem = (
             f"it has no {split} part: all its dialogues count as {found}" if found else "there are no dialogues"
         )
-        raise InputError(corpus.inputs[0] if corpus.inputs else "", problem)
+        raise InputError(corpus.name, problem)
     return named
 
 

@@ -1,6 +1,5 @@
 """A pretrained network with its tokenizer, as the models of every task load, tune and save it."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from logging import ERROR
@@ -17,11 +16,11 @@ from reparley.backends.checkpoints import locate
 from reparley.errors import ReparleyError
 from reparley.training.card import FILE
 from reparley.training.hardware import device_for
+from reparley.training.layers import is_embedding, layer_of
 from reparley.training.settings import Settings
 
 BASE = "base"
 """The folder, inside a saved model's, that holds its backbone."""
-_LAYER = re.compile(r"\.(?:layers?|block)\.(\d+)\.")
 _FEWEST_TOKENS = 8
 """Fewer would leave no room beside the special tokens."""
 
@@ -84,6 +83,10 @@ class Backbone(nn.Module):
         encodings: list[Encoding] = self._splitter.encode_batch(list(texts))
         return encodings
 
+    def ids(self, texts: Sequence[str]) -> list[list[int]]:
+        """Each text's tokens alone."""
+        return [encoding.ids for encoding in self.encode(texts)]
+
     def decode(self, rows: Sequence[Sequence[int]]) -> list[str]:
         texts: list[str] = self._splitter.decode_batch(list(rows), skip_special_tokens=True)
         return texts
@@ -92,8 +95,8 @@ class Backbone(nn.Module):
         """Keep the embeddings and the lowest `layers` as they are, which saves time. The top two always learn."""
         layers = min(layers, self.network.config.num_hidden_layers - 2)
         for name, weight in self.network.named_parameters():
-            layer = _LAYER.search(f".{name}")
-            if int(layer[1]) < layers if layer else "embed" in name or ".shared." in f".{name}":
+            layer = layer_of(name)
+            if is_embedding(name) if layer is None else layer < layers:
                 weight.requires_grad_(False)
 
     def inputs(self, tokens: Tensor) -> dict[str, Tensor]:
@@ -125,7 +128,7 @@ class Backbone(nn.Module):
 
     def _require_whole(self, folder: Path) -> None:
         """Without a word, Transformers puts random weights and an empty vocabulary in place of missing ones."""
-        if lacking := sorted(name for name in self.fresh if _LAYER.search(f".{name}")):
+        if lacking := sorted(name for name in self.fresh if layer_of(name) is not None):
             raise ValueError(f"its weights do not fit its config.json: {lacking[0]} is missing")
         names = {"tokenizer.json", *self.tokenizer.vocab_files_names.values()}
         if not any((folder / name).is_file() for name in names):

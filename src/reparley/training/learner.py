@@ -32,8 +32,9 @@ class Learner(nn.Module, Generic[S, Example]):
         raise NotImplementedError
 
     def rate_of(self, parameter: str) -> float:
-        """The peak learning rate of the parameter with this name."""
-        return self.settings.rate
+        """The peak learning rate of a parameter. Outside the backbone it is `head_rate`, if there is one."""
+        head_rate: float = getattr(self.settings, "head_rate", self.settings.rate)
+        return self.settings.rate if parameter.startswith("backbone.") else head_rate
 
     @property
     def device(self) -> torch.device:

@@ -1,9 +1,9 @@
 """How the learning rate and the momentum change over a training, and how the rate differs between layers."""
 
-import re
 from collections.abc import Iterable
 from math import ceil, cos, pi
 
+from reparley.training.layers import is_embedding, layer_of
 from reparley.training.settings import Settings
 
 _ONE_CYCLE_START = 1 / 25
@@ -11,9 +11,6 @@ _MOMENTUM_DIP = 0.1
 """Both as in fastai's one-cycle policy."""
 _SLANTED_FLOOR = 1 / 32
 """As in Howard and Ruder (2018)."""
-
-_LAYER = re.compile(r"(?:^|\.)(?:layers?|block)\.(\d+)\.")
-_EMBEDDING = re.compile(r"embed|(?:^|\.)shared\.")
 
 
 def rate_share(settings: Settings, step: int, steps: int) -> float:
@@ -37,9 +34,9 @@ def momentum(settings: Settings, step: int, steps: int) -> float:
 
 def layer_shares(settings: Settings, parameters: Iterable[str]) -> dict[str, float]:
     """Discriminative rates: by name, a share that grows by one factor from the embeddings to the heads."""
-    layers = {name: int(found[1]) + 1 if (found := _LAYER.search(name)) else None for name in parameters}
+    layers = {name: None if (layer := layer_of(name)) is None else layer + 1 for name in parameters}
     top = max(filter(None, layers.values()), default=0) + 1
-    depths = {name: layer or (0 if _EMBEDDING.search(name) else top) for name, layer in layers.items()}
+    depths = {name: depth or (0 if is_embedding(name) else top) for name, depth in layers.items()}
     return {name: settings.lowest ** (1 - depth / top) for name, depth in depths.items()}
 
 

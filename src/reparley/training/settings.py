@@ -11,6 +11,9 @@ from msgspec import Meta, Struct
 
 from reparley.errors import ReparleyError, unknown
 
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+"""The default `base` of the models that read English with an encoder."""
+
 Count = Annotated[int, Meta(ge=1, le=10**9)]
 Whole = Annotated[int, Meta(ge=0, le=10**9)]
 Positive = Annotated[float, Meta(gt=0, le=1e6)]

@@ -70,7 +70,9 @@ class Generator(KnowledgeStage[NoLabels, Example]):
         prompts = list(map(self._prompt, asks))
         distinct = list(dict.fromkeys(prompts))
         write = self._search_beams if self.settings.decoding == "beam" else self._search_one
-        written = dict(zip(distinct, map_batched(write, self._tokens(distinct), len, _BATCH_TOKENS), strict=True))
+        written = dict(
+            zip(distinct, map_batched(write, self.backbone.ids(distinct), len, _BATCH_TOKENS), strict=True)
+        )
         return [" ".join(written[prompt].split()) for prompt in prompts]
 
     def _search_one(self, sources: list[list[int]]) -> list[str]:
@@ -101,8 +103,8 @@ class Generator(KnowledgeStage[NoLabels, Example]):
 
     def _examples(self, asks: Sequence[Ask]) -> Iterator[Example]:
         asks = [ask for ask in asks if ask.response.strip()]
-        targets = self._tokens([" ".join(ask.response.split()) for ask in asks])
-        return zip(self._tokens(list(map(self._prompt, asks))), targets, strict=True)
+        targets = self.backbone.ids([" ".join(ask.response.split()) for ask in asks])
+        return zip(self.backbone.ids(list(map(self._prompt, asks))), targets, strict=True)
 
     def _prompt(self, ask: Ask) -> str:
         """The question, each subject's snippets under its name, and earlier turns: the last is the first to go."""
@@ -111,9 +113,6 @@ class Generator(KnowledgeStage[NoLabels, Example]):
         blocks = [f"{name}: {' | '.join(_within(texts, room))}" for name, texts in said]
         parts = [ask.history[-1].text, *blocks, transcript(ask.history, self.settings.turns)]
         return " ".join(" # ".join(filter(None, parts)).split())
-
-    def _tokens(self, texts: list[str]) -> list[list[int]]:
-        return [encoding.ids for encoding in self.backbone.encode(texts)]
 
 
 def _within(texts: Sequence[str], words: int) -> Iterator[str]:

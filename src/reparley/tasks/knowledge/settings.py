@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta
 
 from reparley.guard.meaning import JUDGE
-from reparley.training.settings import Count, Fraction, Positive, Whole
+from reparley.training.settings import ENCODER, Count, Fraction, Positive, Whole
 from reparley.training.staged import StagedSettings
 
 Logit = Annotated[float, Meta(ge=-1e6, le=1e6)]
@@ -22,7 +22,7 @@ class KnowledgeSettings(StagedSettings, frozen=True, kw_only=True):
         *("judge", "support"),
     )
 
-    base: str = "sentence-transformers/all-MiniLM-L6-v2"
+    base: str = ENCODER
     epochs: Positive = 1.0
     min_steps: Count = 120
     batch: Count = 4

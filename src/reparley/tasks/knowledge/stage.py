@@ -30,9 +30,6 @@ class KnowledgeStage(Stage[KnowledgeSettings, L, Example]):
     library = Library(())
     """That of the training dialogues."""
 
-    def rate_of(self, parameter: str) -> float:
-        return self.settings.rate if parameter.startswith("backbone.") else self.settings.head_rate
-
 
 def mean_states(stage: KnowledgeStage[L, Example], rows: Sequence[Tokens]) -> Tensor:
     """One vector for each row. Rows of like length go through the encoder together."""

@@ -47,6 +47,6 @@ def _meanings(names: Sequence[str], backbone: Backbone) -> Tensor:
 
     if not names:
         return torch.zeros(0, backbone.width)
-    encodings = backbone.encode([" ".join(slot_words(name)) for name in names])
-    rows = torch.stack(map_batched(means, [encoding.ids for encoding in encodings], len, 2048))
+    spelt = backbone.ids([" ".join(slot_words(name)) for name in names])
+    rows = torch.stack(map_batched(means, spelt, len, 2048))
     return nn.functional.normalize(rows - rows.mean(0), dim=-1)

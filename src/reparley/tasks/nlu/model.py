@@ -16,10 +16,9 @@ from reparley.tasks.nlu.decoding import OUTSIDE, best_spans, opening
 from reparley.tasks.nlu.heads import Heads
 from reparley.tasks.nlu.labels import Found, Intent, Labels, Slot, gather, with_turns
 from reparley.tasks.nlu.reading import Reading, joined, read
-from reparley.tasks.state.span.settings import SpanSettings
 from reparley.training.backbone import Backbone
 from reparley.training.model import Model
-from reparley.training.settings import Count, Fraction, Positive, Settings, Whole
+from reparley.training.settings import ENCODER, Count, Fraction, Positive, Settings, Whole
 
 _BATCH_TOKENS = 2048
 _UNKNOWN = -100
@@ -32,7 +31,7 @@ _NEVER = 1e4
 
 
 class JointSettings(Settings, frozen=True, kw_only=True):
-    base: str = SpanSettings().base
+    base: str = ENCODER
     epochs: Positive = 5.0
     min_steps: Count = 300
     rate: Positive = 5e-4
@@ -80,9 +79,6 @@ class JointModel(Model[JointSettings, Labels, Example]):
         cls, settings: JointSettings, dialogues: Iterable[Dialogue], schema: Schema, known: Labels | None
     ) -> Labels:
         return gather(dialogues, schema, known or Labels())
-
-    def rate_of(self, parameter: str) -> float:
-        return self.settings.rate if parameter.startswith("backbone.") else self.settings.head_rate
 
     def examples(self, dialogues: Sequence[Dialogue]) -> Iterator[Example]:
         places = _user_turns(dialogues)

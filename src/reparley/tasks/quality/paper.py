@@ -71,9 +71,6 @@ class PaperQuality(Rater[PaperSettings, Marked]):
         self.marks = nn.Parameter(table.mean(0) + table[:1000].std() * torch.randn(len(MARKS), table.shape[1]))
         self.add_head(self.backbone.width)
 
-    def rate_of(self, parameter: str) -> float:
-        return self.settings.rate if parameter.startswith("backbone.") else self.settings.head_rate
-
     def read(self, dialogues: Sequence[Dialogue]) -> list[Marked]:
         return [Marked(self._windows(dialogue), len(spoken(dialogue))) for dialogue in dialogues]
 

@@ -81,4 +81,4 @@ def _utterances(learner: Restorer, text: Corpus) -> int:
     if found := sum(1 for some in chunks(text) for _ in learner.examples(some)):
         return found
     problem = "there is no text to pretrain on: all is blank, held out, or unknown to the model's tokenizer"
-    raise InputError(text.inputs[0] if text.inputs else "", problem)
+    raise InputError(text.name, problem)

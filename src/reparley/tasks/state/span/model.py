@@ -78,9 +78,6 @@ class SpanTracker(Tracker[SpanSettings, Labels, Example]):
                     weights.data[number] = weights.data[alike].mean(0)
         return model
 
-    def rate_of(self, parameter: str) -> float:
-        return self.settings.rate if parameter.startswith("backbone.") else self.settings.head_rate
-
     def examples(self, dialogues: Sequence[Dialogue]) -> Iterator[Example]:
         turns = list(positions(dialogues))
         readings = self._reader.read([position for position, _ in turns])

@@ -2,13 +2,13 @@
 
 from typing import Literal
 
-from reparley.training.settings import Count, Fraction, Positive, Settings, Whole
+from reparley.training.settings import ENCODER, Count, Fraction, Positive, Settings, Whole
 
 Context = Literal["acts", "text", "both"]
 
 
 class SpanSettings(Settings, frozen=True, kw_only=True):
-    base: str = "sentence-transformers/all-MiniLM-L6-v2"
+    base: str = ENCODER
     epochs: Positive = 4.0
     min_steps: Count = 320
     rate: Positive = 3e-4

@@ -70,8 +70,10 @@ class T5Tracker(Tracker[T5Settings, Labels, Example]):
 
     def examples(self, dialogues: Sequence[Dialogue]) -> Iterator[Example]:
         taught = list(lessons(dialogues))
-        sources = self._tokens([self._prompt(lesson.position) for lesson in taught])
-        return zip(sources, self._tokens([self._notation.write(lesson.changes) for lesson in taught]), strict=True)
+        sources = self.backbone.ids([self._prompt(lesson.position) for lesson in taught])
+        return zip(
+            sources, self.backbone.ids([self._notation.write(lesson.changes) for lesson in taught]), strict=True
+        )
 
     def length(self, example: Example) -> int:
         return sum(map(len, example))
@@ -84,7 +86,7 @@ class T5Tracker(Tracker[T5Settings, Labels, Example]):
         def write(sources: list[list[int]]) -> list[str]:
             return generate(self.backbone, self.padded(sources, -1), self.settings.new_tokens)
 
-        written = map_batched(write, self._tokens(list(map(self._prompt, positions))), len, _BATCH_TOKENS)
+        written = map_batched(write, self.backbone.ids(list(map(self._prompt, positions))), len, _BATCH_TOKENS)
         return [
             self._notation.read(text, open_slots(dialogue, self._notation.slots), said_by(dialogue, at))
             for (dialogue, at, _), text in zip(positions, written, strict=True)
@@ -97,6 +99,3 @@ class T5Tracker(Tracker[T5Settings, Labels, Example]):
         said = [f"{turn.speaker}: {self._notation.plain(turn.text)}" for turn in turns[: 2 * self.settings.window]]
         state = self._notation.write({key: forms[0] for key, forms in previous.items()}, dialogue.domains)
         return " ".join([*said[:2], f"state: {state}".strip(), *said[2:]])
-
-    def _tokens(self, texts: list[str]) -> list[list[int]]:
-        return [encoding.ids for encoding in self.backbone.encode(texts)]
