@@ -70,7 +70,7 @@ def test_a_whisker_is_the_interval_counted_from_the_baseline():
 def test_a_study_has_a_curve_although_one_arm_has_a_single_point(tmp_path):
     study = made_up_study(CURVE, ["north", "south"], [("Paper", {"north": 0.2, "south": 0.3})])
     files = written(write_study_page, study, tmp_path)
-    assert files.keys() == {"report.html", "table.md", "curve.svg", "groups.svg"}
+    assert files.keys() == {"report.html", "table.md", "table.csv", "curve.svg", "groups.svg"}
     assert {*CURVE, "16.0", "30.0", "48.0", "49.0", "Labelled dialogues"} <= words(files["curve.svg"])
     assert {"north", "south", "48.0", "50.0"} <= words(files["groups.svg"])
     assert (

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from reparley.formats.table.cells import text_writer
 from reparley.report import plots
 from reparley.report.breakdown import INTERVAL, Breakdown, break_down
 from reparley.report.outcomes import size_of, study_caption, study_notes, study_verdicts
@@ -13,6 +14,8 @@ from reparley.report.tables import Table, escaped, group_table, overall, study_t
 from reparley.report.templates import render
 from reparley.report.text import counted
 from reparley.tasks import find_task
+
+_COLUMNS = "group shots dialogues arm score gain low high verdict empty dev chosen quoted".split()
 
 
 class Group(NamedTuple):
@@ -26,7 +29,7 @@ class Group(NamedTuple):
 
 
 def write_study_page(result: Study, folder: Path) -> None:
-    """Write `report.html`, which needs no other file; its table as `table.md`; and its main plots as SVG."""
+    """Write `report.html`, which needs no other file; `table.md` and `table.csv`; and its main plots as SVG."""
     tables, caption, notes = study_tables(result), study_caption(result), list(study_notes(result))
     drawn = _plots(result, overall(result))
     if len(result.groups) > 1:
@@ -54,6 +57,21 @@ def write_study_page(result: Study, folder: Path) -> None:
     markdown = "\n\n".join([escaped(caption), *map(Table.markdown, tables), *map(escaped, notes)]) + "\n"
     for name, text in (drawn | {"table.md": markdown, "report.html": page}).items():
         (folder / name).write_text(text, encoding="utf-8")
+    _write_csv(result, folder / "table.csv")
+
+
+def _write_csv(study: Study, file: Path) -> None:
+    """One line for each row, and for each published figure."""
+    with text_writer(file, ",", False, []) as add:
+        add(_COLUMNS)
+        for row in study.rows:
+            compared = (row.gain, *(row.interval or (None, None)), row.verdict)
+            cells = [row.group, row.shots, row.dialogues, row.arm, row.result.score, *compared]
+            cells += [study.empty[row.group][study.metric], row.result.dev, " + ".join(row.chosen), ""]
+            add([round(cell, 4) if isinstance(cell, float) else cell for cell in cells])
+        for quoted in study.quoted:
+            for group, score in quoted.scores.items():
+                add([group, quoted.shots, "", quoted.label, score, *[""] * 7, quoted.source])
 
 
 def _plots(study: Study, rows: Sequence[Row]) -> dict[str, str]:

@@ -1,20 +1,16 @@
 """A study's outcomes as rows: each arm against its group's baseline, and the mean over groups."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from reparley.formats.table.cells import text_writer
 from reparley.metrics.tally import sense
-from reparley.report.results import MEAN, Arm, Row, Scores, Study
+from reparley.report.results import MEAN, Arm, Row, Scores
 from reparley.studies.exam import pairs
 from reparley.studies.statistics import compare
 
 if TYPE_CHECKING:
     from reparley.studies.grid import Cell, Grid
-
-_COLUMNS = "group shots dialogues arm score gain low high verdict empty dev chosen quoted".split()
 
 
 def rows_of(grid: "Grid", baseline: str) -> Iterator[Row]:
@@ -35,20 +31,6 @@ def mean_scores(each: Sequence[Scores]) -> Scores:
         elif name not in ("domains", "slots") and all(isinstance(value, dict) for value in values):
             means[name] = mean_scores([scores[name] for scores in each])
     return means
-
-
-def write_table(study: Study, file: Path) -> None:
-    """One line for each row, and for each published figure."""
-    with text_writer(file, ",", False, []) as add:
-        add(_COLUMNS)
-        for row in study.rows:
-            compared = (row.gain, *(row.interval or (None, None)), row.verdict)
-            cells = [row.group, row.shots, row.dialogues, row.arm, row.result.score, *compared]
-            cells += [study.empty[row.group][study.metric], row.result.dev, " + ".join(row.chosen), ""]
-            add([round(cell, 4) if isinstance(cell, float) else cell for cell in cells])
-        for quoted in study.quoted:
-            for group, score in quoted.scores.items():
-                add([group, quoted.shots, "", quoted.label, score, *[""] * 7, quoted.source])
 
 
 def _row(grid: "Grid", cells: Sequence["Cell"], baseline: str) -> Row:

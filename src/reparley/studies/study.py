@@ -12,7 +12,7 @@ from reparley.report.results import MEAN, Row, Scores, Study
 from reparley.studies.design import Design
 from reparley.studies.groups import Library
 from reparley.studies.publishing import ResultFolder
-from reparley.studies.rows import mean_scores, rows_of, write_table
+from reparley.studies.rows import mean_scores, rows_of
 from reparley.studies.runner import runner_for
 from reparley.studies.study_file import BUILT_IN, StudyFile
 from reparley.studies.verdict import ONE_DRAW
@@ -78,7 +78,6 @@ def study(
         ),
     )
     with folder.writing(result) as stage:
-        write_table(result, stage / "table.csv")
         write_study_page(result, stage)
     return result
 
