@@ -72,6 +72,24 @@ def test_a_closed_pipe_ends_a_command_quietly(line, stream):
     assert (result.returncode, result.stdout or result.stderr or b"") == (141, b"")
 
 
+@pytest.mark.parametrize(("given", "is_off"), [(None, "True"), ("0", "False")])
+def test_the_hubs_telemetry_is_off_unless_it_is_asked_for(given, is_off, monkeypatch):
+    pytest.importorskip("huggingface_hub")
+    for name in ("HF_HUB_DISABLE_TELEMETRY", "DISABLE_TELEMETRY", "DO_NOT_TRACK"):
+        monkeypatch.delenv(name, raising=False)
+    if given:
+        monkeypatch.setenv("HF_HUB_DISABLE_TELEMETRY", given)
+    script = """
+from reparley.cli import main
+try:
+    main(["--version"])
+finally:
+    from huggingface_hub import constants
+    print(constants.HF_HUB_DISABLE_TELEMETRY)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split()[-1] == is_off
+
+
 def test_a_pipe_gets_a_line_now_and_then_with_the_time_left(monkeypatch, capsys):
     monkeypatch.setattr(progress, "monotonic", count().__next__)
     with progress.progress_bar("Training") as meter:
