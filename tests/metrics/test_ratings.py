@@ -132,7 +132,7 @@ QUALITY = {name: {"0": 1} for name in "ASE"}
         ("quality", {"quality": QUALITY | {"S": {"0": 0}}}, "its S rating is all zeros"),
         ("quality", {"quality": QUALITY | {"S": {"0": 2, "1": -1}}}, "its S rating has a negative share"),
         ("quality", {"quality": {"A": {"0": 1}}}, "its S rating is not predicted"),
-        ("quality", {"quality": {"A": {"0": "high"}}}, "expected `float`"),
+        ("quality", {"quality": {"A": {"0": "high"}}}, "expected `.*float`"),
         ("quality", {"id": "other", "quality": QUALITY}, "there is no prediction for it"),
         ("nugget", {"nugget": NUGGETS[:2]}, "its nugget list has 2 entries, and the dialogue has 3 turns"),
         ("nugget", {"nugget": [*NUGGETS[:2], {"HNUG": 1}]}, "turn 2: its nugget rating has the label 'HNUG'"),
