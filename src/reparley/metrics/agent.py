@@ -24,7 +24,7 @@ MEANS = "means"
 HEADLINES = ("lenient_success", "strict_success", "lenient_inform", "success", "inform", "session_score")
 _BY_DOMAIN = ("inform", "success")
 
-Means = Mapping[str, tuple[float, float]]
+Means = dict[str, tuple[float, float]]
 
 
 class AgentScorer:
@@ -90,13 +90,13 @@ class AgentScorer:
         """Those made on the corpus's own turns."""
         if not (gold.goal and self._tables.rows and (steps := self._steps(gold, predicted))):
             return
+        wanted = {target.domain: _shown(target.values) for target in gold.goal.targets}
         for domain, outcome in judge(gold.goal, steps, self._tables).items():
             said = " ".join(step.response for step in steps if domain in step.active)
             if not outcome.matched:
-                [wanted] = {_shown(target.values) for target in gold.goal.targets if target.domain == domain}
                 held = _shown(steps[-1].state.get(domain, {}))
                 yield Mistake(
-                    gold.id, 0, f"{domain} offer", "wrong value" if held else "missed", wanted, held, said
+                    gold.id, 0, f"{domain} offer", "wrong value" if held else "missed", wanted[domain], held, said
                 )
             for name in sorted(outcome.missing):
                 yield Mistake(gold.id, 0, f"{domain} {name.lower()}", "missed", name, "", said)

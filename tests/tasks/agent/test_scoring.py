@@ -137,6 +137,12 @@ def test_without_goals_there_is_only_bleu(score):
     assert "need user goals and a database" in TASK.definition(scores)
 
 
+def test_a_goal_may_name_a_domain_twice():
+    [gold] = GOLD
+    gold = replace(gold, goal=Goal((*gold.goal.targets, Target("restaurant", {"food": "greek"}))))
+    assert [mistake.gold for mistake in TASK.scorer(GOLD).mistakes(gold, gold)] == ["food=greek"]
+
+
 def test_the_corpus_succeeds_and_its_blinded_form_does_not():
     assert reparley.score("agent", GOLD, GOLD)["success"] == 1
     assert reparley.score("agent", GOLD, GOLD.through(lambda some: map(TASK.blind, some)))["combined"] == 0

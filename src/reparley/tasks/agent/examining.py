@@ -9,7 +9,7 @@ from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue, Goal
 from reparley.errors import ReparleyError
 from reparley.formats.wire import noted
-from reparley.metrics.agent import MEANS, has_goal
+from reparley.metrics.agent import MEANS, Means, has_goal
 from reparley.metrics.success import informed, succeeded
 from reparley.tasks.agent import TASK
 from reparley.tasks.agent.interaction import Talk, interact
@@ -21,8 +21,6 @@ from reparley.training.hardware import predicting
 RULES = ("lenient", "strict")
 AT_ONCE = 500
 """Dialogues."""
-
-Means = dict[str, tuple[float, float]]
 
 
 class Simulated(NamedTuple):
