@@ -13,6 +13,7 @@ from reparley.formats.dstc11.knowledge import read_knowledge
 from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.tasks import find_task
 from reparley.tasks.trained import Trained, loaded
+from reparley.training.card import read_trained_card
 
 
 class Source(NamedTuple):
@@ -82,6 +83,8 @@ def chat(
         settings: Changes to how a saved model is run, as for `load`.
     """
     given = None if knowledge is None else _knowledge(knowledge)
+    if not isinstance(model, Trained) and read_trained_card(Path(model)).task == "agent":
+        settings = {"stages": "agent", **(settings or {})}  # Its companions are most of its size.
     trained = loaded(model, settings)
     if not isinstance(trained.network, Speaker):
         raise ReparleyError(

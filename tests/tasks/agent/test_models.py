@@ -55,6 +55,18 @@ def test_chat_has_real_names_and_numbers(agent):
     assert "[" not in replies[3]["text"]
 
 
+def test_only_the_stages_that_are_run_are_loaded(agent):
+    assert list(reparley.chat(agent).model.network.stages) == ["agent"]
+    scores = reparley.simulate(agent, count=1, settings={"stages": "user,agent"}).scores
+    assert "strict_success" in scores
+    assert "sentence_score" not in scores
+
+
+def test_a_split_needs_goals():
+    with pytest.raises(ReparleyError, match="--split takes a part of --goals"):
+        reparley.simulate("model", split="test")
+
+
 def test_a_batch_changes_no_dialogue(agent):
     from benchmarks.simulation import measure
 
@@ -121,6 +133,10 @@ def test_scorers_without_an_agent_score_the_corpus_itself(tiny):
     exam = Exam(TASK.measured_by("session_score"), TEST)
     scores = exam.arm([exam.mark(exam.task.examined(scorers, TEST))]).scores
     assert 0 < scores["session_score"] < 1 < scores["sentence_score"]
+    assert not scorers.card.dev_scores
+    for use in (reparley.chat, lambda model: list(model.predict(TEST))):
+        with pytest.raises(ReparleyError, match="this model has no agent stage"):
+            use(scorers)
 
 
 def test_a_corpus_is_told_what_it_lacks(tiny, agent):

@@ -69,6 +69,44 @@ def test_the_desk_keeps_to_what_it_offered():
     assert desk.turn("[ref]", thai).text == desk.turn("[ref]", south).text != desk.turn("[ref]", Memory()).text
 
 
+def wanting(domain, **values):
+    return Memory(belief={(domain, slot): (value,) for slot, value in values.items()}, domain=domain)
+
+
+@pytest.mark.parametrize(
+    ("response", "people", "filled"),
+    [
+        ("The total fee is [price].", "3", "The total fee is 30.30 pounds."),
+        ("[price] each, or [price] in total.", "2", "10.10 pounds each, or 20.20 pounds in total."),
+        ("The total time is [duration], for [price].", "2", "The total time is 9 minutes, for 10.10 pounds."),
+        ("The total fee is [price].", "a few", "The total fee is 10.10 pounds."),
+    ],
+)
+def test_a_total_is_for_all_who_travel(response, people, filled):
+    desk = Desk(Tables({"train": [{"price": "10.10 pounds", "duration": "9 minutes"}]}), "")
+    assert desk.turn(response, wanting("train", bookpeople=people)).text == filled
+
+
+@pytest.mark.parametrize(
+    ("response", "memory", "heard"),
+    [
+        ("Yes. [name] is an [food] place.", wanting("restaurant"), "Yes. Alder is a thai place."),
+        (
+            "Try [name]. It has [stars] stars.",
+            wanting("hotel"),
+            "Try hazel. I'm sorry, I do not have that information.",
+        ),
+        ("Try [name]. Shall I book?", wanting("hotel", area="west"), "I'm sorry, I have found no hotel that fits."),
+        ("Booked: [ref].", wanting("hotel", area="west"), "I'm sorry, I have found no hotel that fits."),
+        ("Nothing in the [area].", wanting("hotel", area="west"), "Nothing in the west."),
+        ("Call [phone].", Memory(), "I'm sorry, I did not understand that."),
+        ("", wanting("hotel"), "I'm sorry, I did not understand that."),
+    ],
+)
+def test_a_person_is_shown_no_blanks(response, memory, heard):
+    assert Desk(Tables(DATABASE), "").say(response, memory) == heard
+
+
 def test_sgds_restaurants_become_goals_that_its_own_system_can_meet(corpora):
     pytest.importorskip("sacrebleu")
     outside = as_multiwoz(reparley.read(corpora / "sgd/dev/dialogues_001.json"))

@@ -1,10 +1,13 @@
 """Fills a response's placeholders from the database, and keeps to what it has offered."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from random import Random
 from string import ascii_uppercase, digits
 
+from reparley.dialogue.articles import articles_before
+from reparley.dialogue.edit import edit_text
 from reparley.dialogue.model import DONTCARE, Row, Turn
 from reparley.dialogue.placeholders import lexicalise
 from reparley.formats.multiwoz.predictions import ACTIVE
@@ -16,6 +19,11 @@ from reparley.tasks.agent.memory import Memory
 _NAMES = ("name", "trainid")
 _OF_ONE = ("address", "phone", "postcode")
 _CARS = ("black Skoda", "blue Honda", "grey Volvo", "red Toyota", "white Ford")
+_TOTAL = re.compile(r"\btotal\b[^.?!\[]*\[price\]|\[price\] (?:in )?total\b", re.IGNORECASE)
+_FARE, _PARTY = re.compile(r"\d+\.\d\d"), re.compile(r"[1-9][0-9]{0,3}")
+_SENTENCE_END = re.compile(r"(?<=[.?!]) ")
+_BLANK = "(no {})"
+_PUZZLED, _UNKNOWN = "I'm sorry, I did not understand that.", "I'm sorry, I do not have that information."
 
 
 class Desk:
@@ -36,6 +44,7 @@ class Desk:
         domain, seen = memory.domain, Counter[str]()
         wanted = whole_state(memory.belief).get(domain, {})
         rows = self._rows(domain, wanted)
+        totals = {response.count("[price]", 0, found.end()) for found in _TOTAL.finditer(response)}
 
         def value_of(slot: str) -> str:
             seen[slot] += 1
@@ -48,11 +57,27 @@ class Desk:
             cells = [*dict.fromkeys(str(row[slot]) for row in others if isinstance(row.get(slot), str | int))]
             if cells:  # "[area] or [area]" has two, and a place has one address however often it is said
                 cell = cells[0 if slot in _OF_ONE else max(0, seen[slot] - named) % len(cells)]
+                if slot == "price" and seen[slot] in totals:
+                    return _for_all(cell, wanted.get("bookpeople", ""))
                 return "not known" if cell == UNKNOWN else cell
             return wanted[slot] if wanted.get(slot, DONTCARE) != DONTCARE else self._make_up(domain, slot)
 
         text, spans = lexicalise(response, value_of, domain)
         return Turn("system", text, spans, extra={ACTIVE: [domain] if domain else []})
+
+    def say(self, response: str, memory: Memory) -> str:
+        """For a person to read: an apology stands for whatever cannot be filled in."""
+        turn, domain = self.turn(response, memory), memory.domain
+        values = [turn.text[span.start : span.end] for span in turn.spans]
+        blanks = [blank for span in turn.spans if (blank := _BLANK.format(span.slot)) in values]
+        if not response or (blanks and not domain):
+            return _PUZZLED
+        unmet = domain in self._tables.rows and not self._rows(domain, whole_state(memory.belief).get(domain, {}))
+        if unmet and (blanks or "[ref]" in response):
+            return f"I'm sorry, I have found no {domain} that fits."
+        sentences = _SENTENCE_END.split(edit_text(turn.text, articles_before(turn.text, values)))
+        said = dict.fromkeys(_UNKNOWN if any(blank in it for blank in blanks) else it for it in sentences)
+        return " ".join(sentence[:1].upper() + sentence[1:] for sentence in said)
 
     def _rows(self, domain: str, wanted: Mapping[str, str]) -> list[Row]:
         """The one on offer first, and then those that fit best: of a timetable, the nearest in time."""
@@ -68,5 +93,12 @@ class Desk:
         elif domain == TAXI and slot in ("type", "phone"):
             new = self._rng.choice(_CARS) if slot == "type" else f"07700900{self._rng.randrange(1000):03}"
         else:
-            return f"(no {slot})"
+            return _BLANK.format(slot)
         return self._made_up.setdefault((domain, slot), new)
+
+
+def _for_all(price: str, people: str) -> str:
+    """The database has the price for one."""
+    return (
+        _FARE.sub(lambda fare: f"{float(fare[0]) * int(people):.2f}", price) if _PARTY.fullmatch(people) else price
+    )

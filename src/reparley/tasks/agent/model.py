@@ -46,7 +46,11 @@ class AgentModel(Staged[AgentSettings]):
     def __init__(self, settings: AgentSettings, labels: Held, saved: Mapping[str, Path] | None = None) -> None:
         super().__init__(settings, labels, saved)
         self._kept: Database = {}
-        self._tables, self._taught = Tables({}), False
+        self._tables = Tables({})
+
+    @property
+    def can_predict(self) -> bool:
+        return "agent" in self.stages
 
     @property
     def agent(self) -> Agent:
@@ -60,7 +64,7 @@ class AgentModel(Staged[AgentSettings]):
         return self.stages[name]
 
     def study(self, corpus: Corpus) -> None:
-        self._kept, self._taught = corpus.database or self._kept, True
+        self._kept = corpus.database or self._kept
         require_for_stages(corpus, self.settings.chosen(), bool(self._kept))
         self.consult(corpus)
         for name in self.settings.chosen():
@@ -75,12 +79,10 @@ class AgentModel(Staged[AgentSettings]):
             self.stages["agent"].use(self._tables)
 
     def consulted(self) -> Corpus:
-        return Corpus.of((), database=self._tables.rows)
+        return Corpus.of((), database=self.agent.tables.rows)
 
     def predict(self, dialogues: Sequence[Dialogue]) -> list[Dialogue]:
         """It goes by its own states. It reads the corpus's earlier responses, which are what the user answered."""
-        if self._taught and "agent" not in self.stages:  # Training ends with a score on the development set.
-            return list(dialogues)
         turns, memories = [list(dialogue.turns) for dialogue in dialogues], [Memory() for _ in dialogues]
         asked = [[at for at, turn in enumerate(some) if turn.speaker == "user"] for some in turns]
         for step in range(max(map(len, asked), default=0)):
@@ -104,8 +106,8 @@ class AgentModel(Staged[AgentSettings]):
         for turn in history:
             if turn.speaker == "user":
                 [(memory, lesson)] = agent.respond([memory.hearing(agent.plain(turn.text))])
-                text, memory = desk.turn(lesson.text, memory).text, memory.saying(lesson.text)
-        return Reply(text[:1].upper() + text[1:], state=whole_state(memory.belief))
+                text, memory = desk.say(lesson.text, memory), memory.saying(lesson.text)
+        return Reply(text, state=whole_state(memory.belief))
 
     def save(self, folder: Path) -> None:
         super().save(folder)

@@ -14,7 +14,14 @@ class AgentSettings(StagedSettings, frozen=True, kw_only=True):
     """An epoch is as many examples as the user has turns."""
 
     order: ClassVar[tuple[str, ...]] = ("user", "agent", "sentence", "session", "reinforce")
-    of_running: ClassVar[tuple[str, ...]] = (*StagedSettings.of_running, "new_tokens", "turns", "tries", "judged")
+    of_running: ClassVar[tuple[str, ...]] = (
+        *StagedSettings.of_running,
+        "stages",
+        "new_tokens",
+        "turns",
+        "tries",
+        "judged",
+    )
 
     base: str = "google-t5/t5-small"
     epochs: Positive = 5.0

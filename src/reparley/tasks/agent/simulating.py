@@ -42,14 +42,16 @@ def simulate(
     """Let an agent serve a simulated user, once for each goal.
 
     Args:
-        goals: Dialogues that have goals. Left out, they are the hundred that the model keeps: of its development
-            set if it had one, and else of its training set.
+        goals: Dialogues that have goals. Left out, they are the hundred that the frozen simulator keeps: of its
+            development set if it had one, and else of its training set.
         count: Only the first so many goals.
         judges: Another model, whose simulator is the frozen one, and whose scorers are used.
         settings: Changes to how a saved model is run, as for `load`.
     """
     if count is not None and count < 1:
         raise ReparleyError(f"--count must be at least 1, not {count}")
+    if split is not None and goals is None:
+        raise ReparleyError("--split takes a part of --goals, and none are given")
     corpus = Corpus.of(()) if goals is None else as_multiwoz(part(as_corpus(goals), split))
     trained = loaded(model, settings)
 
