@@ -73,6 +73,13 @@ def wanting(domain, **values):
     return Memory(belief={(domain, slot): (value,) for slot, value in values.items()}, domain=domain)
 
 
+def test_a_place_is_not_taken_for_one_of_a_like_name():
+    names = ["j restaurant", "efes restaurant", "nandos", "Nandos City Centre"]
+    desk = Desk(Tables({"restaurant": [{"name": name} for name in names]}), "")
+    asked = ["j restaurant", "the efes restaurant", "nandos", "nandos city centre", "nandos"]
+    assert [desk.turn("[name]", wanting("restaurant", name=name)).text for name in asked] == [*names, names[-1]]
+
+
 @pytest.mark.parametrize(
     ("response", "people", "filled"),
     [

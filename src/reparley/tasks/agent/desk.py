@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from random import Random
 from string import ascii_uppercase, digits
 
+from rapidfuzz.fuzz import ratio
+
 from reparley.dialogue.articles import articles_before
 from reparley.dialogue.edit import edit_text
 from reparley.dialogue.model import DONTCARE, Row, Turn
@@ -80,12 +82,16 @@ class Desk:
         return " ".join(sentence[:1].upper() + sentence[1:] for sentence in said)
 
     def _rows(self, domain: str, wanted: Mapping[str, str]) -> list[Row]:
-        """The one on offer first, and then those that fit best: of a timetable, the nearest in time."""
+        """The one on offer first, and then those that fit best: the likest by name, or the nearest in time."""
         rows = [self._tables.rows[domain][number] for number in sorted(self._tables.find(domain, wanted))]
         if "arriveby" in wanted:
             rows.sort(key=lambda row: (row.get("leaveat", "") < row.get("arriveby", ""), row.get("arriveby", "")))
             rows.reverse()
-        return sorted(rows, key=lambda row: row is not self._offered.get(domain))
+        offered = self._offered.get(domain, {})
+        if (name := wanted.get("name", DONTCARE)) != DONTCARE:  # Queries take "j restaurant" for "efes restaurant".
+            rows.sort(key=lambda row: -ratio(name, str(row.get("name", "")).lower()))
+            offered = offered if name in str(offered.get("name", "")).lower() else {}
+        return sorted(rows, key=lambda row: row is not offered)
 
     def _make_up(self, domain: str, slot: str) -> str:
         if slot == "ref":
