@@ -15,7 +15,7 @@ from reparley.formats.multiwoz import predictions
 from reparley.formats.multiwoz.canonical import canonical_response
 from reparley.formats.wire import note
 from reparley.metrics.overlap import bleu, ngrams
-from reparley.metrics.success import Step, WholeState, active_domains, gamed, informed, judge, succeeded
+from reparley.metrics.success import Step, WholeState, active_domains, gamed, informed, judge, succeeded, unchecked
 from reparley.metrics.tables import Tables
 from reparley.metrics.tally import Mistake, Tally, groups, ratio
 
@@ -81,6 +81,7 @@ class AgentScorer:
             | ({} if self.metric in scores | means else {self.metric: 0.0})
             | {"dialogues": total["dialogues",], "unanswered": total["unanswered",], "domains": by_domain}
             | {"booked": "file" if self._file else "corpus", "references": "corpus"}
+            | unchecked(by_domain, self._tables.rows)
         )
 
     def headline(self, tally: Tally) -> tuple[float, float]:

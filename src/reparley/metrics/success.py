@@ -1,6 +1,6 @@
 """Inform and Success of one dialogue: by the standard rules, or by the lenient ones of interactive evaluation."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from reparley.dialogue.model import Goal, Target
@@ -11,6 +11,8 @@ from reparley.metrics.tables import Tables
 
 CONSTANT = "[name] [trainid] [phone] [address] [postcode] [ref]"
 """Said at every turn, it scores more than most real systems."""
+
+UNCHECKED = "The database has no table for {}, so Inform counts as met there, whatever was offered."
 
 _ALWAYS_MET = ("taxi", "police", "hospital")
 _CONTACTS = {"PHONE", "ADDRESS", "POST"}
@@ -49,6 +51,12 @@ def informed(outcomes: Mapping[str, Outcome]) -> bool:
 
 def succeeded(outcomes: Mapping[str, Outcome]) -> bool:
     return informed(outcomes) and not any(outcome.missing for outcome in outcomes.values())
+
+
+def unchecked(domains: Iterable[str], tables: Collection[str]) -> dict[str, list[str]]:
+    """An entry for the scores, if any of the goals' domains is met only for want of a table."""
+    found = sorted(set(domains).difference(tables, _ALWAYS_MET))
+    return {"unchecked": found} if found else {}
 
 
 def gamed(steps: Sequence[Step]) -> list[Step]:

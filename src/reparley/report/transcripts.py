@@ -5,7 +5,7 @@ from textwrap import wrap
 
 from reparley.dialogue.model import Dialogue, Target, Turn
 from reparley.formats.wire import note
-from reparley.metrics.success import CONSTANT
+from reparley.metrics.success import CONSTANT, UNCHECKED
 from reparley.report.results import Scores
 from reparley.report.tables import Table
 from reparley.report.text import counted
@@ -50,6 +50,8 @@ def simulation_lines(scores: Scores) -> Iterator[str]:
             if f"{name}_score" in scores
         ),
     ]
+    if domains := scores.get("unchecked"):
+        notes.append(UNCHECKED.format(" or ".join(domains)))
     yield from wrap(" ".join(notes), _WIDTH)
 
 

@@ -62,6 +62,13 @@ def test_only_the_stages_that_are_run_are_loaded(agent):
     assert "sentence_score" not in scores
 
 
+def test_a_simulation_names_the_domains_that_it_could_not_check(agent):
+    from reparley.report.transcripts import simulation_lines
+
+    scores = reparley.simulate(agent, Corpus.of(TEST, database={"hotel": DATABASE["hotel"]}), count=1).scores
+    assert "no table for restaurant" in " ".join(simulation_lines(scores))
+
+
 def test_a_split_needs_goals():
     with pytest.raises(ReparleyError, match="--split takes a part of --goals"):
         reparley.simulate("model", split="test")

@@ -137,6 +137,13 @@ def test_without_goals_there_is_only_bleu(score):
     assert "need user goals and a database" in TASK.definition(scores)
 
 
+def test_a_domain_that_is_met_for_want_of_a_table_is_named(score):
+    scores = score(entries({"food": "greek"}), Corpus.of(GOLD, database={"hotel": DATABASE["hotel"]}))
+    assert (scores["inform"], scores["unchecked"]) == (1, ["restaurant"])
+    assert "no table for restaurant" in TASK.definition(scores)
+    assert "unchecked" not in score(entries())
+
+
 def test_a_goal_may_name_a_domain_twice():
     [gold] = GOLD
     gold = replace(gold, goal=Goal((*gold.goal.targets, Target("restaurant", {"food": "greek"}))))

@@ -9,7 +9,7 @@ from reparley.dialogue.placeholders import delexicalise
 from reparley.errors import ReparleyError, unknown
 from reparley.formats.multiwoz import predictions
 from reparley.metrics.agent import HEADLINES, AgentScorer
-from reparley.metrics.success import CONSTANT
+from reparley.metrics.success import CONSTANT, UNCHECKED
 from reparley.tasks.agent.checks import require_goals
 from reparley.tasks.agent.outside import as_multiwoz
 from reparley.tasks.base import Aids, Task
@@ -94,6 +94,8 @@ class AgentTask(Task):
         )
         if count := scores.get("unanswered"):
             text += f" Turns at the end of a dialogue that have no prediction: {count:,}."
+        if domains := scores.get("unchecked"):
+            text += f" {UNCHECKED.format(' or '.join(domains))}"
         if "lenient_success" in scores or not scores:
             text += (
                 " Lenient and strict scores are of dialogues with a simulated user. The sentence score is a loss "

@@ -12,6 +12,7 @@ from reparley.dialogue.placeholders import placeholders
 from reparley.errors import ReparleyError
 from reparley.formats.wire import noted
 from reparley.metrics.agent import has_goal, means_of, tally_of
+from reparley.metrics.success import unchecked
 from reparley.metrics.tally import Tally
 from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.tasks.agent.checks import require_goals
@@ -75,4 +76,6 @@ def simulate(
         dialogues.append(noted(talk.dialogue(source.id), **means_of(own)))
         if progress:
             progress(len(dialogues), len(sources))
-    return Simulation(means_of(total) | {"dialogues": len(dialogues)}, Corpus.of(dialogues))
+    scores: dict[str, Any] = {**means_of(total), "dialogues": len(dialogues)}
+    scores |= unchecked((domain for dialogue in dialogues for domain in dialogue.domains), database)
+    return Simulation(scores, Corpus.of(dialogues))
