@@ -183,6 +183,14 @@ def test_an_existing_output_is_refused_before_any_work(monkeypatch):
     assert_refused("augment in -o taken.json", "already exists")
 
 
+def test_running_out_of_memory_gets_a_message(monkeypatch):
+    def exhaust(*_):
+        raise MemoryError
+
+    monkeypatch.setattr(Copier, "copy", exhaust)
+    assert_refused("augment in -o out", "out of memory")
+
+
 def test_ctrl_c_leaves_nothing_behind(monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
