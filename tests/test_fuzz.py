@@ -10,6 +10,7 @@ FINDINGS = [
     ("recipes", b"%YAML 1.0\n---\nversion: 1"),
     ("recipes", b"version: !!int \n"),
     ("conll", b"#ty\r\tB\tB-cO\r\n"),
+    ("conll", b"\x1f\r\tO"),
     ("uss", b"USER\tR\tOVERALL\n\n"),
     ("bio", "\ufeff\ufeffa b|O O".encode()),
     ("bio", b"Lly rr\n|O O|O  B-b"),

@@ -113,7 +113,7 @@ def read_sentence(block: list[str], layout: Layout) -> Sentence | None:
         if len(cells) != width * len(lines):
             raise tags.TagError
         turn = tags.aligned(told.get("text", ""), tokens, tagged, intent)
-        if "" in tokens and any(span.start == span.end for span in turn.spans):
+        if "" in tokens and (not any(tokens) or any(span.start == span.end for span in turn.spans)):
             raise tags.TagError
     except tags.TagError:
         raise next(_misfits(lines, layout)) from None
@@ -128,6 +128,7 @@ def _misfits(lines: list[str], layout: Layout) -> Iterator[LineError]:
             yield LineError(f"{row[layout.tag]!r} is not a tag, such as O, B-city or I-city", line)
         elif not row[layout.token] and row[layout.tag].strip() != "O":
             yield LineError(f"the tag {row[layout.tag]} has no token", line)
+    yield LineError("the sentence has no token", lines[0])
 
 
 def _cells(line: str, separator: str) -> list[str]:
