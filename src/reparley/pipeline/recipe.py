@@ -125,7 +125,7 @@ def _named(recipe: RecipeLike) -> Recipe:
         return _parse({"version": VERSION} | BUILT_IN[recipe])
     path = Path(recipe)
     if not (path.suffix or len(path.parts) > 1 or path.is_file()):
-        hint = f"; to run that one method, use --only {recipe}" if recipe in method_names() else ""
+        hint = f"; for that method, write a recipe or use --only {recipe}" if recipe in method_names() else ""
         raise ReparleyError(unknown("recipe", str(recipe), BUILT_IN) + hint)
 
     from reparley.pipeline.yaml_file import YamlFile  # slow to import, and most runs name no file
