@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
 from functools import partial
+from logging import getLogger
 from pathlib import Path
 from pickle import loads
 from typing import Any
@@ -53,10 +54,20 @@ def connected(name: str, function: Callable[[In], Out], address: str) -> Iterato
             raise
         raise ReparleyError(f"{address}: the scheduler was lost; run the command again when it is back") from error
     finally:
+        _close(client, name)
+
+
+def _close(client: Any, name: str) -> None:
+    """Quietly, as a client that is trying to reconnect would log a traceback."""
+    log = getLogger("distributed.client")
+    was, log.disabled = log.disabled, True
+    try:
         if client.status == "running":
             with suppress(OSError, ValueError):
                 client.unregister_worker_plugin(name)
         client.close()
+    finally:
+        log.disabled = was
 
 
 def _submit(client: Any, name: str, item: object) -> Future[Any]:
