@@ -3,7 +3,6 @@
 import json
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from logging import ERROR
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +10,8 @@ from ctranslate2.converters import TransformersConverter
 from safetensors import SafetensorError
 from safetensors.torch import save_file
 from transformers import AutoConfig, AutoModelForMaskedLM, AutoModelForSequenceClassification, AutoTokenizer
-from transformers.utils import logging
 
+from reparley.backends.quiet import quietly
 from reparley.errors import InputError
 
 _HEADS = {
@@ -97,16 +96,10 @@ class Converter(TransformersConverter):  # type: ignore[misc]
 @contextmanager
 def reading(checkpoint: Path) -> Iterator[None]:
     """Keep Transformers' progress bars and reports off the terminal, and blame a damaged checkpoint by name."""
-    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity(ERROR)
-    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
-        yield
+        with quietly():
+            yield
     except (OSError, ValueError, SafetensorError) as error:
         if isinstance(error, OSError) and error.errno:
             raise  # the disk's fault, not the checkpoint's
         raise InputError(checkpoint, f"cannot load the model: {str(error).splitlines()[0]}") from error
-    finally:
-        logging.set_verbosity(verbosity)
-        if bars:
-            logging.enable_progress_bar()  # type: ignore[no-untyped-call]

@@ -14,11 +14,10 @@ from reparley.dialogue.model import Dialogue, Span, Turn
 from reparley.dialogue.revision import Revision, revise
 from reparley.dialogue.source import Source
 from reparley.dialogue.spoken.times import read_time
-from reparley.dialogue.words import fold
+from reparley.dialogue.words import fold, sentences
 
 _DISTINCTIVE = 4
 """A shorter value, such as "2", may be in a text by chance, so its span moves only if it touches it already."""
-_SENTENCE_END = re.compile(r"(?<=[.?!])\s")
 _DOUBT = re.compile(r"\b(?:or|not|without|instead)\b|n't|^(?!.*\b(?:[cw]ould|can|may|will) (?:you|i|we)\b).*\?")
 """A choice, a denial, or a question that is no request: "Does it have 4 stars?" states no wish."""
 
@@ -125,8 +124,8 @@ def _correct_time(source: Source, fault: Fault) -> Repair | None:
 
 
 def _is_stated(dialogue: Dialogue, label: Label) -> bool:
-    sentences = _SENTENCE_END.split(dialogue.turns[label.turn].text)
-    return any(find_mentions(said, label.value) and not _DOUBT.search(said.lower()) for said in sentences)
+    told = sentences(dialogue.turns[label.turn].text)
+    return any(find_mentions(said, label.value) and not _DOUBT.search(said.lower()) for said in told)
 
 
 def _with_value(dialogue: Dialogue, label: Label, forms: tuple[str, ...], turns: Sequence[int]) -> Dialogue:

@@ -10,9 +10,11 @@ from reparley.dialogue.remembering import by_text
 
 T = TypeVar("T")
 
-UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese: each character is a piece
+KANA, HAN = "\u3040-\u30ff", "\u3400-\u9fff"  # ranges, for a pattern's brackets
+UNSPACED = KANA + HAN  # Chinese and Japanese: each character is a piece
 _PIECE = re.compile(rf"[{UNSPACED}&]|(?:[^\W_{UNSPACED}]+|[\u0300-\u036f]|(?<=\d)[.,:](?=\d))+")
 _ASCII_PIECE = re.compile(r"[a-z0-9]++(?:(?<=[0-9])[.,:][0-9][a-z0-9]*+)*+")  # the same, several times quicker
+_SENTENCE_END = re.compile(r"(?<=[.?!])\s")
 _BEGINNING = 64
 """The characters of a phrase whose every prefix is kept."""
 
@@ -102,6 +104,11 @@ class Phrases(Generic[T]):
     def may_be_in(self, vocabulary: set[str]) -> bool:
         """Whether any phrase begins with one of these pieces."""
         return not self._prefixes.isdisjoint(vocabulary)
+
+
+def sentences(text: str) -> list[str]:
+    """A text cut after every stop, an abbreviation's too, so that no statement hides in a question."""
+    return _SENTENCE_END.split(text)
 
 
 def word_before(text: str, offset: int) -> str:

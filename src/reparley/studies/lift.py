@@ -75,7 +75,7 @@ def lift(
 
     whole, held, watched = as_corpus(train), _optional(test), _optional(dev)
     inputs = planned.inputs(whole, held, watched)
-    folder = None if output is None else ResultFolder(Path(output), "lift.json", inputs, force)
+    folder = None if output is None else ResultFolder(Path(output), inputs, force, main="lift.json")
     domains = [domains] if isinstance(domains, str) else domains
     with runner_for(folder.path if folder else None, workers, progress, scheduler) as runner:
         data = sides(planned.task, whole, held, watched, domains=domains, shots=sizes[-1], seed=seed)

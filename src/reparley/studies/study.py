@@ -51,7 +51,7 @@ def study(
 
     check_arms(source)
     design, library = source.design, Library(source.design, source.path.parent if data is None else Path(data))
-    folder = ResultFolder(Path(output), "results.json", [source.path, *library.inputs], force)
+    folder = ResultFolder(Path(output), [source.path, *library.inputs], force, main="results.json")
     with runner_for(folder.path, workers, progress, scheduler) as runner:
         (grid := Grid(source, library, runner)).run()
     arms = tuple(variant for arm in design.arms for variant in design.variants(arm))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from logging import ERROR
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +9,9 @@ import torch
 from tokenizers import Encoding, Tokenizer
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoTokenizer
-from transformers.utils import logging
 
 from reparley.backends.checkpoints import locate
+from reparley.backends.quiet import quietly
 from reparley.errors import ReparleyError
 from reparley.training.card import FILE
 from reparley.training.hardware import device_for
@@ -122,7 +121,7 @@ class Backbone(nn.Module):
 
     def save(self, folder: Path) -> None:
         """Write a folder that Transformers can load, and that can be another model's `base`."""
-        with _quiet():
+        with quietly():
             self.network.save_pretrained(folder)
             self.tokenizer.save_pretrained(folder)
 
@@ -144,22 +143,8 @@ def locate_base(name: str) -> Path:
 @contextmanager
 def _opening(name: str) -> Iterator[None]:
     try:
-        with _quiet():
+        with quietly():
             yield
     except Exception as error:  # Transformers, tokenizers and safetensors share no narrower class
         cause = str(error).strip().partition("\n")[0]
         raise ReparleyError(f"model {name!r} cannot be loaded: {cause}") from error
-
-
-@contextmanager
-def _quiet() -> Iterator[None]:
-    """Transformers would list the heads that a checkpoint has or lacks, and draw bars of its own."""
-    level, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity(ERROR)
-    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    try:
-        yield
-    finally:
-        logging.set_verbosity(level)
-        if bars:
-            logging.enable_progress_bar()  # type: ignore[no-untyped-call]

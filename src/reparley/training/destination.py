@@ -1,7 +1,6 @@
 """The folder that a training is to fill. It appears whole at the end; until then, a checkpoint lies beside it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from glob import escape
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ from msgspec.structs import replace
 
 from reparley.backends.home import system_errors
 from reparley.backends.progress import Progress
-from reparley.formats.output import refuse_unsafe, staged
+from reparley.formats.folder import OutputFolder
 from reparley.pipeline.identity import fingerprint
 from reparley.training.card import FILE, Card, write_card
 from reparley.training.checkpoint import Checkpoint
@@ -19,23 +18,16 @@ from reparley.training.loop import fit
 from reparley.training.model import FILES
 
 
-@dataclass(frozen=True)
-class Destination:
-    """A path that must not be written is refused at once, before any training."""
-
-    folder: Path
-    inputs: Sequence[Path] = ()
-    force: bool = False
-
-    def __post_init__(self) -> None:
-        refuse_unsafe(self.folder, self.inputs, force=self.force, replaceable=self._replaceable, is_folder=True)
+class Destination(OutputFolder):
+    def files(self) -> Sequence[str]:
+        return FILE, *FILES
 
     def checkpoint(self, *identity: object, stage: str = "") -> Checkpoint:
         """It is replaced and removed without `force`, so its name is one that no file of the user's has.
 
         A finished `stage` has one of its own, since the next takes over the loop's.
         """
-        folder = self.folder.resolve()
+        folder = self.path.resolve()
         name = f"{folder.name}.reparley-checkpoint{stage and f'-{stage}'}"
         return Checkpoint(folder.with_name(name), fingerprint(*identity))
 
@@ -45,16 +37,11 @@ class Destination:
             found.unlink(missing_ok=True)
 
     def write(self, card: Card, save: Callable[[Path], None]) -> None:
-        with staged([self.folder], self.inputs, force=self.force, replaceable=self._replaceable, folders=True) as (
-            output,
-        ):
-            with system_errors(self.folder):
-                save(output.stage)
-            write_card(card, output.stage)
+        with self.filling() as stage:
+            with system_errors(self.path):
+                save(stage)
+            write_card(card, stage)
         self.remove_checkpoints()
-
-    def _replaceable(self) -> Sequence[str]:
-        return (FILE, *FILES) if (self.folder / FILE).is_file() else ()
 
 
 def fit_as_planned(

@@ -47,7 +47,7 @@ def lacks_logs(corpus: Corpus) -> bool:
 def require_logs(corpus: Corpus) -> None:
     if lacks_logs(corpus):
         problem = "these are labels without their logs, and can only be scored; give the folder that has logs.json"
-        raise InputError(corpus.inputs[0] if corpus.inputs else "", problem)
+        raise InputError(corpus.name, problem)
 
 
 def as_predictions(corpus: Corpus) -> Corpus:

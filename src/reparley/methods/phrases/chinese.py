@@ -7,13 +7,14 @@ from random import Random
 
 from reparley.dialogue.edit import Rewrite
 from reparley.dialogue.model import Turn
+from reparley.dialogue.words import HAN, KANA
 from reparley.methods.phrases.bank import Bank
 from reparley.methods.phrases.style import Splice, Style
 from reparley.methods.phrases.utterance import Utterance
 
-_HAN = re.compile("[\u4e00-\u9fff]")
-_KANA = re.compile("[\u3040-\u30ff]")
-_SPACED = re.compile("[\u4e00-\u9fff] [\u4e00-\u9fff]")
+_HAN = re.compile(f"[{HAN}]")
+_KANA = re.compile(f"[{KANA}]")
+_SPACED = re.compile(f"[{HAN}] [{HAN}]")
 _POLITE = re.compile(r"(?:(?:请问|请 ?你|请(?![假客求教])|麻烦(?: ?你)?|帮 ?我(?!们)) ?)+")
 _ORDER = re.compile(
     "取消|删除|删掉|显示|列出|查看|查询|查找|搜索|寻找|找(?!不)|播放|添加|增加|加入|设置|设定|关掉|关闭|打开|预订|预定|订(?!单)|推迟|暂停"

@@ -3,7 +3,9 @@
 import re
 from random import Random
 
-_HAN = re.compile("[\u3400-\u9fff]")
+from reparley.dialogue.words import HAN
+
+_HAN = re.compile(f"[{HAN}]")
 _BRANCH = re.compile("[(\uff08].*")
 _HEAD = re.compile(
     """(?:大?酒店|大?饭店|宾馆|旅馆|客栈|公寓|餐厅|餐馆|酒楼|食堂|[烤火][鸭肉鱼锅]店?|香锅|菜馆?|面馆|咖啡馆?|[博美展科][物术览技]馆

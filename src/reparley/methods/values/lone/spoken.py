@@ -11,7 +11,7 @@ from reparley.dialogue.mentions import scan
 from reparley.dialogue.model import Span, Turn
 from reparley.dialogue.spoken.dates import MONTHS, WEEKDAYS
 from reparley.dialogue.spoken.numbers import read_number
-from reparley.dialogue.words import parts
+from reparley.dialogue.words import UNSPACED, parts
 
 POSSESSIVES = word_set("my our your his her their s")
 DETERMINERS = POSSESSIVES | word_set("a an the this that these those some any all every each")
@@ -21,6 +21,7 @@ _NO_NAMES = word_set("""
     current me i both all everything either neither none full complete
 """)
 _NO_CHINESE_NAMES = re.compile("[这那][里儿]|[附最邻]近|外面|周[边围]|当前|位置|区域|[我这]")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 _GRAMMAR = DETERMINERS | PREPOSITIONS | word_set("and or but please is are now today tomorrow") | {""}
 _PAST = word_set("last ago yesterday past previous")
 _LENGTHS = re.compile(r"(second|minute|min|hour|day|week|month|year)s?")
@@ -86,7 +87,7 @@ def _stand_in(turn: Turn, span: Span) -> str:
 
 def is_unspaced(value: str) -> bool:
     """Whether it has Chinese or Japanese in it."""
-    return any("\u3040" <= letter <= "\u9fff" for letter in value)
+    return _UNSPACED.search(value) is not None
 
 
 @lru_cache(maxsize=1 << 16)
