@@ -19,7 +19,7 @@ from reparley.dialogue.source import Source
 from reparley.guard.evidence import Latitude
 from reparley.guard.meaning import ENTAILMENT, JUDGE, MeaningGuard
 from reparley.guard.passage import Passage
-from reparley.methods.shielding import restore
+from reparley.methods.rewriting.shielding import restore
 
 
 class Pair(NamedTuple):

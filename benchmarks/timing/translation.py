@@ -16,7 +16,7 @@ from reparley.dialogue.source import Source
 from reparley.guard.passage import Passage
 from reparley.methods import REGISTRY, find_method
 from reparley.methods.paraphrase import Seq2SeqMethod
-from reparley.methods.spacing import as_prose
+from reparley.methods.rewriting.spacing import as_prose
 
 
 def measure(name: str, bench: Bench) -> list[Row]:

@@ -6,7 +6,7 @@ from reparley.dialogue.source import Source
 from reparley.guard.evidence import Latitude
 from reparley.guard.meaning import MeaningGuard
 from reparley.guard.passage import Passage
-from reparley.methods.shielding import restore
+from reparley.methods.rewriting.shielding import restore
 
 
 def verdict(turn, text, **settings):

@@ -8,7 +8,7 @@ from reparley import Act, Dialogue, ReparleyError, Span, Turn
 from reparley.backends import extras
 from reparley.dialogue.lexicon import MEANINGFUL
 from reparley.methods.contextual import ContextualInsert, ContextualSubstitute
-from reparley.methods.frames import ADDITIONS, SWAPS
+from reparley.methods.contextual.frames import ADDITIONS, SWAPS
 
 BOTH = pytest.mark.parametrize("kind", [ContextualSubstitute, ContextualInsert])
 

@@ -12,7 +12,7 @@ from reparley.dialogue.source import Source
 from reparley.guard.passage import Passage
 from reparley.methods.back_translate import BackTranslate, Pivot
 from reparley.methods.paraphrase import Paraphrase
-from reparley.methods.shielding import Shield, restore
+from reparley.methods.rewriting.shielding import Shield, restore
 from reparley.methods.values import Values
 from rewriters import Scripted, ScriptedParaphrase
 

@@ -15,7 +15,7 @@ from reparley.guard.evidence import Latitude
 from reparley.guard.passage import Passage
 from reparley.methods.base import Context
 from reparley.methods.rewriting import Propose, RewriteMethod
-from reparley.methods.shielding import Shield
+from reparley.methods.rewriting.shielding import Shield
 
 if TYPE_CHECKING:
     from reparley.backends.seq2seq import Seq2Seq

@@ -8,9 +8,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from reparley.backends import sentences
 from reparley.backends.checkpoints import files
 from reparley.dialogue.model import Dialogue
-from reparley.tasks.quality import sentences
 from reparley.tasks.quality.labels import Labels
 from reparley.tasks.quality.rater import Rater
 from reparley.tasks.quality.sequences import Batch, Turns, as_turns, texts_of

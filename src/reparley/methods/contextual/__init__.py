@@ -13,8 +13,8 @@ from reparley.dialogue.evidence import Wording
 from reparley.dialogue.lexicon import MEANINGFUL, PLAIN
 from reparley.dialogue.source import Source
 from reparley.methods.base import Context, Draw, Prepare, WordMethod
-from reparley.methods.blanks import Blank, Finder, Sentence
-from reparley.methods.frames import ADDITIONS, SWAPS
+from reparley.methods.contextual.blanks import Blank, Finder, Sentence
+from reparley.methods.contextual.frames import ADDITIONS, SWAPS
 
 VOCABULARY = MEANINGFUL | PLAIN | {option.split()[-1] for frame in SWAPS + ADDITIONS for option in frame.options}
 """What the model scores: the words that may be chosen, and common rivals that show when none of them fits."""

@@ -10,7 +10,7 @@ from reparley.dialogue.edit import Edit
 from reparley.dialogue.evidence import Wording
 from reparley.dialogue.model import Span
 from reparley.dialogue.words import match_case, parts
-from reparley.methods.frames import ADDITIONS, SWAPS
+from reparley.methods.contextual.frames import ADDITIONS, SWAPS
 
 _SENTENCE = re.compile(r"\S(?:.{0,400}?(?:[.!?](?=\s)|$)|.{400}\S*)", re.MULTILINE)
 """One that runs on is cut after 400 characters, so a turn's cost grows in step with its length."""

@@ -15,7 +15,7 @@ from reparley.guard.evidence import Latitude
 from reparley.guard.meaning import ENTAILMENT, JUDGE, MeaningGuard
 from reparley.guard.passage import Passage
 from reparley.methods.base import Context, Draw, FluentMethod, Prepare
-from reparley.methods.shielding import restore
+from reparley.methods.rewriting.shielding import restore
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from reparley.dialogue.mentions import scan
 from reparley.dialogue.spoken.numbers import read_number
 from reparley.dialogue.spoken.times import read_time
 from reparley.guard.passage import Passage
-from reparley.methods.spacing import as_prose, as_written
+from reparley.methods.rewriting.spacing import as_prose, as_written
 
 _HOUR = r"(?:\s?[ap]\.?m\b(?:\.(?=\s[a-z]|[,?!]))?|\so'clock)?"
 _DAY = r"{0} {1}(?:th)?|(?:the )?{1}(?:th|\.)? (?:of )?{0}"
