@@ -117,6 +117,16 @@ def test_a_row_brings_its_own_cells_and_totals_follow(copies):
     assert cells(copy) == {"product": "Alpine Tent", "sku": "AT-7", "price": 80.25, "total": 160.5}
 
 
+@pytest.mark.parametrize(("is_the_items", "names"), [(False, {"Alpine Tent"}), (True, {"Trail Pack"})])
+def test_only_its_own_address_keeps_an_item_from_being_renamed(copies, is_the_items, names):
+    item, address = {"product_name": "Trail Pack"}, {"address": {"country": "USA"}}
+    order = {"items": [item | address]} if is_the_items else {"items": [item]} | address
+    record = chat(user("Where is order W1234567?"), call("get_order", {"order_id": "W1234567"}, order))
+    assert {
+        cells(copy)["product_name"] for copy in copies(record, values={"product_name": ["Alpine Tent"]})
+    } == names
+
+
 def test_a_given_name_for_a_person_is_used_in_greetings_and_addresses_too(copies):
     for copy in copies(ORDER, values={"name": ["Priya Raman"]}) or pytest.fail("no copy"):
         assert cells(copy)["name"] == "Priya Raman"

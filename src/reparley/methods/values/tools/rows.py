@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from random import Random
 
-from reparley.dialogue.kinds import Kind
+from reparley.dialogue.kinds import Kind, slot_words
 from reparley.dialogue.lexicon import word_set
 from reparley.dialogue.model import Row
 from reparley.dialogue.spoken.numbers import read_number
@@ -59,6 +59,7 @@ def _swap(claims: Claims, cell: Cell, link: Link, rows: list[Row]) -> Swap:
     totals = _totals(claims, cells, name)
     values += [total for total, _, _ in totals]
     told = [fact for fact in facts(claims, code) if identifies(fact) and fact.slot not in cells]
+    told = [fact for fact in told if not _is_anothers_address(fact, cell)]
     old = {column: n for column, found in cells.items() if (n := read_number(found.text)) is not None}
     limits = {column: _limits(claims, cells[column], amount) for column, amount in old.items()}
 
@@ -79,6 +80,13 @@ def _swap(claims: Claims, cell: Cell, link: Link, rows: list[Row]) -> Swap:
         return judged or unmade or claims.has_traces(link.spoken) or claims.is_abbreviated(link.spoken)
 
     return Swap(values, draw, veto, say_link)
+
+
+def _is_anothers_address(fact: Cell, cell: Cell) -> bool:
+    """The address that an order goes to says nothing of its items. One inside an item's object is the item's."""
+    own = cell.path[:-1]
+    is_outside = fact.holder[:-1] == cell.holder[:-1] and fact.path[: len(own)] != own
+    return is_outside and any("address" in slot_words(step) for step in fact.path[:-1] if isinstance(step, str))
 
 
 def _limits(claims: Claims, cell: Cell, amount: float) -> list[float]:
