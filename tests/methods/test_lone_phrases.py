@@ -121,6 +121,7 @@ def test_the_words_next_to_values_vary_and_every_value_keeps_its_slot(marked, so
     [
         ("book a table for [one](people)", r"\) (people|guests)"),
         ("play the [Dark Water](movie) trailer", "hear|listen"),
+        ("find a place that serves [seafood](cuisine)", r"\) (food|cuisine)"),
         ("wake me on [Monday](date) at [7 am](time)", r"am.*Monday"),
         ("add [Help](song) to my [Road Trip](playlist) playlist", r"put .* to my"),
         ("Can you find the [Dark Water](title)?", r"^(I\b|Let)[^?]*\?$"),

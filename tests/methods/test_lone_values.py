@@ -30,6 +30,11 @@ def test_any_slot_is_filled_from_its_pool_and_the_article_follows():
     assert found == {"a [tuna](topping) pizza", "an [olive](topping) pizza"}
 
 
+def test_no_value_doubles_or_misfits_the_noun_after_it():
+    others = (f"eat: so i want [{kind}](kind) food" for kind in ("greek", "seafood", "brunch"))
+    assert copies("eat: i want [thai](kind) food", *others) == {"i want [greek](kind) food"}
+
+
 def test_a_word_gives_way_only_to_one_seen_between_like_words():
     others = ("ask: so will it [snow](sky)", "ask: is it [hot](sky)", "ask: do I need a [coat](sky)")
     assert copies("ask: will it [rain](sky)", *others) == {"will it [snow](sky)"}

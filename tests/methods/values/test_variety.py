@@ -107,7 +107,19 @@ def test_a_made_up_entity_may_have_another_category_of_the_same_family():
     for copy, row in zip(made, rows, strict=True):
         assert copy.turns[0].states[0].values["cuisine"] == (row["cuisine"],) == copy.turns[1].acts[2].values
         assert row["restaurant_name"] != "Golden Wok"
-        assert " food food" not in copy.turns[0].text.lower()
+
+
+@pytest.mark.parametrize(
+    ("noun", "fitting", "unfit"),
+    [
+        ("food", {"Greek"}, {"Seafood", "Soul Food", "Brunch", "Burgers"}),
+        ("place", {"Seafood", "Brunch"}, {"Burgers", "Tacos"}),
+    ],
+)
+def test_a_category_neither_doubles_nor_misfits_the_noun_after_it(noun, fitting, unfit, monkeypatch):
+    monkeypatch.setattr(inventing, "akin", lambda *_: sorted(fitting | unfit))
+    made = copies(*found("cuisine", "Thai", f" {noun}"), count=60)
+    assert {copy.turns[1].calls[0].results[0]["cuisine"] for copy in made} - {"Thai"} == fitting
 
 
 def test_no_made_up_name_is_another_entitys_but_for_its_article(monkeypatch):

@@ -15,6 +15,7 @@ from reparley.dialogue.spoken.numbers import read_number
 from reparley.dialogue.words import parts
 from reparley.methods.phrases.clauses import VALUE, Clause
 from reparley.methods.phrases.style import Pieces, Splice
+from reparley.methods.values.misfits import fits_before
 
 _ROLES = {
     "playlist": "playlist",
@@ -128,8 +129,8 @@ def slot_role(slot: str) -> str:
 
 
 def role_of(slot: str, said: str) -> str:
-    """A party is a count of several people, and a time that needs no preposition is `when`."""
+    """A party is several people, a cuisine can take "food", and a time that needs no preposition is `when`."""
     role = slot_role(slot)
-    if role == "party" and (read_number(said) or 0) < 2:
+    if (role == "party" and (read_number(said) or 0) < 2) or (role == "cuisine" and not fits_before(said, "food")):
         return "other"
     return "when" if role == "time" and _ADVERBS.intersection(parts(said)[:1]) else role

@@ -96,14 +96,9 @@ def _other_categories(table: Table, entity: Entity, cells: Cells, choice: Choice
             options = akin(
                 cells[column], (row[column] for row in table.rows if column in row and sorts <= row.items())
             )
-            if options and choice.allows(value, new := rng.choice(options)) and not _doubles(value, new, choice):
+            if options and choice.allows(value, new := rng.choice(options)):
                 found[column] = new
     return found
-
-
-def _doubles(value: Value, new: str, choice: Choice) -> bool:
-    """Whether the text has the last word of `new` after the value already: "Soul Food food"."""
-    return any(choice.is_spoken(f"{mention.said} {new.split()[-1]}") for mention in value.mentions)
 
 
 def _city(table: Table, column: str, cells: Cells) -> str:

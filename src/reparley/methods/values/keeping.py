@@ -11,6 +11,7 @@ from reparley.dialogue.mentions import scan
 from reparley.dialogue.words import fold, parts
 from reparley.methods.values import cues
 from reparley.methods.values.chinese import is_chinese
+from reparley.methods.values.misfits import misfits
 from reparley.methods.values.reasons import reasons_to_keep
 from reparley.methods.values.survey import Survey
 from reparley.methods.values.traces import leaves_traces
@@ -138,6 +139,8 @@ def _constrain_name(survey: Survey, name: Value) -> None:
     """A new name must fit "the Acorn guesthouse", "at the gallery" and "four churches and a place called X"."""
     after = set(map(survey.word_after, name.mentions))
     name.shuns = after & _HEADS
+    if name.kind is Kind.CATEGORY:
+        name.shuns.update(*map(misfits, after))
     if "side" in after or "end" in after:
         name.shuns.add("centre")  # "on the north side"
     if name.shuns & (lodgings := {"hotel", "guesthouse", "guest", "breakfast"}):

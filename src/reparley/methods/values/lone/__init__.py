@@ -35,6 +35,7 @@ from reparley.methods.values.lone.spoken import (
     timing,
 )
 from reparley.methods.values.lone.times import another_time
+from reparley.methods.values.misfits import fits_before
 
 __all__ = ["Lone", "is_lone"]
 
@@ -160,7 +161,7 @@ class _Value:
         words, old = parts(new), self.old
         if not words or not _UNMARKABLE.isdisjoint(new) or old.before[1] == words[0] or old.after == words[-1]:
             return False
-        if self.pool.divides and self._pools.intents_named(new):
+        if not fits_before(new, old.after) or (self.pool.divides and self._pools.intents_named(new)):
             return False
         return not (old.determiner and words[0] in DETERMINERS and words[0] not in parts(old.text)[:1])
 

@@ -13,6 +13,7 @@ from reparley.dialogue.lexicon import NEGATIONS, word_set
 from reparley.dialogue.words import fold, match_case, parts
 from reparley.methods.values import cues
 from reparley.methods.values.generators import is_latin, town
+from reparley.methods.values.misfits import misfits
 from reparley.methods.values.tools.facts import REGIONS, facts, identifies
 from reparley.methods.values.tools.lore import Link, Lore, is_short_text
 from reparley.methods.values.tools.swaps import Claims, Swap, as_written
@@ -171,6 +172,8 @@ def _literal(claims: Claims, lore: Lore, cell: Cell, mentions: list[Mention]) ->
     listed = transcript.schema(cell).get("enum")
     is_name = listed is None and not old.islower()
     value = claims.claim(Kind.NAME if is_name else Kind.CATEGORY, old, mentions, listed=listed is not None)
+    for mention in mentions:
+        value.shuns.update(*map(misfits, parts(transcript.around(mention)[1][:16])[:1]))
     pool = listed if isinstance(listed, list) else lore.literal.get((transcript.tool(cell), cell.slot), ())
     options = [new for new in pool if isinstance(new, str) and new != old and _is_alike(new, old, is_name)]
 
