@@ -127,6 +127,15 @@ def test_only_its_own_address_keeps_an_item_from_being_renamed(copies, is_the_it
     } == names
 
 
+@pytest.mark.parametrize(("measure", "names"), [("some", {"Alpine Tent"}), ("a pair of", {"Trail Shoes"})])
+def test_what_comes_in_pairs_keeps_its_name(copies, measure, names):
+    record = chat(
+        user(f"Add {measure} Trail Shoes to order W1234567"),
+        call("add", {"order_id": "W1234567", "product": "Trail Shoes"}),
+    )
+    assert {cells(copy)["product"] for copy in copies(record, values={"product": ["Alpine Tent"]})} == names
+
+
 def test_a_given_name_for_a_person_is_used_in_greetings_and_addresses_too(copies):
     for copy in copies(ORDER, values={"name": ["Priya Raman"]}) or pytest.fail("no copy"):
         assert cells(copy)["name"] == "Priya Raman"

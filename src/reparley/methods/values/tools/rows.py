@@ -1,5 +1,6 @@
 """The user's own values (`--values`), which come before all others. A row is taken whole, or not at all."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from random import Random
@@ -21,6 +22,7 @@ from reparley.methods.values.value import Value
 
 _JUDGING = word_set("cheap expensive pricey affordable bargain difference discount save saving off tax")
 _TOTALS = word_set("total subtotal amount refund")
+_PAIR_OF = re.compile(r"\bpairs? of \Z", re.IGNORECASE)
 
 
 def given_rows(claims: Claims, lore: Lore) -> Iterator[Swap]:
@@ -77,7 +79,8 @@ def _swap(claims: Claims, cell: Cell, link: Link, rows: list[Row]) -> Swap:
     def veto() -> bool:
         judged = bool(old) and not claims.spare_prose.isdisjoint(_JUDGING)
         unmade = any(not claims.owners(fact) for fact in told)
-        return judged or unmade or claims.has_traces(link.spoken) or claims.is_abbreviated(link.spoken)
+        paired = any(_PAIR_OF.search(claims.transcript.around(mention)[0]) for mention in name.mentions)
+        return judged or unmade or paired or claims.has_traces(link.spoken) or claims.is_abbreviated(link.spoken)
 
     return Swap(values, draw, veto, say_link)
 
