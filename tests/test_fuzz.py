@@ -13,6 +13,7 @@ FINDINGS = [
     ("conll", b"\x1f\r\tO"),
     ("uss", b"USER\tR\tOVERALL\n\n"),
     ("bio", "\ufeff\ufeffa b|O O".encode()),
+    ("bio", " \ufeffa b|O O".encode()),
     ("bio", b"Lly rr\n|O O|O  B-b"),
     ("bio", b"\x00\x00f|O"),
 ]

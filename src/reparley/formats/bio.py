@@ -1,5 +1,6 @@
 """The `bio` format, as ATIS and SNIPS ship: a folder whose `seq.in`, `seq.out` and `label` agree line by line."""
 
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from itertools import islice, zip_longest
@@ -21,6 +22,7 @@ LACKS = BEYOND_TAGS
 _NAME = "bio"
 _NO_INTENT = "UNK"
 _SAMPLE = 1000
+_LEAD = re.compile(r"\A[\s\ufeff]+")
 
 
 def recognise(path: Path) -> bool:
@@ -80,7 +82,7 @@ def _fit(tagged: str, turn: Turn) -> bool:
 
 
 def _dialogues(files: list[Path]) -> Iterator[Dialogue]:
-    filled = [filter(None, map(str.strip, sources.lines(file))) for file in files]
+    filled = [filter(None, map(_trimmed, sources.lines(file))) for file in files]
     for number, lines in enumerate(zip_longest(*filled), 1):
         if None in lines:
             other = next(file for file, line in zip(files, lines, strict=True) if line)
@@ -93,6 +95,11 @@ def _dialogues(files: list[Path]) -> Iterator[Dialogue]:
         except tags.TagError as error:
             raise InputError(files[1], str(error), _place(files[1], number)) from None
         yield Dialogue(str(number), (turn,), (), None, None, False, None, {_NAME: lines[1]})
+
+
+def _trimmed(line: str) -> str:
+    """A byte order mark after spaces would be lost once the line is written without them."""
+    return _LEAD.sub("", line).rstrip()
 
 
 def _place(file: Path, example: int) -> str:
