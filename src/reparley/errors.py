@@ -27,3 +27,9 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
         return f"unknown {what} {name!r}; did you mean {close[0]!r}?"
     listed = ", ".join(names[:20]) + (", …" if len(names) > 20 else "")
     return f"unknown {what} {name!r}" + (f"; choose from {listed}" if names else "")
+
+
+def invalid(error: Exception) -> tuple[str, str]:
+    """What msgspec found wrong with a user's settings, in lower case; and where, as in `arms.best[0]`."""
+    problem, _, place = str(error).replace("`", "").partition(" - at $.")
+    return problem[:1].lower() + problem[1:], place

@@ -1,24 +1,21 @@
 """Downloads a file, carrying on from where an earlier attempt stopped."""
 
 import re
-from collections.abc import Callable
 from http import HTTPStatus
 from http.client import HTTPException, IncompleteRead
 from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
+from reparley.backends.progress import OpenProgress
 from reparley.errors import ReparleyError
-
-Progress = Callable[[int, int | None], object]
-"""Is told the bytes that are here, and their total if the server gives it."""
 
 _ATTEMPTS = 3
 _TIMEOUT = 60
 _BLOCK = 1 << 16
 
 
-def download(url: str, target: Path, progress: Progress | None = None) -> None:
+def download(url: str, target: Path, progress: OpenProgress | None = None) -> None:
     """`target` appears only when it is whole. Until then its beginning is kept beside it, across runs."""
     part, version = (target.with_name(f"{target.name}.{ending}") for ending in ("part", "version"))
     for attempts_left in reversed(range(_ATTEMPTS)):
@@ -46,7 +43,7 @@ def _reason(error: Exception) -> str:
     return getattr(cause, "strerror", None) or str(cause)
 
 
-def _continue(url: str, part: Path, version: Path, progress: Progress | None) -> None:
+def _continue(url: str, part: Path, version: Path, progress: OpenProgress | None) -> None:
     """Ask for the rest only of the same version of the file. A server that cannot give that sends it all."""
     known = version.read_text("utf-8") if version.exists() else ""
     done = part.stat().st_size if known and part.exists() else 0

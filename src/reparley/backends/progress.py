@@ -4,3 +4,5 @@ from collections.abc import Callable
 
 Progress = Callable[[int, int], object]
 """Is told how much is done, and how much there is."""
+OpenProgress = Callable[[int, int | None], object]
+"""The same where the total may be unknown, as that of a download is if the server does not give it."""

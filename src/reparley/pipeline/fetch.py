@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from reparley.backends import home
 from reparley.backends.archive import ArchiveError, unpack
-from reparley.backends.download import Progress, download
+from reparley.backends.download import download
+from reparley.backends.progress import OpenProgress
 from reparley.errors import ReparleyError, unknown
 
 HOST = "https://github.com"
@@ -87,7 +88,7 @@ def release(corpus: str) -> Release:
     return CORPORA[corpus]
 
 
-def fetch(corpus: str, *, mirror: str | None = None, progress: Progress | None = None) -> Path:
+def fetch(corpus: str, *, mirror: str | None = None, progress: OpenProgress | None = None) -> Path:
     """The folder of a public corpus in the cache, downloaded unless it is there. It appears whole or not at all.
 
     Args:

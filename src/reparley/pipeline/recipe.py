@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from reparley.dialogue import limits
-from reparley.errors import InputError, ReparleyError, unknown
+from reparley.errors import InputError, ReparleyError, invalid, unknown
 from reparley.methods import find_method, method_names
 from reparley.methods.base import Method
 
@@ -177,9 +177,8 @@ def _configure(kind: type[Method], settings: object) -> Method:
     try:
         return msgspec.convert(settings, kind)
     except msgspec.ValidationError as error:
-        problem, _, place = str(error).partition(" - at `$.")
-        problem = problem[:1].lower() + problem[1:].replace("`", "")
-        raise RecipeError(problem, (*keys, place.rstrip("`")) if place else keys) from None
+        problem, place = invalid(error)
+        raise RecipeError(problem, (*keys, place) if place else keys) from None
 
 
 def _refuse_unknown(what: str, names: Iterable[object], known: Collection[str], keys: tuple[str, ...]) -> None:

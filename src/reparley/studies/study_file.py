@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Struct
 
-from reparley.errors import InputError, ReparleyError, unknown
+from reparley.errors import InputError, ReparleyError, invalid, unknown
 from reparley.pipeline.recipe import BUILT_IN as RECIPES
 from reparley.pipeline.recipe import VERSION as RECIPE_VERSION
 from reparley.pipeline.recipe import RecipeError
@@ -109,9 +109,9 @@ def _section(value: object, kind: type[S], *keys: object) -> S:
     try:
         return msgspec.convert({name: item for name, item in fields.items() if item is not None}, kind)
     except msgspec.ValidationError as error:
-        problem, _, place = str(error).replace("`", "").partition(" - at $.")
+        problem, place = invalid(error)
         inner = place.partition("[")[0].split(".") if place else ()
-        raise RecipeError(problem[0].lower() + problem[1:], (*keys, *inner)) from None
+        raise RecipeError(problem, (*keys, *inner)) from None
 
 
 def _check(design: Design) -> None:

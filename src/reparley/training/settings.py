@@ -9,7 +9,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self, get_args, get_type_h
 import msgspec
 from msgspec import Meta, Struct
 
-from reparley.errors import ReparleyError, unknown
+from reparley.errors import ReparleyError, invalid, unknown
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 """The default `base` of the models that read English with an encoder."""
@@ -83,11 +83,11 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         try:
             return msgspec.convert(msgspec.structs.asdict(self) | plain, type(self), strict=False)
         except msgspec.ValidationError as error:
-            problem, _, name = str(error).replace("`", "").partition(" - at $.")
+            problem, name = invalid(error)
             name = name.partition("[")[0]
-            if problem.startswith("Invalid enum"):
+            if problem.startswith("invalid enum"):
                 problem = f"choose from {', '.join(_choices(get_type_hints(type(self))[name]))}"
-            raise ReparleyError(f"setting {name}={changes.get(name)}: {problem[0].lower()}{problem[1:]}") from None
+            raise ReparleyError(f"setting {name}={changes.get(name)}: {problem}") from None
 
 
 def _choices(kind: object) -> list[str]:
