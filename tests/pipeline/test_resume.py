@@ -144,7 +144,7 @@ def test_a_file_system_without_locks_can_be_written(monkeypatch):
 
 
 STALLING = """
-import sys, time, pathlib
+import signal, sys
 from reparley.cli import main
 from reparley.pipeline import journal, run, shards
 
@@ -155,6 +155,7 @@ def add(self, entry, add=journal.Journal.add, calls=[]):
         print("stalled", flush=True)
         sys.stdin.readline()
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits it ignored
 shards.TURNS = run.TURNS = 16
 journal.Journal.add = add
 main("augment in -o out --only drop --workers 2".split())
@@ -175,7 +176,10 @@ def test_a_run_that_is_ended_leaves_no_output_and_no_worker_and_a_rerun_finishes
             os.killpg(process.pid, signal.SIGINT)
         else:
             os.kill(process.pid if fault == "kill" else pool[0].pid, signal.SIGKILL)
-        said = process.communicate("\n", timeout=120)[1]  # which ends when no worker holds the pipes
+        try:
+            said = process.communicate("\n", timeout=120)[1]  # which ends when no worker holds the pipes
+        finally:
+            process.kill()
     assert process.returncode == {"ctrl-c": 130, "kill": -signal.SIGKILL, "kill a worker": 2}[fault]
     assert fault == "kill" or "Traceback" not in said
     assert {"ctrl-c": "The same command goes on", "kill a worker": "a worker was killed"}.get(fault, "") in said

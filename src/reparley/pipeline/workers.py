@@ -2,6 +2,7 @@
 
 import gc
 import os
+import pickle
 import signal
 import warnings
 from collections import deque
@@ -12,6 +13,8 @@ from functools import partial
 from numbers import Integral
 from pathlib import Path
 from platform import node
+from shutil import rmtree
+from tempfile import mkdtemp
 from threading import Lock, Thread
 from time import sleep
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -101,29 +104,55 @@ def _local(name: str, function: Callable[[In], Out], size: int) -> Iterator[Pool
     from cloudpickle import dumps
     from loky import ProcessPoolExecutor, cpu_count
 
+    scratch = Path(mkdtemp(prefix="reparley-"))
     shares = {variable: os.environ.get(variable, str(max(1, cpu_count() // size))) for variable in _THREADS}
     executor = ProcessPoolExecutor(
         size,
         initializer=_settle,
-        initargs=(name, dumps(function), os.getpid()),
+        initargs=(name, dumps(function), os.getpid(), scratch),
         env=shares | {"TOKENIZERS_PARALLELISM": "false"},
     )
     # loky replaces a worker whose memory has grown, which is no fault
     warnings.filterwarnings("ignore", "A worker stopped while some jobs")
+
+    def submit(item: In) -> Future[Out]:
+        result, file = Future[Out](), scratch / uuid4().hex
+        result.set_running_or_notify_cancel()
+        executor.submit(_call_into, file, name, item).add_done_callback(partial(_collect, file, result))
+        return result
+
     try:
-        yield Pool(partial(executor.submit, call, name, None), size)
+        yield Pool(submit, size)
     except BrokenExecutor as error:
         raise ReparleyError(
             "a worker was killed, most likely for want of memory; run again with fewer --workers"
         ) from error
     finally:
         executor.shutdown(kill_workers=True)
+        rmtree(scratch, ignore_errors=True)
 
 
-def _settle(name: str, pickled: bytes, parent: int) -> None:
+def _call_into(file: Path, name: str, item: object) -> None:
+    """A result goes by file: the pool would wait for ever on a worker that died halfway through piping one."""
+    file.write_bytes(pickle.dumps(call(name, None, item)))
+
+
+def _collect(file: Path, result: Future[Out], done: Future[None]) -> None:
+    try:
+        done.result()
+        value = pickle.loads(file.read_bytes())
+        file.unlink()
+    except BaseException as error:
+        result.set_exception(error)
+    else:
+        result.set_result(value)
+
+
+def _settle(name: str, pickled: bytes, parent: int, scratch: Path) -> None:
     def outlive_no_parent() -> None:
         while os.getppid() == parent:
             sleep(1)
+        rmtree(scratch, ignore_errors=True)
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears it too, and ends the pool
@@ -135,13 +164,11 @@ def _settle(name: str, pickled: bytes, parent: int) -> None:
 
 def call(name: str, directory: Path | None, item: object) -> Any:
     """In a worker: a pool's function, called in the caller's `directory` if this machine has that."""
-    from pickle import loads
-
     # A cluster's worker may have several threads, which cannot share a model or a seed.
     with _busy, chdir(directory) if directory and os.access(directory, os.X_OK) else nullcontext():
         try:
             if isinstance(held[name], bytes):
-                held[name] = loads(held[name])
+                held[name] = pickle.loads(held[name])
             return held[name](item)
         except ModuleNotFoundError as error:
             raise ReparleyError(
