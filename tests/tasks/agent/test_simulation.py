@@ -63,6 +63,7 @@ def test_the_desk_keeps_to_what_it_offered():
     desk, thai = Desk(Tables(DATABASE), ""), Memory(belief={("restaurant", "food"): ("thai",)}, domain="restaurant")
     assert desk.turn("[choice]: [area] or [area]?", thai).text == "2: north or south?"
     assert desk.turn("[name] ([area]), [name] ([area])", thai).text == "alder (north), birch (south)"
+    assert desk.turn("[name] is [area], in the [area]", thai).text == "alder is north, in the north"
     south = thai.changing({("restaurant", "area"): ("south",), ("restaurant", "bookpeople"): ("3",)}, "restaurant")
     assert desk.turn("[name] for [bookpeople]", south).text == "birch for 3"
     assert desk.turn("[phone], [stars]", thai).text == f"{DATABASE['restaurant'][1]['phone']}, (no stars)"

@@ -57,8 +57,9 @@ class Desk:
                 self._offered[domain] = rows[0]
             others = rows[(named - 1) % len(rows) :] if rows else []
             cells = [*dict.fromkeys(str(row[slot]) for row in others if isinstance(row.get(slot), str | int))]
-            if cells:  # "[area] or [area]" has two, and a place has one address however often it is said
-                cell = cells[0 if slot in _OF_ONE else max(0, seen[slot] - named) % len(cells)]
+            if cells:  # "[area] or [area]" has two, but a place that is named has one however often it is said
+                of_one = slot in _OF_ONE or any(seen[name] for name in _NAMES)
+                cell = cells[0 if of_one else (seen[slot] - 1) % len(cells)]
                 if slot == "price" and seen[slot] in totals:
                     return _for_all(cell, wanted.get("bookpeople", ""))
                 return "not known" if cell == UNKNOWN else cell
