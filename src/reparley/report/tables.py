@@ -7,7 +7,7 @@ from typing import NamedTuple
 from reparley.metrics.tally import DISTANCES
 from reparley.report.results import MEAN, Lift, Quoted, Row, Scores, Study
 from reparley.report.text import printable
-from reparley.report.wording import RAW, measure, unit_of
+from reparley.report.wording import NATS, RAW, measure, unit_of
 
 NOTHING = "predict nothing"
 WITHOUT, WITH = "without augmentation", "with augmentation"
@@ -55,9 +55,10 @@ def measures(scores: Scores) -> list[str]:
 def score_table(corner: str, named: Mapping[str, Scores]) -> Table:
     """Each set of scores as a row, with what it was counted on."""
     keys = list(dict.fromkeys(key for scores in named.values() for key in measures(scores)))
-    counts, unit = [key for key in SIZES if all(key in scores for scores in named.values())], unit_of(*keys)
+    counts = [key for key in SIZES if all(key in scores for scores in named.values())]
+    units = {key: NATS if key == "sentence_score" else unit_of(*keys) for key in keys}
     rows = [
-        [name, *(unit.score(scores.get(key)) for key in keys), *(f"{scores[key]:,.0f}" for key in counts)]
+        [name, *(units[key].score(scores.get(key)) for key in keys), *(f"{scores[key]:,.0f}" for key in counts)]
         for name, scores in named.items()
     ]
     return Table([corner, *map(measure, (*keys, *counts))], rows)

@@ -33,6 +33,7 @@ class Unit(NamedTuple):
 
 PERCENT = Unit(100, 1, " in percent", "(%)", " points")
 RAW = Unit(1, 4, " (lower is better, so a gain is a fall)", "(lower is better)", "")
+NATS = RAW._replace(digits=2)
 
 
 def unit_of(*keys: str) -> Unit:
