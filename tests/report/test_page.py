@@ -74,7 +74,7 @@ def test_markup_stays_text_wherever_it_is(tmp_path, visit):
     with pytest.MonkeyPatch.context() as patch:
         summary = corpus.summary
         summary.rejected[MARKUP] += 1
-        summary.sample_rejection(Rejection(MARKUP, MARKUP, MARKUP, "before", MARKUP))
+        summary.examples[MARKUP, MARKUP] = [Rejection(MARKUP, MARKUP, MARKUP, "before", MARKUP)]
         patch.setattr(type(corpus), "summary", summary)
         save(corpus, path, report=tmp_path / "a.html")
     page = visit(tmp_path / "a.html")
