@@ -1,3 +1,5 @@
+import re
+import time
 from dataclasses import replace
 
 import pytest
@@ -184,6 +186,23 @@ def test_marks_read_back_or_are_refused(text, data):
         assert marks.read(marks.write(turn, {})) == turn
     except marks.MarkError:
         assert {"[", "]"} & {*text}
+
+
+ONE_PATTERN = r"\[([^\]]+)\](?:\(%s([^:)]+)(?::([^)]+))?\)|(\{[^}]+\}|\[\s*\{.*?\}\s*\]))"
+
+
+@given(st.lists(st.sampled_from([*"a/ \n[](){}:", "[a]", "[a](", "[a]{", "[a][", "[a][{", "}]"])).map("".join))
+def test_marks_are_found_where_one_backtracking_pattern_finds_them(text):
+    for syntax, guard in ((marks.RASA, ""), (marks.SPARING_LINKS, "(?!/)")):
+        found = [(said.start(), said[1], *label.groups()[:3]) for said, label in marks._marks(text, syntax)]
+        assert found == [(mark.start(), *mark.groups()) for mark in re.finditer(ONE_PATTERN % guard, text)]
+
+
+@pytest.mark.parametrize("unit", ["[", "[a](", "[a](b:", "[a]{", "[a][{", "[a][{}"])
+def test_the_longest_turn_of_unclosed_marks_is_read_in_a_moment(unit):
+    text, start = unit * (100_000 // len(unit)), time.process_time()
+    assert marks.read(text).text == text
+    assert time.process_time() - start < 0.5
 
 
 @pytest.mark.parametrize(

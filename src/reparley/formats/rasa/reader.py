@@ -1,5 +1,6 @@
 """A project's examples as dialogues of one turn, and its lookups and synonyms as a schema."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
@@ -59,14 +60,21 @@ def _schema(dialogues: Iterable[Dialogue], blocks: Iterable[Block]) -> Schema:
             said.setdefault(span.slot, set()).add(turn.text[span.start : span.end].lower())
         for act in turn.acts:
             said[act.slot].update(map(str.lower, act.canonical or ()))
+    named, having = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
+    for slot, seen in said.items():
+        for name in (slot.lower(), f"{slot.lower()}s"):
+            named[name].add(slot)
+        for form in seen:
+            having[form].add(slot)
     lookups: dict[str, list[str]] = {slot: [] for slot in said}
     forms: dict[str, dict[str, list[str]]] = {slot: {} for slot in said}
     for block in blocks:
         listed = [entry.marked for entry in block.entries]
-        for slot, seen in said.items():
-            if block.kind == "lookup" and block.name.lower() in (slot.lower(), f"{slot.lower()}s"):
+        if block.kind == "lookup":
+            for slot in named[block.name.lower()]:
                 lookups[slot] += listed
-            elif block.kind == "synonym" and not seen.isdisjoint(map(str.lower, (block.name, *listed))):
+        elif block.kind == "synonym":
+            for slot in {slot for form in (block.name, *listed) for slot in having[form.lower()]}:
                 forms[slot].setdefault(block.name, []).extend(listed)
     slots = {
         slot: Slot(

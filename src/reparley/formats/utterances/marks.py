@@ -25,10 +25,15 @@ DETAILS = "entity"
 Canonical = Mapping[tuple[str, str], str]
 """(slot, spoken form in lower case) → the value that it stands for."""
 
-_MARK = r"\[([^\]]++)\](?:\(%s([^:)]++)(?::([^)]++))?\)|(\{[^}]++\}|\[\s*\{.*?\}\s*\]))"
+_SAID = re.compile(r"\[([^\]]++)\]?")
+_LABEL = (
+    r"\(([^:)]++)(?::([^)]++))?\)|(\{[^}]++\}|\[\s*+\{.*?\}\s*+\])"
+    r"|(?P<unclosed>\([^:)]++(?::[^)]++)?|\{[^}]++|\[\s*+(?=\{).*\{)"
+)
+"""A slot and its value, or JSON. No label of the same kind that starts inside an unclosed one is closed either."""
 _LINK = r"\w+://|www\.|mailto:|[/#]"
-RASA = re.compile(_MARK % "")
-SPARING_LINKS = re.compile(_MARK % f"(?!{_LINK})")
+RASA = re.compile(_LABEL)
+SPARING_LINKS = re.compile(rf"(?!\((?:{_LINK}))(?:{_LABEL})")
 """For text that may have Markdown links in it."""
 
 
@@ -40,11 +45,11 @@ def read(marked: str, intent: str = "", syntax: re.Pattern[str] = RASA, extra: E
     """A user's turn. Where a mark gives a canonical value, an `inform` act holds it."""
     if len(marked) > limits.TURN_LENGTH:
         raise MarkError(limits.TOO_LONG)
-    pieces = iter(syntax.split(marked))
-    text, spans, meant = next(pieces), [], {}
-    for said, slot, value, described, following in zip(pieces, pieces, pieces, pieces, pieces, strict=False):
-        start, end = len(text), len(text) + len(said)
-        text = f"{text}{said}{following}"
+    text, done, spans, meant = "", 0, [], {}
+    for brackets, label in _marks(marked, syntax):
+        said, (slot, value, described, _) = brackets[1], label.groups()
+        text += marked[done : brackets.start()] + said
+        start, end, done = len(text) - len(said), len(text), label.end()
         if not (described or value):
             spans.append(Span(start, end, slot))
             continue
@@ -52,8 +57,24 @@ def read(marked: str, intent: str = "", syntax: re.Pattern[str] = RASA, extra: E
             if canonical and canonical != said:
                 meant[len(spans)] = canonical
             spans.append(Span(start, end, name, extra=details and {DETAILS: details}))
+    text += marked[done:]
     acts = tuple(_informs(text, spans, meant)) if meant else ()
     return Turn("user", text, tuple(spans), acts, (), (), intent, (), None, extra)
+
+
+def _marks(marked: str, syntax: re.Pattern[str]) -> Iterator[tuple[re.Match[str], re.Match[str]]]:
+    """The two halves of each mark. One pattern for both would take quadratic time over brackets left open."""
+    at, unclosed = 0, dict[str, int]()
+    while brackets := _SAID.search(marked, at):
+        at = brackets.end()
+        kind = marked[at : at + 1]
+        if at < unclosed.get(kind, 0) or not (label := syntax.match(marked, at)):
+            continue
+        if label["unclosed"]:
+            unclosed[kind] = label.end()
+        else:
+            yield brackets, label
+            at = label.end()
 
 
 def _informs(text: str, spans: list[Span], meant: dict[int, str]) -> Iterator[Act]:
@@ -68,10 +89,15 @@ def _informs(text: str, spans: list[Span], meant: dict[int, str]) -> Iterator[Ac
 def write(turn: Turn, known: Canonical, syntax: re.Pattern[str] = RASA) -> str:
     """A turn's text with its spans marked, or `MarkError` if that would read back as something else."""
     spans = sorted(turn.spans, key=_range)
+    stated = {
+        (act.slot, form): value
+        for act in turn.acts
+        for form, value in zip(act.values, act.canonical or (), strict=False)
+    }
     marked, done = "", 0
     for (start, end), alike in groupby(spans, key=_range):
         said = turn.text[start:end]
-        marked += f"{turn.text[done:start]}[{said}]{_label([_entity(turn, span, said, known) for span in alike])}"
+        marked += f"{turn.text[done:start]}[{said}]{_label([_entity(span, said, stated, known) for span in alike])}"
         done = end
     marked += turn.text[done:]
     again = read(marked, syntax=syntax)
@@ -98,11 +124,9 @@ def _entities(described: str) -> list[tuple[str, str | None, dict[str, Any] | No
     return found
 
 
-def _entity(turn: Turn, span: Span, said: str, known: Canonical) -> dict[str, Any]:
+def _entity(span: Span, said: str, stated: Mapping[tuple[str, str], str], known: Canonical) -> dict[str, Any]:
     entity = {"entity": span.slot, **note(span.extra, DETAILS, {})}
-    acts = (act for act in turn.acts if act.slot == span.slot and act.canonical)
-    stated = {form: value for act in acts for form, value in zip(act.values, act.canonical or (), strict=False)}
-    value = stated.get(said, said)
+    value = stated.get((span.slot, said), said)
     if value == said:
         value = known.get((span.slot, said.lower()), said)
     return entity if value == said else entity | {"value": value}
