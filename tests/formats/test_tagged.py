@@ -126,6 +126,12 @@ def test_a_copy_keeps_the_scheme_and_only_the_cells_that_still_hold(tmp_path):
     assert text == "Flights NNS _ O\nto TO _ O\nSan _ _ I-city\nJose _ _ I-city\n#cheap JJ _ O\n\n"
 
 
+def test_a_very_long_copy_keeps_no_cells(tmp_path):
+    notes, text = copy_of(tmp_path, "to\tTO\tO\n" * 200 + "Rome\tNNP\tB-city\n", "Oslo")
+    assert text == "to\t_\tO\n" * 200 + "Oslo\t_\tB-city\n\n"
+    assert "copies have _ in the extra columns" in notes[0]
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [

@@ -12,6 +12,8 @@ LINE_LENGTH = 100_000_000
 """Of a file that is read line by line. A transcript's line may hold pictures."""
 NESTING = 100
 """Lists and mappings inside each other, in JSON and YAML."""
+DIGITS = 1_000
+"""Of a whole number in YAML. Python cannot print one that is much longer."""
 ALIAS_CHARACTERS, ALIAS_GROWTH = 1_000_000, 10
 """YAML's aliases may stand for this many characters, or for this many times the file if that is more."""
 UNPACKED_BYTES, EXPANSION = 64_000_000, 300

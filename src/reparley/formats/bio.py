@@ -52,7 +52,9 @@ def write(corpus: Corpus, output: Output) -> None:
     scheme, tokeniser, ledger = note(corpus.extra, _NAME, "IOB2"), tags.Tokeniser(), Ledger(output)
     any_intent = False
     with ExitStack() as stack:
-        files = [stack.enter_context(output.companion(n).open("w", encoding="utf-8", newline="")) for n in FILES]
+        texts, taggings, intents = (
+            stack.enter_context(output.companion(name).open("w", encoding="utf-8", newline="")) for name in FILES
+        )
         for dialogue in corpus:
             as_read = note(dialogue.extra, _NAME)
             for id, turn in examples(dialogue):
@@ -62,8 +64,11 @@ def write(corpus: Corpus, output: Output) -> None:
                     else:
                         ranges = tokeniser.cut(turn, tokenised=as_read is not None)
                         tokens, tagged = [turn.text[a:b] for a, b in ranges], tags.write(turn, ranges, scheme)
-                    for file, words in zip(files, (tokens, tagged, turn.intent.split()), strict=True):
-                        file.write(f"{' '.join(words) or _NO_INTENT}\n")
+                    if len(text := " ".join(tokens)) > limits.TURN_LENGTH:
+                        raise tags.TagError(f"with spaces between its tokens, {limits.TOO_LONG}")
+                    texts.write(f"{text}\n")
+                    taggings.write(f"{' '.join(tagged)}\n")
+                    intents.write(f"{' '.join(turn.intent.split()) or _NO_INTENT}\n")
                     any_intent |= bool(turn.intent)
     ledger.close()
     if not any_intent:

@@ -51,7 +51,7 @@ class _Composer(Composer):
         if isinstance(event, AliasEvent):
             return self._repeat(super().compose_node(parent, index), event)
         if isinstance(event, ScalarEvent):
-            return _with_whole_characters(super().compose_node(parent, index))
+            return _with_whole_characters(_printable(super().compose_node(parent, index)))
         if self._level == limits.NESTING:
             raise _refusal(f"the YAML is {limits.TOO_DEEP}", event)
         self._level += 1
@@ -75,6 +75,12 @@ class _Composer(Composer):
         if self._level + levels > limits.NESTING:
             raise _refusal(f"the YAML is {limits.TOO_DEEP}", alias)
         return node
+
+
+def _printable(node: ScalarNode) -> ScalarNode:
+    if len(node.value) > limits.DIGITS and node.tag == "tag:yaml.org,2002:int":
+        raise _refusal(f"a number has more than {limits.DIGITS:,} digits, which is the limit", node)
+    return node
 
 
 def _with_whole_characters(node: ScalarNode) -> ScalarNode:

@@ -4,7 +4,8 @@ The columns are worked out from the first sentences (`layout`). Comment lines ma
 id. A sentence that was not changed is written back as it was read.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import dropwhile, islice
 from pathlib import Path
 
 from reparley.dialogue import limits
@@ -29,14 +30,17 @@ _SUFFIXES = (".conll", ".conllu", ".bio", ".iob", ".iob2")
 def recognise(path: Path) -> bool:
     if path.is_dir():
         return bool(_files(path))
-    return sources.suffix(path) in _SUFFIXES or (sources.suffix(path) != ".xlsx" and _layout(path) is not None)
+    if (suffix := sources.suffix(path)) in _SUFFIXES:
+        return True
+    lines = (line.decode(errors="replace") for line in sources.head(path).splitlines())
+    return suffix != ".xlsx" and _layout(lines) is not None
 
 
 def read(path: Path) -> Corpus:
     file, *others = (_files(path) if path.is_dir() else [path]) or [path / FILE]
     if others:
         raise InputError(path, f"this folder holds several corpora; give one, such as {file}")
-    if (layout := _layout(file)) is None:
+    if (layout := _layout(sources.lines(file))) is None:
         sources.require_utf8(file)
         raise InputError(file, "no column holds tags, such as O, B-city and I-city, beside a column of tokens")
     return Corpus(
@@ -51,9 +55,9 @@ def _files(folder: Path) -> list[Path]:
     return [file for file in sources.glob(folder, "[!.]*") if file.is_file() and sources.suffix(file) in _SUFFIXES]
 
 
-def _layout(file: Path) -> Layout | None:
-    lines = sources.head(file).decode(errors="replace").replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    return detect([block for _, block in blocks(lines[:_SAMPLE])])
+def _layout(lines: Iterable[str]) -> Layout | None:
+    sample = islice(dropwhile(lambda line: not line.strip(), lines), _SAMPLE)
+    return detect([block for _, block in blocks(sample)])
 
 
 def _dialogues(file: Path, layout: Layout) -> Iterator[Dialogue]:

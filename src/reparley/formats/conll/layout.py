@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, groupby, islice
 from typing import NamedTuple
 
@@ -16,6 +16,8 @@ COMMENT = re.compile(r"#\s*([\w-]+)\s*[=:]\s?(.*)")
 ID_KEYS = ("id", "sent_id")
 
 _DOCUMENT = "-DOCSTART-"
+_HASHTAG = re.compile(r"#\S*\t")
+"""A row that looks like a comment. It tells the layout only where there is no other."""
 _MOST = 0.9
 """The share of a column that must be tags, so that a mistyped one is reported by its line."""
 
@@ -68,7 +70,7 @@ def blocks(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
 
 def detect(sample: list[list[str]]) -> Layout | None:
     """The layout of some sentences. Of several columns of tags, as in CoNLL-2003, the last is the entities'."""
-    sentences = [rows for block in sample if (rows := [x for x in block if not x.startswith(("#", _DOCUMENT))])]
+    sentences = _rows(sample, lambda line: not line.startswith(("#", _DOCUMENT))) or _rows(sample, _HASHTAG.match)
     lines = [line for sentence in sentences for line in sentence]
     if not lines:
         return None
@@ -84,10 +86,8 @@ def detect(sample: list[list[str]]) -> Layout | None:
         return None
     constant = (
         at
-        for at in range(token + 1, width)
-        if at not in tagged
-        and all(cell[:1].isalpha() for cell in {*columns[at]})
-        and len(columns[at]) > len(tables)
+        for at in sorted({*range(token + 1, width)} - {*tagged})
+        if all(cell[:1].isalpha() for cell in {*columns[at]}) and len(columns[at]) > len(tables)
         if all(len({row[at] for row in table}) <= 1 for table in tables)
     )
     scheme = tags.scheme_of([row[tagged[-1]] for row in table] for table in tables)
@@ -118,6 +118,10 @@ def read_sentence(block: list[str], layout: Layout) -> Sentence | None:
     except tags.TagError:
         raise next(_misfits(lines, layout)) from None
     return Sentence(turn, (told.get("id") or told.get("sent_id", "")).strip(), block[:first], cells, width)
+
+
+def _rows(sample: list[list[str]], is_row: Callable[[str], object]) -> list[list[str]]:
+    return [rows for block in sample if (rows := list(filter(is_row, block)))]
 
 
 def _misfits(lines: list[str], layout: Layout) -> Iterator[LineError]:

@@ -15,6 +15,8 @@ from reparley.formats.wire import note
 FILE = "sentences.conll"
 
 _UNKNOWN = "_"
+_MAX_COMPARED = 200
+"""Tokens. Finding those that two sentences share takes quadratic time, or worse."""
 _LASTING = ("lang", "language", "locale", "domain", "scenario", "source", "split", "genre")
 """Comments that are as true of a copy."""
 _POSITIONAL = re.compile(r"O$|[BIESLU]-|[-\d]|.*(?:[()*]|SpaceAfter)")
@@ -87,8 +89,7 @@ class _Writer:
         layout = self.layout
         rows = [[_UNKNOWN] * layout.width for _ in tokens]
         others = set(range(layout.token + 1, layout.width)) - {layout.tag, layout.intent}
-        if source and others:
-            known = source.rows
+        if source and others and max(len(tokens), len(known := source.rows)) <= _MAX_COMPARED:
             lasting = [
                 at
                 for at in others

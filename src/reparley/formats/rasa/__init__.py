@@ -13,7 +13,8 @@ _FOLDERS = ("data", "data/nlu", "data/nlu/lookups", "data/nlu/responses", "data/
 FILES = ("domain.yml", "config.yml", *_FOLDERS, "data/*.yml", "domain/*.yml")
 LACKS = BEYOND_EXAMPLES
 
-_NLU = re.compile(rb"""^[ {]*["']?nlu["']?[ \t]*:|^[ ]*\{.*"nlu"\s*:""", re.MULTILINE)
+NLU_KEY = re.compile(rb"""^[ {]*["']?nlu["']?[ \t]*:|^[ ]*\{.*"nlu"\s*:""", re.MULTILINE)
+"""What tells a file of examples from a project's others, without parsing it."""
 _TESTS = re.compile(r"(?<![a-z])(tests?|train_test_split|results|models|venv)(?![a-z])|(^|/)\.", re.IGNORECASE)
 _BESIDE_DATA = ("domain.y*ml", "domain/**/*.y*ml", "config.y*ml")
 """What else a project needs in order to train. Its credentials and endpoints are never copied."""
@@ -63,4 +64,4 @@ def _name(file: Path, root: Path) -> str:
 
 
 def _has_nlu(file: Path) -> bool:
-    return _NLU.search(sources.content(file).replace(b"\r", b"\n")) is not None
+    return NLU_KEY.search(sources.content(file).replace(b"\r", b"\n")) is not None

@@ -13,6 +13,7 @@ from ruamel.yaml import MappingNode, Node, ScalarNode, SequenceNode
 from ruamel.yaml.scalarstring import LiteralScalarString
 
 from reparley.errors import InputError
+from reparley.formats.rasa import NLU_KEY
 from reparley.formats.yamltext import loader
 
 _KINDS = ("intent", "synonym", "lookup", "regex")
@@ -91,8 +92,10 @@ class _Parser:
         if not isinstance(fields["nlu"], SequenceNode):
             raise self._fault(fields["nlu"], "`nlu:` must be a list, with items such as `- intent: greet`")
         key = next(key for key, _ in root.value if key.value == "nlu")
+        key_end = self.text.find(":", key.end_mark.index) + 1
+        if not NLU_KEY.match(self.text[self.text.rfind("\n", 0, key.start_mark.index) + 1 : key_end].encode()):
+            raise self._fault(key, "write a plain `nlu:` at the start of the line")
         blocks = [self._block(item) for item in self._items(fields["nlu"])]
-        key_end = self.text.index(":", key.end_mark.index) + 1
         return Document(self.text, blocks, key_end, version, others, tuple(self._undashed))
 
     def _block(self, item: Node) -> Block:
