@@ -135,17 +135,21 @@ def _lines(dialogue: Dialogue, merged: bool) -> Iterator[str]:
 
 
 def _line(speaker: str, text: str, action: str, ratings: Ratings | None, extra: Extra) -> str:
-    marks, ordered = _marks(ratings), note(extra, "raters", "").split(",")
-    cells = [speaker, text, action, ",".join(ordered if sorted(ordered) == marks else marks)]
-    return "\t".join(_BREAKS.sub(" ", cell) for cell in (*cells, *note(extra, "explanations", ()))) + "\n"
+    cells = [speaker, text, action, _marks(ratings, note(extra, "raters", "")), *note(extra, "explanations", ())]
+    return "\t".join([cell if cell.isprintable() else _BREAKS.sub(" ", cell) for cell in cells]) + "\n"
 
 
-def _marks(ratings: Ratings | None) -> list[str]:
-    """One for each rater, in rising order; none if they are not counts on the scale."""
-    counts = (ratings or {}).get(CRITERION, {})
-    if not all(mark in SCALE and count == int(count) for mark, count in counts.items()):
-        return []
-    return [mark for mark in sorted(counts) for _ in range(int(counts[mark]))]
+def _marks(ratings: Ratings | None, raters: str = "") -> str:
+    """One for each rater, in their order or else rising; none if they are not counts on the scale."""
+    return _spell_marks(tuple(ratings.get(CRITERION, {}).items()), raters) if ratings else ""
+
+
+@lru_cache(maxsize=1 << 13)
+def _spell_marks(counts: tuple[tuple[str, float], ...], raters: str) -> str:
+    if not all(mark in SCALE and count == int(count) for mark, count in counts):
+        return ""
+    marks = [mark for mark, count in sorted(counts) for _ in range(int(count))]
+    return raters if sorted(raters.split(",")) == marks else ",".join(marks)
 
 
 def _losses(dialogue: Dialogue) -> Iterator[str]:

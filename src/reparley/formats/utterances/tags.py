@@ -130,7 +130,11 @@ class Tokeniser:
             self._cuts.clear()
         self._segmented = self._segmented or any(map(UNSPACED_WORD.fullmatch, tokens))
         ranges = _locate(turn.text, tokens)
+        whole = set(ranges)
         for start, end in _pieces(turn):
+            if (start, end) in whole:
+                self._cuts[turn.text[start:end]] = [(0, end - start)]
+                continue
             inside = [(ranges[at][0] - start, ranges[at][1] - start) for at in _between(ranges, start, end)]
             if sum(b - a for a, b in inside) == end - start:
                 self._cuts[turn.text[start:end]] = inside
@@ -168,4 +172,7 @@ def _pieces(turn: Turn) -> Iterator[Range]:
     edges = sorted({edge for span in turn.spans for edge in (span.start, span.end)})
     for chunk in _CHUNK.finditer(turn.text):
         start, end = chunk.span()
-        yield from pairwise([start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end])
+        if inside := edges[bisect_right(edges, start) : bisect_left(edges, end)]:
+            yield from pairwise([start, *inside, end])
+        else:
+            yield start, end
