@@ -14,7 +14,7 @@ from reparley import Corpus, ReparleyError
 from reparley.dialogue.corpus import Part
 from reparley.formats.registry import FORMATS
 from reparley.methods.drop import Drop
-from reparley.pipeline import run, seen, shards, workers
+from reparley.pipeline import parcel, run, seen, shards, workers
 from reparley.pipeline.reservoir import packed
 from sharding import ALIKE, DEMO, SOME, counting_sources, made
 from toy_bookings import toy_bookings
@@ -92,7 +92,8 @@ def transcripts():
 def test_a_job_with_knowledge_tools_or_a_database_can_be_sent(corpus):
     augmented = reparley.augment(corpus())
     job, sources = augmented.run._job, list(augmented.sources)
-    there = shards.unpack(pickle.loads(cloudpickle.dumps(job))(shards.pack(sources)))
+    sent = pickle.loads(cloudpickle.dumps(job))
+    there = list(parcel.unpack(sources, sent(shards.Shard(0, "", sources).packed())))
     assert there == list(job.copy(sources, seen.Seen(job.originals), 0))
     assert any(copied.copies for copied in there)
 

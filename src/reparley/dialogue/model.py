@@ -124,6 +124,22 @@ class Turn(Record, frozen=True):
     ratings: Ratings | None = None
     extra: Extra = None
 
+    def rewords(self, other: "Turn") -> bool:
+        """Whether it has all but its text and spans from `other`.
+
+        That is by identity, since equal labels may be written apart: 1 and 1.0, or keys in another order.
+        """
+        return (
+            self.acts is other.acts
+            and self.states is other.states
+            and self.calls is other.calls
+            and self.extra is other.extra
+            and self.citations is other.citations
+            and self.ratings is other.ratings
+            and self.intent == other.intent
+            and self.speaker == other.speaker
+        )
+
 
 class Target(Record, frozen=True):
     """What the user was told to achieve in one domain."""

@@ -17,9 +17,10 @@ from reparley.methods.base import Context, Method
 from reparley.pipeline import workers
 from reparley.pipeline.identity import fingerprint, of_recipe
 from reparley.pipeline.journal import Journal
+from reparley.pipeline.parcel import pack, unpack
 from reparley.pipeline.recipe import Recipe
 from reparley.pipeline.seen import Seen
-from reparley.pipeline.shards import TURNS, Job, Shard, pack, unpack
+from reparley.pipeline.shards import TURNS, Job, Shard
 from reparley.pipeline.summary import Copied, Summary
 from reparley.pipeline.survey import Survey, survey
 from reparley.pipeline.values_file import read_values
@@ -114,18 +115,18 @@ class Run:
                 if self.progress:
                     self.progress(summary.read, total)
             if journal:
-                journal.add(pack(final))
+                journal.add(pack(shard.dialogues, final))
 
         shards = job.cut(self.corpus)
         for entry, shard in zip(journal.resume(self._fingerprint()) if journal else (), shards, strict=False):
-            yield shard, admitted(shard, unpack(entry), None)
+            yield shard, admitted(shard, unpack(shard.dialogues, entry), None)
         if where == Where(1):
             for shard in shards:
                 yield shard, admitted(shard, job.copy(shard.dialogues, seen, seed), journal)
         else:
             with workers.start(job, where) as pool:
-                for shard, result in pool.ahead(shards, lambda shard: pack(shard.dialogues)):
-                    yield shard, admitted(shard, unpack(result), journal)
+                for shard, result in pool.ahead(shards, Shard.packed):
+                    yield shard, admitted(shard, unpack(shard.dialogues, result), journal)
         self.summary = summary
 
     def _fingerprint(self) -> str:

@@ -15,6 +15,7 @@ from reparley.dialogue.source import Source
 from reparley.methods.base import Context, Method, Prepare
 from reparley.pipeline.candidate import Step
 from reparley.pipeline.copier import Copier
+from reparley.pipeline.parcel import pack
 from reparley.pipeline.seen import Originals, Seen
 from reparley.pipeline.summary import Copied
 
@@ -25,8 +26,6 @@ BATCH = 256
 SMALL_BATCH = 4
 """Without a model, few enough that their analyses are freed before the garbage collector has to walk them."""
 
-pack = msgpack.encode
-unpack = msgpack.Decoder(list[Copied]).decode
 _unpack_sources = msgpack.Decoder(list[Dialogue]).decode
 
 
@@ -36,6 +35,10 @@ class Shard(NamedTuple):
     part: int
     file: str
     dialogues: list[Dialogue]
+
+    def packed(self) -> bytes:
+        """As a `Job` takes it."""
+        return msgpack.encode(self.dialogues)
 
 
 @dataclass
@@ -50,9 +53,10 @@ class Job:
     def __reduce__(self) -> tuple[type["Job"], tuple[object, ...]]:
         return Job, (self.methods, self.combine, self.context, self.originals)
 
-    def __call__(self, sources: bytes) -> bytes:
+    def __call__(self, shard: bytes) -> bytes:
         """`copy`, on a worker."""
-        return pack(list(self.copy(_unpack_sources(sources), Seen(self.originals), self.context.seed)))
+        sources = _unpack_sources(shard)
+        return pack(sources, self.copy(sources, Seen(self.originals), self.context.seed))
 
     @property
     def batched(self) -> bool:

@@ -54,24 +54,13 @@ class Encoder:
 
     def _add(self, turn: Turn) -> tuple[Turn, TurnEntry]:
         known = self._frames.get(key := id(turn.spans or turn.acts))
-        if not (known and _has_labels_of(turn, known[0])):
+        if not (known and turn.spans is known[0].spans and turn.rewords(known[0])):
             known = self._frames[key] = turn, Raw(encode(_write_frames(turn)))
         entry = TurnEntry("USER" if turn.speaker == "user" else "SYSTEM", turn.text, known[1])  # type: ignore[arg-type]
         if turn.extra:
             entry.turn_id, entry.unknown = turn.extra.get("turn_id"), turn.extra.get(NAME)
         added = self._entries[id(turn)] = turn, entry
         return added
-
-
-def _has_labels_of(turn: Turn, other: Turn) -> bool:
-    """By identity, since equal labels may be written apart: 1 and 1.0, or keys in another order."""
-    return (
-        turn.acts is other.acts
-        and turn.states is other.states
-        and turn.spans is other.spans
-        and turn.calls is other.calls
-        and turn.extra is other.extra
-    )
 
 
 def _write_frames(turn: Turn) -> list[Frame]:
