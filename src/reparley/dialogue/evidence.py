@@ -8,6 +8,7 @@ from reparley.dialogue.lexicon import ANSWERS, AUXILIARIES, FILLERS, MEANINGFUL,
 from reparley.dialogue.mentions import scan
 from reparley.dialogue.model import DONTCARE, Dialogue, Turn
 from reparley.dialogue.names import find_names, find_periods
+from reparley.dialogue.remembering import by_text
 from reparley.dialogue.stretches import Stretches
 from reparley.dialogue.words import Word, new_word, parts
 
@@ -49,7 +50,10 @@ def wordings(
         if turn.speaker != "user":
             continue
         text, allowed = turn.text, _NO_DEGREE if at in in_other_words else _allowed(turn)
-        if words := _loose_words(text, allowed, taboo):
+        words = _loose_words(text, allowed)
+        if allowed is None:  # no other set of allowed words has any that is taboo
+            words = [word for word in words if word.text.lower() not in taboo]
+        if words:
             taken = [(span.start, span.end) for span in turn.spans]
             taken += grounds.get(at, ()) if grounds else ()
             if phrases:  # "the" is plain, but not in "the old mill"
@@ -113,7 +117,8 @@ def _allowed(turn: Turn) -> frozenset[str] | None:
     return PLAIN
 
 
-def _loose_words(text: str, allowed: frozenset[str] | None, taboo: set[str]) -> list[Word]:
+@by_text(1 << 12)
+def _loose_words(text: str, allowed: frozenset[str] | None) -> list[Word]:
     """The allowed words that stand alone in a sentence of some length, and neither name nor ask anything."""
     words = []
     for sentence in _SENTENCE.finditer(text):
@@ -127,7 +132,7 @@ def _loose_words(text: str, allowed: frozenset[str] | None, taboo: set[str]) -> 
             start, end = match.span()
             asks_or_names = word in AUXILIARIES if start == first else written != word and word != "i"
             glued = end == last and text[end + 1 : end + 2].isalnum()  # "a.m."
-            if not (asks_or_names or glued or word in taboo):
+            if not (asks_or_names or glued):
                 words.append(new_word((start, end, written)))
     return words
 

@@ -5,7 +5,7 @@ import re
 from reparley.dialogue.lexicon import MEANINGFUL, PLAIN
 from reparley.dialogue.spoken.dates import MONTHS, WEEKDAYS
 from reparley.dialogue.spoken.numbers import SMALL
-from reparley.dialogue.words import Word
+from reparley.dialogue.words import Word, lowered
 
 _CAPITAL = "A-ZÀ-ÖØ-Þ"
 _WORD = rf"(?:[a-z]{{1,2}}|\d+)?[{_CAPITAL}]\w*(?:(?:[&.-]|['’](?=[{_CAPITAL}]))\w+)*"
@@ -25,6 +25,8 @@ _PERIOD = re.compile(
       | (?<=of\ the\ )(?:{_UNIT}) )\b""".replace("a few", r"a\ few").replace("couple of", r"couple\ of"),
     re.IGNORECASE | re.VERBOSE,
 )
+_IN_EVERY_PERIOD = re.compile(f"{_UNIT}|morning|afternoon|evening|night|tomorrow")
+"""Several times quicker to look for."""
 
 
 def find_names(text: str) -> list[Word]:
@@ -47,4 +49,6 @@ def find_names(text: str) -> list[Word]:
 
 def find_periods(text: str) -> list[Word]:
     """Times that count from now: "last month", "the start of this year", "two days ago"."""
+    if not _IN_EVERY_PERIOD.search(lowered(text)):
+        return []
     return [Word(*match.span(), match[0]) for match in _PERIOD.finditer(text)]

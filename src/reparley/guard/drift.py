@@ -7,6 +7,7 @@ from math import hypot, log
 
 from reparley.dialogue.labels import lone_intent
 from reparley.dialogue.model import Dialogue, Turn
+from reparley.dialogue.remembering import by_text
 from reparley.dialogue.stretches import Stretches
 from reparley.dialogue.words import pieces
 
@@ -60,6 +61,12 @@ class Intents:
 
 def _words(turn: Turn) -> list[str]:
     """Each once. A value counts as its slot, since `values` has its own care for intents."""
-    spans = Stretches.of(turn)
-    around = (word for start, end, word in pieces(turn.text) if not spans.touch(start, end))
-    return sorted({*around, *(f"<{span.slot}>" for span in turn.spans)})
+    return _words_around(turn.text, *[(span.start, span.end, span.slot) for span in turn.spans])
+
+
+@by_text(1 << 4)
+def _words_around(text: str, *spans: tuple[int, int, str]) -> list[str]:
+    """Remembered, for the source that each of its copies is held against."""
+    touch = Stretches([span[:2] for span in spans]).touch
+    around = [word for start, end, word in pieces(text) if not touch(start, end)]
+    return sorted({*around, *[f"<{slot}>" for _, _, slot in spans]})

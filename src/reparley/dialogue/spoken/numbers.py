@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from reparley.dialogue.remembering import by_text
 from reparley.dialogue.words import lowered, match_case
 
 SMALL = (
@@ -41,6 +42,7 @@ def find_numbers(text: str) -> Iterator[Number]:
         yield Number(*match.span(), float(said.replace(",", "")) if said[0].isdigit() else _add_up(said))
 
 
+@by_text(1 << 14)
 def read_number(value: str) -> float | None:
     """The amount, if the whole of `value` is a number."""
     return next(find_numbers(value)).amount if _NUMBER.fullmatch(lowered(value)) else None

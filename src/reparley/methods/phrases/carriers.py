@@ -11,6 +11,7 @@ from typing import NamedTuple
 from reparley.dialogue.anchors import Anchor
 from reparley.dialogue.kinds import slot_words
 from reparley.dialogue.lexicon import word_set
+from reparley.dialogue.remembering import by_text
 from reparley.dialogue.spoken.numbers import read_number
 from reparley.dialogue.words import parts
 from reparley.methods.phrases.clauses import VALUE, Clause
@@ -108,7 +109,7 @@ def spell_roles(text: str, clause: Clause, anchors: Sequence[Anchor]) -> str:
 def carriers(clause: Clause, roles: str, rng: Random) -> Iterator[Splice]:
     """Changes to a clause that `spell_roles` has spelt, in a random order. They may overlap."""
     spelt = _Spelt(clause, roles.replace("<when>", "<time>"))
-    fitting = [(match, ways) for pattern, ways in _PATTERNS if (match := pattern.search(spelt.text))]
+    fitting = _fitting(spelt.text)
     for match, ways in rng.sample(fitting, len(fitting)):
         if rng.random() < _TAKEN:
             positions = spelt.positions(match, 1)
@@ -116,13 +117,19 @@ def carriers(clause: Clause, roles: str, rng: Random) -> Iterator[Splice]:
             pieces = re.split(r"\{(\d)\}", rng.choice(ways))
             said: Pieces = [values[int(piece)] if n % 2 else piece for n, piece in enumerate(pieces) if piece]
             yield Splice(*spelt.stretch(positions), said)
-    if (match := _TWO_ADJUNCTS.search(roles)) and rng.random() < _TAKEN:
-        times = (re.search("<time>|<when>", adjunct) for adjunct in match.groups())
-        if not all(times) and match[1] != match[2]:  # "on Monday at five" is one time
-            first, second = (spelt.stretch(_Spelt(clause, roles).positions(match, n)) for n in (1, 2))
+    if (pair := _TWO_ADJUNCTS.search(roles)) and rng.random() < _TAKEN:
+        times = (re.search("<time>|<when>", adjunct) for adjunct in pair.groups())
+        if not all(times) and pair[1] != pair[2]:  # "on Monday at five" is one time
+            first, second = (spelt.stretch(_Spelt(clause, roles).positions(pair, n)) for n in (1, 2))
             yield Splice(first[0], second[1], [second, " ", first])
 
 
+@by_text(1 << 10)
+def _fitting(spelt: str) -> list[tuple[re.Match[str], list[str]]]:
+    return [(match, ways) for pattern, ways in _PATTERNS if (match := pattern.search(spelt))]
+
+
+@by_text(1 << 10)
 def slot_role(slot: str) -> str:
     """What a slot's name says that it holds."""
     return next((_ROLE_OF[word] for word in reversed(slot_words(slot)) if word in _ROLE_OF), "other")

@@ -1,6 +1,7 @@
 """The categories that cannot stand before a noun: "seafood food", "Brunch cuisine", "a Burgers place"."""
 
 from reparley.dialogue.lexicon import MEANINGFUL, PLAIN, word_set
+from reparley.dialogue.remembering import by_text
 from reparley.dialogue.words import fold
 from reparley.methods.values.generators import DISHES
 
@@ -12,6 +13,7 @@ _BEFORE = {
 }
 
 
+@by_text(1 << 10)
 def misfits(after: str) -> frozenset[str]:
     """What a folded value may not have in it if the word `after` follows it."""
     is_noun = len(after) > 3 and after not in MEANINGFUL and after not in PLAIN
