@@ -17,6 +17,11 @@ def device_for(settings: Settings) -> torch.device:
     return torch.device("cuda" if present and settings.device != "cpu" else "cpu")
 
 
+def pass_tokens(device: torch.device) -> int:
+    """How many an encoder reads at once. On a CPU, small passes waste least on padding."""
+    return 16384 if device.type == "cuda" else 384
+
+
 def mixed_precision(settings: Settings) -> torch.autocast:
     """Matrix products in bf16, where the hardware does them natively. Emulated, they are slower than fp32."""
     device = device_for(settings)

@@ -11,12 +11,10 @@ from reparley.backends.batching import map_batched
 from reparley.tasks.knowledge.library import Library
 from reparley.tasks.knowledge.settings import KnowledgeSettings
 from reparley.training.backbone import Backbone
+from reparley.training.hardware import pass_tokens
 from reparley.training.learner import Example
 from reparley.training.model import L
 from reparley.training.staged import Stage
-
-_CPU_TOKENS, _GPU_TOKENS = 384, 16384
-"""In one pass. On a CPU, small ones waste least on padding."""
 
 Tokens = tuple[list[int], list[int]]
 """A text's tokens, and the segment of each."""
@@ -39,8 +37,7 @@ def mean_states(stage: KnowledgeStage[L, Example], rows: Sequence[Tokens]) -> Te
         real = (tokens >= 0)[..., None]
         return list((stage.backbone.states(tokens, segments).float() * real).sum(1) / real.sum(1))
 
-    budget = _GPU_TOKENS if stage.device.type == "cuda" else _CPU_TOKENS
-    return torch.stack(map_batched(run, rows, lambda row: len(row[0]), budget))
+    return torch.stack(map_batched(run, rows, lambda row: len(row[0]), pass_tokens(stage.device)))
 
 
 class Classifier(KnowledgeStage[L, Example]):

@@ -17,10 +17,10 @@ from reparley.tasks.nlu.heads import Heads
 from reparley.tasks.nlu.labels import Found, Intent, Labels, Slot, gather, with_turns
 from reparley.tasks.nlu.reading import Reading, joined, read
 from reparley.training.backbone import Backbone
+from reparley.training.hardware import pass_tokens
 from reparley.training.model import Model
 from reparley.training.settings import ENCODER, Count, Fraction, Positive, Settings, Whole
 
-_BATCH_TOKENS = 2048
 _UNKNOWN = -100
 """A label that teaches nothing."""
 _OPENING = 2.5
@@ -103,7 +103,7 @@ class JointModel(Model[JointSettings, Labels, Example]):
         places = _user_turns(dialogues)
         readings = read(self.backbone, places)
         flat = [reading for some in readings for reading in some]
-        scores = iter(map_batched(self._scores, flat, lambda reading: len(reading.tokens), _BATCH_TOKENS))
+        scores = iter(map_batched(self._scores, flat, lambda one: len(one.tokens), pass_tokens(self.device)))
         turns = (
             self._labelled(*place, some, [next(scores) for _ in some])
             for place, some in zip(places, readings, strict=True)

@@ -22,8 +22,8 @@ from reparley.tasks.state.span.reading import Reader, Reading
 from reparley.tasks.state.span.settings import SpanSettings
 from reparley.tasks.state.tracker import Position, Tracker, positions
 from reparley.training.backbone import Backbone
+from reparley.training.hardware import pass_tokens
 
-_BATCH_TOKENS = 768
 _CONSIDERED = 6
 """A slot's likeliest actions, among which its value is sought."""
 _TAGGING = 0.5
@@ -99,7 +99,8 @@ class SpanTracker(Tracker[SpanSettings, Labels, Example]):
     def advance(self, positions: Sequence[Position]) -> list[Changes]:
         if self.labels.context == "acts":
             _require_acts(positions)
-        return map_batched(self._decode, self._reader.read(positions), lambda r: len(r.starts), _BATCH_TOKENS)
+        readings = self._reader.read(positions)
+        return map_batched(self._decode, readings, lambda reading: len(reading.starts), pass_tokens(self.device))
 
     def _decode(self, readings: list[Reading]) -> list[Changes]:
         judged = self._judge(readings)
