@@ -1,6 +1,7 @@
 """The guard on a dialogue whose user turns were given the marks of speech."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from reparley.dialogue.anchors import Anchors
 from reparley.dialogue.inventory import Inventory
@@ -14,7 +15,9 @@ Words = tuple[str, ...]
 _LONGEST_RESTART = 4
 _LONGEST_SLIP = 12
 _RETRACTIONS = [heard(phrase) for phrase in RETRACTIONS]
+_LAST_OF_RETRACTIONS = {phrase[-1] for phrase in _RETRACTIONS}
 _MISHEARD = [(heard(word), heard(wrong)) for word, wrong in HOMOPHONES.items()]
+_FIRST_OF_MISHEARD = {wrong[0] for _, wrong in _MISHEARD}
 
 
 def reject_delivery(source: Source, candidate: Source, inventory: Inventory) -> str | None:
@@ -22,14 +25,15 @@ def reject_delivery(source: Source, candidate: Source, inventory: Inventory) -> 
     old, new = source.dialogue, candidate.dialogue
     if len(old.turns) != len(new.turns) or old.goal != new.goal:
         return "labels changed"
+    anchors = source.anchors_of("user")
     for at, (before, after) in enumerate(zip(old.turns, new.turns, strict=True)):
         if before == after:
             continue
-        if before.speaker != "user" or (before.text != after.text and at not in source.anchors):
+        if before.speaker != "user" or (before.text != after.text and at not in anchors):
             return "protected turn"
         if _labels(before) != _labels(after):
             return "labels changed"
-        if before.text != after.text and (reason := reject_delivered(before, after, source.anchors[at])):
+        if before.text != after.text and (reason := reject_delivered(before, after, anchors[at])):
             return reason
     return source.new_fault(candidate.faults)
 
@@ -39,24 +43,34 @@ def reject_delivered(before: Turn, after: Turn, anchors: Anchors) -> str | None:
     for was, now in zip(before.spans, after.spans, strict=True):
         if heard(before.text[was.start : was.end]) != heard(after.text[now.start : now.end]):
             return "value damaged"
-    values: dict[str, set[Words]] = {}
-    for value in filter(None, [heard(before.text[start:end]) for start, end, _, slot in anchors.spoken if slot]):
-        values.setdefault(value[0], set()).add(value)
     meant, said = heard(before.text), heard(after.text)
+    values = frozenset(heard(before.text[start:end]) for start, end, _, slot in anchors.spoken if slot)
+    return None if meant == said or _comes_to(meant, said, values) else "words changed"
+
+
+@lru_cache(maxsize=1 << 6)
+def _comes_to(meant: Words, said: Words, values: frozenset[Words]) -> bool:
+    """Remembered, since most changes to a turn leave what is heard of it as it was."""
+    by_first: dict[str, list[Words]] = {}
+    for value in filter(None, values) if _LAST_OF_RETRACTIONS.intersection(said) else ():
+        by_first.setdefault(value[0], []).append(value)
     reached, waiting = {(0, 0)}, [(0, 0)]
     while waiting:
         if (place := waiting.pop()) == (len(meant), len(said)):
-            return None
-        fresh = set(_steps(meant, said, *place, values)) - reached
+            return True
+        fresh = set(_steps(meant, said, *place, by_first)) - reached
         reached |= fresh
         waiting += sorted(fresh)
-    return "words changed"
+    return False
 
 
 def _steps(
-    meant: Words, said: Words, m: int, s: int, values: Mapping[str, set[Words]]
+    meant: Words, said: Words, m: int, s: int, values: Mapping[str, list[Words]]
 ) -> Iterator[tuple[int, int]]:
-    """Where the two texts can be read on from, once they agree up to `m` and `s`. `values` are by first word."""
+    """Where the two texts can be read on from, once they agree up to `m` and `s`.
+
+    `values` are those that a slip may come before, by first word.
+    """
     if s >= len(said):
         return
     if said[s] in (*HESITATIONS, PAUSE):
@@ -67,8 +81,8 @@ def _steps(
             if not _has(meant, m, start := said[s : s + size]) or not all(map(_can_repeat, start)):
                 break
             yield m, s + size
-    for word, wrong in _MISHEARD:
-        if wrong[0] == said[s] and _has(meant, m, word) and _has(said, s, wrong):
+    for word, wrong in _MISHEARD if said[s] in _FIRST_OF_MISHEARD else ():
+        if _has(meant, m, word) and _has(said, s, wrong):
             yield m + len(word), s + len(wrong)
     for value in values.get(meant[m], ()) if m < len(meant) else ():
         if _has(meant, m, value):

@@ -43,14 +43,15 @@ class Speech(TurnMethod, frozen=True, kw_only=True):
         return lambda sources: [partial(self._draw, source, context.inventory) for source in sources]
 
     def _draw(self, source: Source, inventory: Inventory, rng: Random) -> Revision:
-        spoken = [at for at in source.anchors if source.dialogue.turns[at].speaker == "user"]
-        delivered = self.pick(source, spoken, partial(self._deliver, source, inventory, rng), rng)
+        delivered = self.pick(
+            source, source.anchors_of("user"), partial(self._deliver, source, inventory, rng), rng
+        )
         turns = {at: turn for at, turn in delivered.items() if turn}
         return Revision(dialogue=with_forms(source, turns) if turns else None)
 
     def _deliver(self, source: Source, inventory: Inventory, rng: Random, at: int) -> Turn | None:
         """Apply one change after another, passing over any that would alter what the turn says."""
-        before, anchors = source.dialogue.turns[at], source.anchors[at]
+        before, anchors = source.dialogue.turns[at], source.anchors_of("user")[at]
         # The values without a span get one for the time being, so that they move with the text.
         turn = replace(
             before, spans=(*before.spans, *(Span(a.start, a.end, a.slot, a.domain) for a in anchors.spoken))
