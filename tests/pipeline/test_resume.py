@@ -89,6 +89,16 @@ def test_a_recipe_is_known_by_the_models_that_it_names_in_any_way(monkeypatch, t
     assert of_recipe(recipe) != before
 
 
+@pytest.mark.parametrize(("pair", "used"), [("en-de", True), ("fi-en", True), ("en-fr", False)])
+def test_a_recipe_is_known_by_the_models_that_its_pattern_stands_for(pair, used):
+    (folder := Path(f"mt-{pair}")).mkdir()
+    (folder / "config.json").write_text("{}")
+    settings = {"model": "mt-{source}-{target}", "pivots": ["de", {"there": "a", "back": "b"}, "fi"]}
+    before = of_recipe(recipe := load_recipe({"version": 1, "methods": {"back-translate": settings}}))
+    (folder / "model.safetensors").write_text("retrained")
+    assert (of_recipe(recipe) != before) == used
+
+
 def test_a_checkpoint_is_found_after_the_outputs_parent_has_appeared():
     with pytest.raises(StopError):
         reparley.save(reparley.augment(SOME, only="drop", progress=stopping(6)), "runs/a")

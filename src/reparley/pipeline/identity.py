@@ -11,6 +11,7 @@ import msgspec
 from msgspec.structs import asdict, astuple
 
 from reparley.methods import plugins
+from reparley.methods.back_translate import BackTranslate
 from reparley.methods.base import Method
 from reparley.pipeline.recipe import Recipe
 
@@ -23,7 +24,7 @@ def fingerprint(*parts: object) -> str:
 def of_recipe(recipe: Recipe) -> object:
     """Every setting, even at its default, any file or model's folder that one names, and others' code."""
     methods = [(method.name, asdict(method)) for method in recipe.methods]
-    named = [file for _, settings in methods for value in settings.values() for file in _named(value)]
+    named = [file for method in recipe.methods for file in _named((method, _translators(method)))]
     foreign = [_of_code(type(m)) for m in recipe.methods if not type(m).__module__.startswith("reparley.")]
     return methods, recipe.combine, recipe.copies, of_files(named), *foreign
 
@@ -41,6 +42,16 @@ def _of_code(method: type[Method]) -> object:
         files = [Path(getattr(top, "__file__", None) or "")]
     versions = [plugins.package_of(entry) for entry in plugins.installed() if entry.name == method.name]
     return versions, of_files(filter(Path.is_file, files))
+
+
+def _translators(method: Method) -> list[str]:
+    """The models that a pattern such as `opus-mt-{source}-{target}` stands for."""
+    if not isinstance(method, BackTranslate):
+        return []
+    pivots = [pivot for pivot in method.pivots if isinstance(pivot, str)]
+    directions = [direction for pivot in pivots for direction in (("en", pivot), (pivot, "en"))]
+    names = [method.model.replace("{source}", source).replace("{target}", target) for source, target in directions]
+    return [name for name in names if name != method.model]
 
 
 def _named(value: object) -> Iterator[Path]:
