@@ -1,6 +1,7 @@
 """Small dialogues for tests, written as text with their values marked: "Fly to [Oslo](city)"."""
 
 import re
+import tracemalloc
 
 from msgspec.structs import replace
 
@@ -60,3 +61,12 @@ def texts(dialogue):
 def spanned(turn):
     """The words that a turn's spans cover."""
     return [turn.text[span.start : span.end] for span in turn.spans]
+
+
+def peak(work):
+    """The result of some work, and the most bytes that it had allocated."""
+    tracemalloc.start()
+    try:
+        return work(), tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()

@@ -1,17 +1,8 @@
-import tracemalloc
-
 import pytest
 
+from builders import peak
 from reparley import Dialogue, Origin, Turn, read, write
 from reparley.formats import sources
-
-
-def peak(work):
-    tracemalloc.start()
-    try:
-        return work(), tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
 
 
 def copies(count):

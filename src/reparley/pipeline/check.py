@@ -1,6 +1,6 @@
 """Finds the wrong labels of a whole corpus, and mends those that leave no doubt."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from itertools import count
 from typing import Any, NamedTuple
@@ -16,6 +16,7 @@ from reparley.dialogue.source import Source
 from reparley.dialogue.tools import call_faults
 from reparley.formats.api import StrPath, Written, write
 from reparley.formats.losses import SKIPPED
+from reparley.formats.scratch import Shelf
 from reparley.formats.wire import note
 from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.pipeline.likeness import text_key
@@ -86,21 +87,23 @@ def check(corpus: CorpusLike, *, against: CorpusLike | None = None) -> Findings:
 def fix(corpus: CorpusLike, output: StrPath, *, against: CorpusLike | None = None, force: bool = False) -> Fixed:
     """Write a copy with the safe repairs, and list them and the faults that remain. No text is changed."""
     corpus, test = as_corpus(corpus), None if against is None else as_corpus(against)
-    checker, repairs, taken = _Checker(corpus), list[Finding](), set[str]()
+    checker, repairs, taken = _Checker(corpus), list[Finding](), Shelf[str, None]()
 
     def mended(file: str, dialogues: Iterable[Dialogue]) -> Iterator[Dialogue]:
         for dialogue in dialogues:
             source, made = repair(Source(dialogue, corpus.schema))
             repairs.extend(Finding(file, dialogue.id, *f[:2], f"{f.message}; {done}") for f, done in made)
             if clash := checker.id_clash(file, dialogue.id):
-                taken.add(id := _free_id(dialogue.id, taken))
+                id = _free_id(dialogue.id, taken)
+                taken[id] = None
                 repairs.append(Finding(file, dialogue.id, None, "duplicate-id", f"{clash}; renamed it {id}"))
                 source = Source(structs.replace(source.dialogue, id=id), corpus.schema)
             checker.add(file, source)
             yield source.dialogue
 
     def parts() -> Iterator[Part]:
-        taken.update(dialogue.id for dialogue in corpus)
+        for dialogue in corpus:
+            taken[dialogue.id] = None
         if test is not None:
             checker.found.faults += overlaps(corpus, test)
         yield from (Part(part.file, mended(part.file, part.dialogues)) for part in corpus.parts())
@@ -116,15 +119,16 @@ class _Checker:
     def __init__(self, corpus: Corpus) -> None:
         skipped = note(corpus.extra, SKIPPED, ())
         self.found = Findings(faults=[Finding(file, "", None, "skipped-line", why) for file, why in skipped])
-        self._files: dict[str, str] = {}
-        self._intents: dict[bytes, tuple[str, str]] = {}
+        self._files: Shelf[str, str] = Shelf()
+        self._intents: Shelf[bytes, tuple[str, str]] = Shelf()
 
     def add(self, file: str, source: Source) -> None:
         dialogue = source.dialogue
         self.found.dialogues += 1
         self.found.turns += len(dialogue.turns)
         clashes = {"duplicate-id": self.id_clash(file, dialogue.id), "two-intents": self._intent_clash(dialogue)}
-        self._files.setdefault(dialogue.id, file)
+        if not clashes["duplicate-id"]:
+            self._files[dialogue.id] = file
         faults = [
             *((None, kind, message) for kind, message in clashes.items() if message),
             *(fault[:3] for fault in real_faults(source)),
@@ -133,9 +137,9 @@ class _Checker:
         self.found.faults += (Finding(file, dialogue.id, *fault) for fault in faults)
 
     def id_clash(self, file: str, id: str) -> str | None:
-        if (first := self._files.get(id)) is None:
+        if id not in self._files:
             return None
-        return "an earlier dialogue has this id" + (f", in {first}" if first != file else "")
+        return "an earlier dialogue has this id" + (f", in {first}" if (first := self._files[id]) != file else "")
 
     def _intent_clash(self, dialogue: Dialogue) -> str | None:
         """Only lone utterances can clash: in a dialogue, the same words may rightly mean something else."""
@@ -158,5 +162,5 @@ def overlaps(train: Corpus, test: Corpus) -> Iterator[Finding]:
                 yield Finding(part.file, dialogue.id, None, "test-overlap", message)
 
 
-def _free_id(id: str, taken: set[str]) -> str:
+def _free_id(id: str, taken: Container[str]) -> str:
     return next(name for number in count(2) if (name := f"{id}-{number}") not in taken)

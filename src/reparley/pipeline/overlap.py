@@ -10,6 +10,7 @@ from rapidfuzz import fuzz
 from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue
 from reparley.formats import origins
+from reparley.formats.scratch import Shelf
 from reparley.pipeline.likeness import ancestors, lineage, prefixes, root, text_key
 
 _SHARED_TURNS = 4
@@ -37,30 +38,30 @@ class Overlap:
     """
 
     def __init__(self, train: Corpus, test: Corpus) -> None:
-        self._texts: dict[bytes, str] = {}
-        self._openings: dict[bytes, str] = {}
-        self._by_id: dict[str, _Test] = {}
-        self._kin: dict[str, _Test] = {}
+        self._texts: Shelf[bytes, str] = Shelf()
+        self._openings: Shelf[bytes, str] = Shelf()
+        self._kin: Shelf[str, _Test] = Shelf()
+        by_id = Shelf[str, _Test]()
         for dialogue in test:
             entry = _Test(dialogue.id, text_key(dialogue), dialogue.origin is not None, _sketch(dialogue))
             self._texts.setdefault(entry.text, dialogue.id)
-            self._by_id[dialogue.id] = entry
+            by_id[dialogue.id] = entry
             if opening := _opening(dialogue):
                 self._openings.setdefault(opening, dialogue.id)
             for id in ancestors(dialogue):
                 if id == dialogue.id or id not in self._kin:
                     self._kin[id] = entry
-        self._twins: dict[str, str] = {}
+        self._twins: Shelf[str, str] = Shelf()
         """Originals of the training set, by id, and the test dialogue that has their text."""
-        self._namesakes: set[str] = set()
+        self._namesakes: Shelf[str, None] = Shelf()
         """Ids that the two sets give to different dialogues."""
         for dialogue in train:
             text = text_key(dialogue)
             if dialogue.origin is None and text in self._texts:
                 self._twins[dialogue.id] = self._texts[text]
-            if dialogue.id in self._by_id and self._by_id[dialogue.id].text != text:
-                self._namesakes.add(dialogue.id)
-        self._one_output = not self._namesakes and any(entry.is_copy for entry in self._by_id.values())
+            if dialogue.id in by_id and by_id[dialogue.id].text != text:
+                self._namesakes[dialogue.id] = None
+        self._one_output = not self._namesakes and any(entry.is_copy for entry in by_id.values())
         self._vouched = origins.recorded_ids({*map(Path.resolve, train.inputs)} & {*map(Path.resolve, test.inputs)})
 
     def describe(self, dialogue: Dialogue) -> str | None:
