@@ -3,11 +3,11 @@
 They join the labels of the frames in the model, so a span that both files give is there twice.
 """
 
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
-from msgspec import Raw
 from msgspec.structs import replace
 
 from reparley.dialogue.model import Dialogue, Turn
@@ -15,6 +15,7 @@ from reparley.errors import InputError
 from reparley.formats import jsonfile
 from reparley.formats.multiwoz.acts import DialogAct, SpanInfo, read_acts, read_span, write_acts, write_span
 from reparley.formats.multiwoz.booking import resolve_bookings
+from reparley.formats.sgd import acts_index
 from reparley.formats.wire import Wire, note, noted
 
 FILE = "dialog_acts.json"
@@ -32,21 +33,24 @@ class Entry(Wire):
 
 
 class ActsFile:
-    """The file, read when first needed and decoded one dialogue at a time."""
+    """The file, indexed when first needed and read one dialogue at a time."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
 
+    def __reduce__(self) -> tuple[type["ActsFile"], tuple[Path]]:
+        return ActsFile, (self.path,)
+
     @cached_property
-    def entries(self) -> dict[str, Raw]:
-        return jsonfile.load(self.path, dict[str, Raw])  # type: ignore[no-any-return]
+    def entries(self) -> Mapping[str, acts_index.Extent]:
+        return acts_index.extents(self.path)
 
     def attach(self, dialogue: Dialogue) -> Dialogue:
         """A dialogue with the labels that this file has for it."""
         place = f"dialogue {dialogue.id}"
-        if dialogue.id not in self.entries:
+        if (extent := self.entries.get(dialogue.id)) is None:
             raise InputError(self.path, "it is in the dialogue files but has no acts here", place)
-        entries = jsonfile.entry(self.path, place, self.entries[dialogue.id], dict[str, Entry])
+        entries = jsonfile.entry(self.path, place, acts_index.read(self.path, extent), dict[str, Entry])
         turns = [_attach(turn, entries.pop(_id(turn, n), None)) for n, turn in enumerate(dialogue.turns)]
         if entries:
             raise InputError(self.path, f"it has no turn {next(iter(entries))!r} in the dialogue files", place)
