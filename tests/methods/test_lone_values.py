@@ -210,3 +210,12 @@ def test_a_time_takes_the_forms_that_its_preposition_and_slot_allow():
     assert filled("wake: wake me [every Monday](datetime)", others[0]) <= {
         f"every {day.title()}" for day in WEEKDAYS
     }
+
+
+def test_a_slot_with_a_lookup_gets_no_made_up_name(tmp_path):
+    (path := tmp_path / "nlu.yml").write_text(
+        "nlu:\n- intent: hours\n  examples: |\n    - hours for [Leeds](city)\n"
+        "- lookup: city\n  examples: |\n    - Leeds\n    - York\n"
+    )
+    made = augment(path, only="values", copies=20, originals=False)
+    assert [copy.turns[0].text for copy in made] == ["hours for York"]

@@ -312,3 +312,79 @@ def test_a_link_keeps_its_way_of_joining_words(copies, old, new):
     record = chat(user("Order a Trail Pack for me"), call("order", {"product": "Trail Pack"}, result))
     (copy,) = copies(record, values={"product": ["Alpine Tent"]})
     assert cells(copy)["url"] == f"https://shop.example/{new}"
+
+
+TENT = {"product": "Alpine Tent", "sku": "AT-7", "price": 80.25}
+STOCK = chat(
+    user("Any Trail Pack left?"),
+    call("stock", {"product": "Trail Pack"}, {"name": "Trail Pack", "sku": "TP-100", "price": 59.0}),
+)
+
+
+def table(path, header="product,sku,price", row="Alpine Tent,AT-7,80.25"):
+    (file := path / "values.csv").write_text(f"{header}\n{row}\n", "utf-8")
+    return file
+
+
+def test_a_product_is_replaced_under_whatever_key_a_tool_has_it(copies, tmp_path):
+    found = {"total": 1, "hits": [{"title": "Trail Pack", "sku": "TP-100", "price": 59.0}]}
+    record = chat(user("Find the Trail Pack"), call("search", {"query": "Trail Pack"}, found))
+    (copy,) = copies(record, STOCK, values=table(tmp_path))
+    assert cells(copy) == {
+        "query": "Alpine Tent",
+        "total": 1,
+        "title": "Alpine Tent",
+        "sku": "AT-7",
+        "price": 80.25,
+    }
+
+
+@pytest.mark.parametrize(("refund", "new"), [(118.0, [160.5]), (50.0, [])])
+def test_a_refund_follows_the_price_that_other_transcripts_give(copies, tmp_path, refund, new):
+    record = chat(user("Take back my Trail Pack"), call("back", {"product": "Trail Pack"}, {"refund": refund}))
+    assert [cells(copy)["refund"] for copy in copies(record, STOCK, values=table(tmp_path))] == new
+
+
+@pytest.mark.parametrize(("answer", "changes"), [("It is $59.00.", True), ("Two come to $118.00.", False)])
+def test_a_priced_row_stays_if_the_assistant_worked_out_a_sum(copies, tmp_path, answer, changes):
+    assert bool(copies(chat(STOCK["messages"], reply(answer)), values=table(tmp_path))) == changes
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("SKU,Product,Price", 'AT-7,Alpine Tent,"$1,080.25"'),
+        ("product;sku;price", "Alpine Tent;AT-7;1080,25"),
+        ("product;sku;price", "Alpine Tent;AT-7;1.080,25 €"),
+    ],
+)
+def test_a_table_is_read_as_spreadsheets_save_it(copies, tmp_path, header, row):
+    (copy,) = copies(STOCK, values=table(tmp_path, header, row))
+    assert cells(copy) == TENT | {"name": "Alpine Tent", "price": 1080.25}
+
+
+def test_a_price_that_is_no_number_is_refused(copies, tmp_path):
+    with pytest.raises(reparley.InputError, match="line 2: price takes a number, not 'TBD'"):
+        copies(STOCK, values=table(tmp_path, row="Alpine Tent,AT-7,TBD"))
+
+
+def order_of(*prices, **more):
+    items = [{"product": name, "price": n} for name, n in zip(("Trail Pack", "Sun Hat"), prices, strict=True)]
+    return chat(
+        user("Where is order W1234567?"), call("get_order", {"order_id": "W1234567"}, {"items": items} | more)
+    )
+
+
+@pytest.mark.parametrize(
+    "record", [order_of(59.0, 21.5, total=80.5), order_of(20.0, 40.0, total=60.0), order_of(20.0, 20.0)]
+)
+def test_products_that_share_a_total_or_a_price_keep_their_own_prices(copies, record):
+    rows = {"Tent": 90.0, "Mug": 5.0, "Stove": 70.0, "Cap": 9.0}
+    given = [{"product": name, "price": price} for name, price in rows.items()]
+    before = json.loads(record["messages"][-1]["content"])
+    rows |= {item["product"]: item["price"] for item in before["items"]}
+    for copy in copies(record, values={"get_order": given}) or pytest.fail("no copy"):
+        order = json.loads(copy["messages"][-1]["content"])
+        prices = [item["price"] for item in order["items"]]
+        assert prices == [rows[item["product"]] for item in order["items"]]
+        assert order.get("total", sum(prices)) == sum(prices)

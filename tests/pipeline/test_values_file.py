@@ -49,7 +49,8 @@ def test_a_bare_slot_stands_for_it_in_every_domain(tmp_path):
         ("v.json", '["Oslo"]', "expected a slot's name"),
         ("v.csv", "", "there is no value in it"),
         ("v.csv", "city\nTromsø".encode("latin-1"), "not UTF-8"),
-        ("v.txt", "Oslo", "values come in a"),
+        ("v.txt", "Oslo", "unknown slot 'Oslo'.*the first line names the slots"),
+        ("v.xlsx", "PK", "values come in a"),
     ],
 )
 def test_a_mistake_is_named_with_its_place(tmp_path, name, content, message):

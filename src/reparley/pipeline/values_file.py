@@ -14,6 +14,7 @@ from reparley.dialogue.inventory import Inventory
 from reparley.dialogue.kinds import NUMERIC, Kind
 from reparley.dialogue.limits import TOO_DEEP, VALUE_LENGTH
 from reparley.dialogue.model import Row
+from reparley.dialogue.spoken.numbers import read_number
 from reparley.dialogue.spoken.times import clock, read_time
 from reparley.dialogue.tools import SPOKEN, leaves
 from reparley.dialogue.words import fold, parts
@@ -21,6 +22,8 @@ from reparley.errors import InputError, unknown
 
 _MODEL = re.compile(r"[a-z]?[A-Z]\w*[ -]?\d")
 _FIGURE = re.compile(r"[\d.]+")
+_CURRENCY = re.compile(r"[$€£¥ ]|USD|EUR|GBP")
+_DECIMAL_COMMA = re.compile(r"(?<![\d,.])(\d{1,3}(?:[. ]\d{3})+|\d+),(\d\d?)(?![\d,.])")
 
 Line = tuple[str, dict[str, object]]
 """Where a row stands in the file, and its cells by `slot` or `domain.slot`."""
@@ -49,6 +52,9 @@ class _Reader:
         texts += ((key, value) for key, pool in inventory.values.items() for value in pool)
         self._models = {key for key, text in texts if _MODEL.match(text) and inventory.kind(*key) is Kind.NUMBER}
         """Slots whose values have a number in them and are no numbers: `BS-9054`, "Pixel 8"."""
+        worded = {(domain, leaf.slot) for domain, leaf in cells if isinstance(leaf.value, str | bool)}
+        self._figures = {(d, leaf.slot) for d, leaf in cells if isinstance(leaf.value, int | float)} - worded
+        """The keys under which tools return numbers, and never text."""
         stored = [(d, slot) for d, rows in inventory.database.items() for row in rows for slot in row]
         named = [(one.domain, "name") for one in inventory.directory.subjects] if inventory.directory else []
         self.known = list(dict.fromkeys([*declared, *inventory.values, *returned, *stored, *named]))
@@ -63,8 +69,8 @@ class _Reader:
             from reparley.pipeline.yaml_file import YamlFile  # slow to import
 
             return self.nested(YamlFile(self.path).load(as_text=True))
-        if suffix not in (".json", ".csv", ".tsv"):
-            raise InputError(self.path, "values come in a .json, .yaml, .csv or .tsv file")
+        if suffix not in (".json", ".csv", ".tsv", ".txt"):
+            raise InputError(self.path, "values come in a .json, .yaml, .csv, .tsv or .txt file")
         try:
             text = self.path.read_text("utf-8-sig")
             if suffix == ".json":
@@ -112,7 +118,7 @@ class _Reader:
         for line in text.strip().splitlines()[:1]:
             for name in next(csv.reader([line], delimiter=max(",;\t", key=line.count))):
                 if fold(name) != SPOKEN:
-                    self._slots_named(name, "the header")
+                    self._slots_named(name, "the header", " (the first line names the slots; drop other columns)")
 
     def _cells(self, header: list[str], rows: list[tuple[str, list[str]]], long: bool) -> Iterator[Line]:
         for place, row in rows:
@@ -152,13 +158,13 @@ class _Reader:
             raise InputError(self.path, f"`{SPOKEN}` is one phrase of at most {VALUE_LENGTH} characters", place)
         return {SPOKEN: text} if fold(text) else {}
 
-    def _slots_named(self, name: str, place: str) -> list[tuple[str, str]]:
+    def _slots_named(self, name: str, place: str, hint: str = "") -> list[tuple[str, str]]:
         if fold(name) not in self.slots:
             names = [f"{domain}.{slot}" if "." in name else slot for domain, slot in self.known]
             if len(longer := sorted({known for known in names if fold(name) in parts(known)})) > 1:
                 problem = f"unknown slot {name.strip()!r}; did you mean one of {', '.join(longer)}?"
                 raise InputError(self.path, problem, place)
-            raise InputError(self.path, unknown("slot", name.strip(), names), place)
+            raise InputError(self.path, unknown("slot", name.strip(), names) + hint, place)
         return self.slots[fold(name)]
 
     def _canonical(self, domain: str, slot: str, value: str) -> str | None:
@@ -166,8 +172,10 @@ class _Reader:
         kind, declared = self.inventory.kind(domain, slot), self.inventory.declared(domain, slot)
         if len(value) > VALUE_LENGTH or not fold(value):
             return None
+        if (domain, slot) in self._figures and not declared.closed:
+            return _figure(value)
         kind = Kind.CODE if (domain, slot) in self._models else kind
-        identity = identify(kind, value)
+        identity = identify(kind, _with_point(value) if kind in NUMERIC else value)
         if declared.closed:
             return next((allowed for allowed in declared.values if identify(kind, allowed) == identity), None)
         if kind is Kind.TIME:
@@ -185,4 +193,16 @@ class _Reader:
         if declared.closed:
             return f"the schema has no such value: {unknown(f'value of {slot}', value, declared.values)}"
         forms = {Kind.TIME: "a time such as 17:30", Kind.DATE: "a date such as 2025-06-30"}
-        return f"{slot} takes {forms.get(kind, 'a number' if kind in NUMERIC else 'words')}, not {value!r}"
+        is_number = kind in NUMERIC or (domain, slot) in self._figures
+        return f"{slot} takes {forms.get(kind, 'a number' if is_number else 'words')}, not {value!r}"
+
+
+def _figure(value: str) -> str | None:
+    """The plain number in a spreadsheet's "$1,249.00" or "34,90 €"."""
+    plain = _CURRENCY.sub("", _with_point(value))
+    return None if read_number(plain.removeprefix("-")) is None else plain.replace(",", "")
+
+
+def _with_point(value: str) -> str:
+    """A comma before one or two last digits can only be a decimal one."""
+    return _DECIMAL_COMMA.sub(lambda found: f"{re.sub('[. ]', '', found[1])}.{found[2]}", value)

@@ -49,7 +49,7 @@ def saved_lines(saved: "Saved") -> Iterator[str]:
     """What came of the user's own values, and where each output of a run is."""
     if (uptake := saved.uptake) and uptake.copies:
         yield f"  Copies with one of your values: {uptake.with_values:,} of {uptake.copies:,} looked at"
-        if not uptake.with_values:
+        if 2 * uptake.with_values < uptake.copies:
             yield (
                 "  A value is not replaced where the text speaks of it in part or in other words, or describes it "
                 "further. Is that the slot that people ask for? `reparley show INPUT` prints the slots."

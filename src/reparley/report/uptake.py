@@ -17,7 +17,7 @@ _MOST = 5000
 
 @dataclass
 class Uptake:
-    """Of the copies that were looked at, those that have a given value in its slot."""
+    """Of the copies that were looked at, those that have a given value in its slot, or a given name in a call."""
 
     copies: int = 0
     with_values: int = 0
@@ -28,7 +28,7 @@ class Uptake:
         @cache
         def given() -> set[tuple[str, str]]:
             rows = (row for some in run.given.values() for row in some)
-            return {(slot, fold(str(value))) for row in rows for slot, value in row.items()}
+            return {key for row in rows for slot, value in row.items() for key in _keys(slot, str(value))}
 
         def counted(dialogues: Iterable[Dialogue]) -> Iterator[Dialogue]:
             for dialogue in dialogues:
@@ -44,4 +44,11 @@ def _values(dialogue: Dialogue) -> Iterator[tuple[str, str]]:
     for label in labels(dialogue):
         yield from ((label.slot, fold(form)) for form in (label.value, label.canonical) if form)
     cells = leaves([(call.arguments, call.results) for turn in dialogue.turns for call in turn.calls])
-    yield from ((cell.slot, fold(str(cell.value))) for cell in cells)
+    yield from (key for cell in cells for key in _keys(cell.slot, str(cell.value)))
+
+
+def _keys(slot: str, value: str) -> Iterator[tuple[str, str]]:
+    """Tools hold a name under any key."""
+    yield slot, fold(value)
+    if value != value.lower():
+        yield "", fold(value)

@@ -146,6 +146,7 @@ class _Value:
             return old.text
         if self.is_name:
             is_open = self.is_free and kind in _MADE_UP and old.text.isascii() and not old.determiner
+            is_open &= not self.pool.listed  # a lookup says which there are: the shop has no branch in Madrid
             return generate(kind, old.text, rng, self.pool.slot) if is_open else old.text
         if kind is Kind.COUNT and (read_number(old.text) or 0) > 1:
             return say_number(float(rng.randint(2, 9)), old.text)

@@ -13,9 +13,11 @@ from reparley.dialogue.inventory import MAX_VALUES
 from reparley.dialogue.mentions import scan
 from reparley.dialogue.model import Dialogue, Row
 from reparley.dialogue.names import find_names, find_periods
+from reparley.dialogue.spoken.numbers import read_number
 from reparley.dialogue.spoken.times import read_time
 from reparley.dialogue.tools import SPOKEN, is_transcript
 from reparley.dialogue.words import Word, fold, parts
+from reparley.methods.values.tools.codes import is_id
 from reparley.methods.values.tools.localities import locality
 from reparley.methods.values.tools.transcript import Cell, Transcript
 from reparley.methods.values.value import Value
@@ -47,6 +49,11 @@ class Lore:
         self._named: defaultdict[str, Counter[Link]] = defaultdict(Counter)
         self._timed: defaultdict[str, Counter[Link]] = defaultdict(Counter)
         self._declined: set[str] = set()
+        self._led: dict[tuple[str, str], list[Row]] = {}
+        self._homes: dict[str, tuple[str, str]] = {}
+        """A name → a tool and slot that hold it, and that some of the user's rows are for."""
+        self._figures: defaultdict[tuple[str, str], set[float]] = defaultdict(set)
+        """Such a name and another column of those rows → the figures that tools gave for it."""
         for dialogue in dialogues:
             if is_transcript(dialogue) and not dialogue.held_out:
                 self._add(Transcript(dialogue))
@@ -63,6 +70,26 @@ class Lore:
             self._rows[tool, slot] = own or [row for row in others if len(row.keys() - {SPOKEN}) > 1]
         return self._rows[tool, slot]
 
+    def rows_for(self, tool: str, cell: Cell) -> tuple[str, list[Row]]:
+        """The column that a cell is a value of, and the user's rows for it.
+
+        Tools call one thing by several names, so a `query` that is a `product` elsewhere is one here too.
+        """
+        if rows := self._led_by(tool, cell.slot):
+            return cell.slot, rows
+        tool, slot = self._homes.get(cell.text, (tool, cell.slot))
+        return slot, self._led_by(tool, slot)
+
+    def figure(self, name: str, column: str) -> float | None:
+        """Such as a product's price, if the corpus agrees on one."""
+        found = self._figures.get((name, column), ())
+        return min(found) if len(found) == 1 else None
+
+    def _led_by(self, tool: str, slot: str) -> list[Row]:
+        if (tool, slot) not in self._led:
+            self._led[tool, slot] = [row for row in self.given(tool, slot) if slot in _asked_for(row)]
+        return self._led[tool, slot]
+
     def given_for(self, value: Value) -> list[str]:
         """The user's values for any slot that holds this one."""
         return [row[slot] for tool, slot in value.slots for row in self.given(tool, slot)]
@@ -76,6 +103,8 @@ class Lore:
         if not transcript.calls and len(self._declined) < 10 * MAX_VALUES:
             self._declined.update(w for cell in said for name in find_names(cell.text) for w in parts(name.text))
         for cell in transcript.cells:
+            if self._given and cell.slot and len(self._homes) < 10 * MAX_VALUES:
+                self._add_name(transcript, cell)
             if len(self.localities) < MAX_VALUES and (found := locality(transcript, cell)):
                 self.localities[found[0].text, found[1].text, found[2].text] = None
         for (at, _), cells in transcript.calls.items():
@@ -93,6 +122,14 @@ class Lore:
             if before and not any(call[0] < at for call in transcript.calls):  # else a result may be the source
                 self._add_links(before[-1], unspoken, {fold(cell.text) for cell in cells if cell not in unspoken})
 
+    def _add_name(self, transcript: Transcript, cell: Cell) -> None:
+        rows = self._led_by(tool := transcript.tool(cell), cell.slot)
+        if rows and is_short_text(cell) and not (cell.text.islower() or is_id(cell)):
+            self._homes.setdefault(cell.text, (tool, cell.slot))
+            for other in transcript.about(cell):
+                if other.slot in rows[0] and (figure := read_number(other.text)) is not None:
+                    self._figures[cell.text, other.slot].add(figure)
+
     def _add_links(self, text: str, cells: list[Cell], explained: set[str]) -> None:
         names = [name for name in find_names(text) if fold(name.text) not in explained]
         for name, cell in _paired(names, [cell for cell in cells if not cell.text.islower()]):
@@ -103,6 +140,12 @@ class Lore:
         periods, rest = find_periods(text), [cell for cell in cells if cell.text.islower()]
         if len(periods) == len(rest) == 1 and len(self._timed[rest[0].slot]) < MAX_VALUES:
             self._timed[rest[0].slot][Link(periods[0].text.lower(), rest[0].text)] += 1
+
+
+def _asked_for(row: Row) -> list[str]:
+    """The columns that a user names a row by: its first, and after an id that nobody speaks the next too."""
+    first = next(iter(row))
+    return [*row][: 2 if SPOKEN not in row and is_id(Cell(str(row[first]), "argument", 0, slot=first)) else 1]
 
 
 def is_short_text(cell: Cell) -> bool:

@@ -90,6 +90,12 @@ class Transcript:
         holder = cell.holder
         return [other for other in self.call_of(cell) if other is not cell and other.holder == holder]
 
+    def about(self, cell: Cell) -> list[Cell]:
+        """The results that tell of a cell: those in an object with its text, or else any of an argument's call."""
+        results = [other for other in self.call_of(cell) if other.role == "result"]
+        holders = {other.holder for other in results if other.text == cell.text}
+        return [other for other in results if other.holder in holders] if holders else results
+
     def find(self, value: str) -> list[Mention]:
         """Every mention of a phrase in any case, or of a number in digits or words."""
         key, found = fold(value), []
