@@ -100,9 +100,11 @@ def test_each_part_of_a_multiwoz_folder_is_used_for_its_purpose(tiny):
     Path("woz/testListFile.txt").write_text("d2.json\nd3.json\n")
     card = json.loads(run(f"train state woz --dev woz -o model {tiny} --steps 1 --json").stdout)
     assert (card["data"]["dialogues"], card["dev"]["dialogues"]) == (5, 1)
-    assert "--split test" in run("predict model woz -o all").stderr
-    said = run("predict model woz -o part --split test").stderr.splitlines()
-    assert said[0].startswith("Wrote 2 dialogues")
+    assert run("predict model woz -o all --split all").stderr.startswith("Wrote 8 dialogues")
+    assert json.loads(run("score state woz all --json").stdout)["turns"] == 2
+    said = run("predict model woz -o part").stderr.splitlines()
+    assert said[0].startswith("Taking the test part of woz")
+    assert said[1].startswith("Wrote 2 dialogues")
     scoring = said[-1].removeprefix("To score them: reparley ")
     assert json.loads(run(f"{scoring} --json").stdout)["turns"] == 2
 
@@ -241,3 +243,14 @@ def test_bad_usage_gets_one_message_and_writes_nothing(line, message):
 def test_a_missing_extra_is_named(line, monkeypatch):
     monkeypatch.setattr("reparley.backends.extras.find_spec", lambda _: None)
     assert 'pip install ".[train]"' in run(line).stderr
+
+
+def test_only_names_the_methods_of_a_training(tiny):
+    card = json.loads(run(f"train state train.jsonl -o model {tiny} --steps 1 --only typos,drop --json").stdout)
+    assert card["recipe"]["methods"] == {"typos": {}, "drop": {}}
+    assert "did you mean 'typos'" in run("lift state train.jsonl -o lift --only typo").stderr
+
+
+def test_a_share_may_be_in_percent():
+    assert json.loads(run("augment train.jsonl -o more --holdout 25% --json").stdout)["test"] == 10
+    assert "0.2 or 20%" in run("augment train.jsonl -o more --holdout some").stderr

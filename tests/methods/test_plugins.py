@@ -7,16 +7,20 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from itertools import islice
 from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
 import reparley
+from reparley import Corpus
 from reparley.cli.commands import app
 from reparley.demo.corpus import demo_corpus
 from reparley.pipeline.identity import of_recipe
 from reparley.pipeline.recipe import load_recipe
+from reparley.studies.search_space import Space, usable_methods
+from reparley.studies.study_file import StudyFile
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples/plugin"
@@ -139,3 +143,23 @@ def test_the_example_study_runs_it_on_workers(module, tiny_bert):
     done = subprocess.run(command, env=os.environ | {"PYTHONPATH": path}, stdout=subprocess.PIPE, check=True)
     assert json.loads(done.stdout)["arms"] == ["none", "typos", "texting"]
     assert {file.name for file in Path().glob("ran-*")} - {f"ran-{os.getpid()}"}, "no worker called the method"
+
+
+@pytest.mark.parametrize(("rate", "searched"), [("float = 0.5", True), ("int = 1", False)])
+def test_tune_is_offered_it_and_passes_over_a_broken_one(module, rate, searched):
+    module.write_text(CODE.replace("float = 0.5", rate))
+    install("broken", groups={"reparley.methods": {"broken": "absent:Broken"}})
+    *_, method = usable_methods(Corpus.of(islice(demo_corpus(), 2)), neural=False)
+    assert method.name == "texting"
+    assert ("texting.rate" in Space([method], load_recipe(), 1).openings()[0]) == searched
+
+
+def test_an_arm_of_a_study_may_just_name_it():
+    study = (
+        "version: 1\ntask: state\ntrain: original\ntest_size: 5\narms:\n  none:\n  mine: {only: [values, texting]}"
+    )
+    Path("study.yaml").write_text(study)
+    assert StudyFile("study.yaml").design.arms["mine"].recipe["methods"] == {"values": {}, "texting": {}}
+    Path("study.yaml").write_text(study.replace("texting", "textng"))
+    with pytest.raises(reparley.InputError, match=r"line 7: arms.mine.only: .*did you mean 'texting'"):
+        StudyFile("study.yaml")

@@ -79,11 +79,12 @@ def test_dialogues_without_the_domain_do_not_count_as_right():
 def test_a_part_is_scored_from_predictions_for_it_or_for_the_whole():
     gold = [talk({"a-x": "1"}), replace(talk({"a-x": "2"}, id="e"), held_out=True)]
     whole = [talk({"a-x": "1"}), talk({}, id="e")]
-    assert [score("state", gold, whole, split=s)["joint_goal_accuracy"] for s in (None, "train", "test")] == [
+    assert [score("state", gold, whole, split=s)["joint_goal_accuracy"] for s in ("all", "train", "test")] == [
         0.5,
         1,
         0,
     ]
+    assert score("state", gold, whole) == score("state", gold, whole, split="test")
     assert score("state", gold, whole[1:], split="test")["turns"] == 1
     with pytest.raises(InputError, match="no dev part: all its dialogues count as train and test"):
         score("state", gold, whole, split="dev")

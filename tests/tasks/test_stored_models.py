@@ -51,7 +51,7 @@ def test_an_agent_still_serves_its_users(tmp_path):
     dialogues = unpacked("version-1-agent.zip", tmp_path) / "bookings.jsonl"
     model = reparley.load(tmp_path / "agent")
     assert reparley.score("agent", dialogues, model.predict(dialogues))["combined"] == pytest.approx(2)
-    scores = reparley.simulate(model).scores
+    scores = reparley.simulate(model, dialogues).scores
     assert (scores["strict_success"], scores["frozen_strict_success"]) == (1, 1)
     assert (scores["sentence_score"], scores["session_score"]) == pytest.approx((2.387, 0.907), abs=0.05)
     talk = reparley.chat(tmp_path / "agent")

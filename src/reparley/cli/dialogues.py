@@ -31,17 +31,14 @@ def augment(
     output: Output,
     copies: Annotated[int | None, options.copies("the recipe's, or 4")] = None,
     recipe: Annotated[str | None, options.recipe("default")] = None,
-    only: Annotated[
-        list[str] | None,
-        Option(metavar="METHOD,...", help="Run just these methods.", autocompletion=completion.methods),
-    ] = None,
+    only: options.Only = None,
     values: Annotated[Path | None, Option(metavar="FILE", help="Your own values: JSON, YAML or CSV.")] = None,
     seed: Seed = 0,
     no_originals: Annotated[
         bool, Option("--no-originals", help="Leave out the dialogues that are copied.")
     ] = False,
     holdout: Annotated[
-        float | None, Option(metavar="SHARE", help="First set aside this share, such as 0.2, as a test set.")
+        float | None, options.share("First set aside this share, such as 0.2, as a test set.")
     ] = None,
     test_output: Annotated[
         Path | None,

@@ -30,6 +30,7 @@ def train(
     source: Input,
     output: options.ModelOutput,
     recipe: Annotated[str | None, options.recipe("no copies")] = None,
+    only: options.Only = None,
     copies: options.EpochCopies = None,
     training: options.Training,
     stages: options.Stages = None,
@@ -45,7 +46,7 @@ def train(
             task,
             read(source),
             output,
-            recipe=recipe,
+            recipe=options.narrowed(recipe, only),
             copies=copies,
             dev=read(dev),
             seed=seed,
@@ -53,7 +54,10 @@ def train(
             progress=progress,
             **training.keywords(stages=stages),
         )
-    _announce(trained.card, output, progress, as_json, "predict", str(output), "TEST", "-o", "predictions")
+    then = ["predict", str(output), "TEST", "-o", "predictions"]
+    if stage := trained.network.missing:
+        then = ["train", task, "TRAIN", "--start", str(output), "--stages", stage, "-o", "NEW"]
+    _announce(trained.card, output, progress, as_json, *then)
 
 
 @command(commands, "reparley predict tracker test/ -o predictions")
@@ -76,14 +80,13 @@ def predict(
     from reparley.training.card import read_trained_card
 
     task = find_task(read_trained_card(model).task)
-    corpus = part(read(source), split)
+    corpus = part(whole := read(source), options.chosen_split(whole, split))
     if not task.fits(format := to or task.submission or corpus.format):
         raise ReparleyError(
             f"the {format} format has no room for {task.name} predictions; write them --to reparley"
         )
-    _mention_splits(source, corpus, "all get predictions")
     with model_work("Predicting") as progress:
-        predicted = reparley.predict(model, corpus, settings=running.settings(stages=stages))
+        predicted = reparley.predict(model, corpus, split="all", settings=running.settings(stages=stages))
         written = reparley.write(watched(predicted, progress, as_many_as=corpus), output, to, force=force)
     tell(*written_lines(written), *(f"Note: {remark}" for remark in task.remarks(corpus)))
     if any(map(task.is_labelled, corpus)):
@@ -116,9 +119,7 @@ def score(
     from reparley.tasks import find_task
 
     truth, predicted = read(gold), reparley.read(predictions, read.format)
-    if split is None:
-        _mention_splits(gold, truth, "all are scored")
-    taught = read(train)
+    split, taught = options.chosen_split(truth, split), read(train)
     scores = reparley.score(
         task, truth, predicted, domains=domains or (), split=split, meteor=meteor, train=taught, booked=booked
     )
@@ -158,13 +159,6 @@ def pretrain(
             progress=progress,
         )
     _announce(card, output, progress, as_json, "train", "TASK", "TRAIN", "-o", "MODEL", "--base", str(output))
-
-
-def _mention_splits(path: Path, corpus: "reparley.Corpus", outcome: str) -> None:
-    from reparley.tasks.splits import is_mixed
-
-    if is_mixed(corpus):
-        tell(f"Note: {path} has both training and held-out dialogues, and {outcome}; --split test picks a part.")
 
 
 def _text(path: Path, read: Reader) -> "Path | reparley.Corpus":

@@ -2,13 +2,17 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, overload
+from typing import TYPE_CHECKING, Annotated, Any, overload
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 import reparley
 from reparley.cli import completion
+from reparley.cli.terminal import tell
 from reparley.errors import ReparleyError
+
+if TYPE_CHECKING:
+    from reparley.pipeline.recipe import RecipeLike
 
 
 def output(metavar: str, help: str) -> Any:
@@ -26,6 +30,17 @@ def copies(default: str) -> Any:
     return Option("--copies", metavar="N", help=help)
 
 
+def share(help: str) -> Any:
+    return Option(metavar="SHARE", help=help, parser=_share)
+
+
+def _share(text: str) -> float:
+    try:
+        return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        raise BadParameter(f"a share is written as 0.2 or 20%, not {text!r}") from None
+
+
 TO = Option("--to", metavar="FORMAT", help="The format to write.", autocompletion=completion.formats)
 
 Input = Annotated[Path, Argument(metavar="INPUT", help="A file or folder of dialogues, as its makers ship it.")]
@@ -36,6 +51,10 @@ Json = Annotated[bool, Option("--json", help="Print each result as one JSON obje
 Seed = Annotated[int, Option(metavar="S", help="The same seed gives the same result.")]
 Workers = Annotated[
     int | None, Option(metavar="N", min=1, help="Processes to work in.  [default: as many as will help]")
+]
+Only = Annotated[
+    list[str] | None,
+    Option(metavar="METHOD,...", help="Make copies with just these methods.", autocompletion=completion.methods),
 ]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Work on the workers of this Dask scheduler.")]
 
@@ -60,11 +79,18 @@ Domains = Annotated[
 Split = Annotated[
     str | None,
     Option(
-        metavar="train|dev|test",
-        help="Only this part of a corpus that holds dialogues out, such as MultiWOZ.",
+        metavar="train|dev|test|all",
+        help="Which part of a corpus that holds dialogues out, such as MultiWOZ.  [default: test]",
         autocompletion=completion.splits,
     ),
 ]
+
+
+def narrowed(recipe: str | None, only: list[str] | None) -> "RecipeLike | None":
+    """What `--recipe` and `--only` say together."""
+    from reparley.pipeline.recipe import load_recipe
+
+    return load_recipe(recipe, ",".join(only)) if only else recipe
 
 
 @dataclass(frozen=True)
@@ -88,6 +114,15 @@ class Reader:
     def __call__(self, path: None) -> None: ...
     def __call__(self, path: Path | None) -> "reparley.Corpus | None":
         return None if path is None else reparley.read(path, self.format, encoding=self.encoding)
+
+
+def chosen_split(corpus: "reparley.Corpus", split: str | None) -> str:
+    """The part that `--split` names. If it is left out, the user is told of any that is taken."""
+    from reparley.tasks.splits import usual_split
+
+    if split is None and (split := usual_split(corpus)) != "all":
+        tell(f"Taking the {split} part of {corpus.name}; --split picks another, or all.")
+    return split
 
 
 @dataclass(frozen=True)

@@ -26,10 +26,8 @@ def rank(
     criterion: Annotated[
         str | None, Option(metavar="NAME", help="What to rank by.  [default: all, averaged]")
     ] = None,
-    best: Annotated[
-        float | None, Option(metavar="SHARE", help="Keep this share, such as 0.8, of the best.")
-    ] = None,
-    worst: Annotated[float | None, Option(metavar="SHARE", help="Keep this share of the worst.")] = None,
+    best: Annotated[float | None, options.share("Keep this share, such as 0.8, of the best.")] = None,
+    worst: Annotated[float | None, options.share("Keep this share of the worst.")] = None,
     at_least: Annotated[
         float | None, Option(metavar="RATING", help="Keep those that are rated this or more.")
     ] = None,

@@ -21,9 +21,7 @@ commands = Typer()
 def simulate(
     *,
     model: options.SavedModel,
-    goals: Annotated[
-        Path | None, Option(metavar="PATH", help="Dialogues whose goals to take.  [default: the model's own]")
-    ] = None,
+    goals: Annotated[Path, Option(metavar="PATH", help="Test dialogues, whose goals to take.")],
     count: Annotated[int | None, Option(metavar="N", help="Only the first N goals.")] = None,
     show: Annotated[int, Option(metavar="N", min=0, help="Print the first N transcripts.")] = 3,
     judges: Annotated[
@@ -41,7 +39,7 @@ def simulate(
     from reparley.report.transcripts import simulation_lines, transcript_lines
 
     corpus = read(goals)
-    inputs = [model, *filter(None, [judges]), *(corpus.inputs if corpus else ())]
+    split, inputs = options.chosen_split(corpus, split), [model, *filter(None, [judges]), *corpus.inputs]
     with reserve([output], inputs, force=force) if output else nullcontext([]) as places:
         with model_work("Simulating") as progress:
             settings = running.settings()
@@ -54,6 +52,4 @@ def simulate(
     else:
         put(*(line for dialogue in islice(result.dialogues, show) for line in transcript_lines(dialogue)))
         put(*simulation_lines(result.scores))
-    if goals is None:
-        tell("Note: these goals are of the data that the model was trained or stopped on; --goals gives others.")
     tell(*(line for each in written for line in written_lines(each)))

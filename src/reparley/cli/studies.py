@@ -35,7 +35,8 @@ def lift(
         Option(metavar="K,...", help="Train on K dialogues (nlu: of each intent); a list gives a curve."),
     ] = None,
     seeds: Annotated[int, Option(metavar="N", help="Draws of the shots and the first weights.")] = 3,
-    recipe: Annotated[str, options.recipe("default")] = "default",
+    recipe: Annotated[str | None, options.recipe("default")] = None,
+    only: options.Only = None,
     copies: options.EpochCopies = None,
     ontology: Annotated[
         bool, Option("--ontology", help="With --shots, let the recipe use the corpus's database and ontology.")
@@ -58,7 +59,7 @@ def lift(
             read(test),
             shots=None if shots is None else _shot_counts(shots),
             seeds=seeds,
-            recipe=recipe,
+            recipe=options.narrowed(recipe, only) or "default",
             copies=copies,
             dev=read(dev),
             domains=domains or (),

@@ -53,6 +53,8 @@ class Treatment(Section, frozen=True, kw_only=True):
     """An arm: one way to train."""
 
     recipe: str | dict[str, Any] | None = None
+    only: str | tuple[str, ...] = ()
+    """Just these methods, as `--only` names them. Reading the file makes a `recipe` of them."""
     copies: Count | None = None
     share: str | tuple[str, ...] = ()
     """Copies are made once, of this share of the dialogues. Each of several shares is an arm of its own."""

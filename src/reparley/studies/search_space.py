@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from reparley.dialogue.corpus import Corpus
 from reparley.errors import ReparleyError
-from reparley.methods import REGISTRY, find_method
+from reparley.methods import find_method, list_methods
 from reparley.methods.base import Method
 from reparley.pipeline.augment import augment
-from reparley.pipeline.recipe import Recipe, load_recipe
+from reparley.pipeline.recipe import VERSION, Recipe, load_recipe
 
 if TYPE_CHECKING:
     from optuna import Trial
@@ -29,10 +29,11 @@ _ADDED_WEIGHT = 0.5
 def usable_methods(sample: Corpus, *, neural: bool) -> Iterator[Method]:
     """Those that are installed and can change some of these dialogues, set as the built-in recipes set them."""
     usual = {method.name: method for name in ("neural", "default") for method in load_recipe(name).methods}
-    for name in sorted(REGISTRY, key=lambda name: bool(find_method(name).extra)):
-        method = usual.get(name) or find_method(name)()
-        if method.extra in ("", "neural" if neural else "") and _can_copy(method, sample):
-            yield method
+    for listed in sorted(list_methods(), key=lambda listed: bool(listed.extra)):
+        if not listed.fault and listed.extra in ("", "neural" if neural else ""):
+            method = usual.get(listed.name) or find_method(listed.name)()
+            if _can_copy(method, sample):
+                yield method
 
 
 def _can_copy(method: Method, sample: Corpus) -> bool:
@@ -70,6 +71,15 @@ class Space:
         return [default, *(default | {name: True, f"{name}.weight": _ADDED_WEIGHT} for name in further)]
 
 
+def _is_share(method: Method, name: str) -> bool:
+    """Another package's `rate` may be a count, or take only a part of the range."""
+    ends = ({"version": VERSION, "methods": {method.name: {name: end}}} for end in (_LEAST, 1.0))
+    try:
+        return all(map(load_recipe, ends))
+    except ReparleyError:
+        return False
+
+
 def _shares(method: Method) -> dict[str, float]:
-    given = {name: getattr(method, name) for name in _SHARES if hasattr(method, name)}
+    given = {name: getattr(method, name) for name in _SHARES if _is_share(method, name)}
     return {name: _UNSET if share is None else min(1, max(_LEAST, share)) for name, share in given.items()}

@@ -12,7 +12,7 @@ from msgspec import Struct
 from reparley.errors import InputError, ReparleyError, invalid, unknown
 from reparley.pipeline.recipe import BUILT_IN as RECIPES
 from reparley.pipeline.recipe import VERSION as RECIPE_VERSION
-from reparley.pipeline.recipe import RecipeError
+from reparley.pipeline.recipe import RecipeError, as_document, load_recipe
 from reparley.report.results import MEAN, Quoted
 from reparley.studies.design import ALL, Design, Group, Treatment, listed, share_of
 
@@ -78,12 +78,18 @@ class StudyFile:
         groups, arms = (_mapping(document.get(key), key).items() for key in ("groups", "arms"))
         parts: dict[str, Any] = {
             "groups": {name: _section(group, Group, "groups", name) for name, group in groups},
-            "arms": {name: self._located(_section(arm, Treatment, "arms", name)) for name, arm in arms},
+            "arms": {name: self._arm(name, arm) for name, arm in arms},
         }
         if isinstance(quoted := document.get("quoted"), list):
             entries = [_mapping(entry, "quoted") for entry in quoted]
             parts["quoted"] = [_section(e | {"shots": str(e.get("shots", ALL))}, Quoted, "quoted") for e in entries]
         return _section(document | parts, Design)
+
+    def _arm(self, name: str, said: object) -> Treatment:
+        arm = self._located(_section(said, Treatment, "arms", name))
+        with self.blamed("arms", name, "only"):
+            recipe = as_document(load_recipe(arm.recipe, arm.only)) if arm.only else arm.recipe
+        return msgspec.structs.replace(arm, recipe=recipe, only=())
 
     def _located(self, arm: Treatment) -> Treatment:
         """A recipe's file is named from the study's folder, and one that is written in place needs no version."""

@@ -59,7 +59,7 @@ def carry_out(
     score = partial(_score, trained, plan.task.scorer(dev, watched), dev) if dev else None
     if isinstance(network, Staged):
         card = fit_stages(card, network, feed, examples, destination, dev=dev, progress=progress)
-        trained.card = replace(card, dev_scores=((card.steps, score()),)) if score and network.can_predict else card
+        trained.card = replace(card, dev_scores=((card.steps, score()),)) if score and not network.missing else card
     else:
         batches = feed.batches(network)
         trained.card = fit_as_planned(card, network, batches, destination, score=score, progress=progress)
@@ -78,6 +78,7 @@ def _score(trained: Trained, scorer: Scorer, dev: Corpus) -> float:
 
 def _network(plan: Plan, feed: Feed) -> Model[Any, Any, Any]:
     """Some copies count toward the labels, since a recipe may bring values that the corpus lacks."""
+    plan.kind.require(plan.settings, feed.corpus, plan.start)
     known = plan.start and plan.kind.saved_labels(plan.start)
     labels = plan.kind.gather(plan.settings, feed.sample(), feed.corpus.schema, known)
     with seeded(feed.seed):

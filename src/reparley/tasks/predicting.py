@@ -21,7 +21,7 @@ def predict(
     """A lazy corpus, which `write` saves in the input's format. No label of a user's turn is looked at.
 
     Args:
-        split: Only the `train`, `dev` or `test` part of a corpus that holds dialogues out.
+        split: `train`, `dev`, `test` or `all`, of a corpus that holds dialogues out. Left out, its test part.
         settings: Changes to how a saved model is run, as for `load`.
     """
     corpus = part(as_corpus(corpus), split)

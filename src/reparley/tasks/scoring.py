@@ -16,7 +16,7 @@ from reparley.metrics.tally import Scorer, Tally, groups
 from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.tasks import find_task
 from reparley.tasks.base import Aids
-from reparley.tasks.splits import part
+from reparley.tasks.splits import part, usual_split
 
 Pairing = Callable[[Dialogue], str]
 """What a dialogue shares with its prediction. Predictions that went through a file need the task's `key`."""
@@ -38,12 +38,13 @@ def score(
 
     Args:
         domains: Score only the labels of these, in the dialogues that have any of them.
-        split: Score only the `train`, `dev` or `test` part of `gold`. Predictions for the rest are passed over.
+        split: The part of `gold` to score, as for `predict`. Predictions for the rest are passed over.
         meteor: For `knowledge`, add METEOR 1.5, which needs Java.
         train: For `quality` and `nugget`, the dialogues that the constant baselines are fitted on.
         booked: For `agent`, a file with the standard evaluation's booking flags.
     """
-    job, gold = find_task(task), part(as_corpus(gold), split)
+    job, gold = find_task(task), as_corpus(gold)
+    gold = part(gold, split := usual_split(gold) if split is None else split)
     domains = [domains] if isinstance(domains, str) else domains
     gold, predictions = job.lined_up(gold, as_corpus(predictions))
     aids = Aids(meteor, None if train is None else as_corpus(train), None if booked is None else Path(booked))
@@ -51,7 +52,7 @@ def score(
         if given and name not in job.takes:
             raise ReparleyError(f"--{name} plays no part in scoring the {task} task")
     scorer = job.aided_scorer(gold, domains, aids)
-    pairs = paired(gold, predictions, job.key, spare=split is not None)
+    pairs = paired(gold, predictions, job.key, spare=split != "all")
     try:
         total = total_of(scorer, pairs, on_topic=bool(domains))
     except InputError as error:

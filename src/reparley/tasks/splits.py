@@ -5,12 +5,18 @@ from reparley.dialogue.model import Dialogue
 from reparley.errors import InputError, ReparleyError, unknown
 from reparley.formats.wire import note
 
-SPLITS = ("train", "dev", "test")
+SPLITS = ("train", "dev", "test", "all")
+
+
+def usual_split(corpus: Corpus) -> str:
+    """What a model is run and scored on, unasked. Of several parts it is the last, and so never `train`."""
+    found = set(map(_split_of, corpus))
+    return max(found, key=SPLITS.index) if len(found) > 1 else "all"
 
 
 def part(corpus: Corpus, split: str | None) -> Corpus:
-    """The part that a user names, or else the whole."""
-    if split is None:
+    """The part that a user names, or else the usual one."""
+    if (split := usual_split(corpus) if split is None else split) == "all":
         return corpus
     if split not in SPLITS:
         raise ReparleyError(unknown("split", str(split), SPLITS))
@@ -25,7 +31,7 @@ def part(corpus: Corpus, split: str | None) -> Corpus:
 
 def own_part(corpus: Corpus, role: str) -> Corpus:
     """A corpus that is given as the `dev` or `test` set: that part of it, if it has a split of its own."""
-    return part(corpus, role) if is_mixed(corpus) else corpus
+    return part(corpus, role) if _is_mixed(corpus) else corpus
 
 
 def held_out(corpus: Corpus, role: str) -> Corpus:
@@ -33,7 +39,7 @@ def held_out(corpus: Corpus, role: str) -> Corpus:
     return named if any(named := _named(corpus, role)) else corpus.where(lambda dialogue: dialogue.held_out)
 
 
-def is_mixed(corpus: Corpus) -> bool:
+def _is_mixed(corpus: Corpus) -> bool:
     """Whether it has both training and held-out dialogues."""
     return len({dialogue.held_out for dialogue in corpus}) > 1
 

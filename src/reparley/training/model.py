@@ -40,6 +40,15 @@ class Model(Learner[S, Example], Generic[S, L, Example]):
         """The labels to predict. Those already `known` keep their places, so that their weights still fit."""
         raise NotImplementedError
 
+    @classmethod
+    def require(cls, settings: S, corpus: Corpus, start: Path | None) -> None:
+        """Refuse a corpus that it cannot learn from, before any pretrained network is downloaded."""
+
+    @property
+    def missing(self) -> str:
+        """A stage that must be trained before it can predict, if there is one."""
+        return ""
+
     def study(self, corpus: Corpus) -> None:
         """Before training: take from a corpus whatever is needed beside its dialogues."""
 

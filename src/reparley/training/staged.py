@@ -87,11 +87,6 @@ class Staged(Model[StagedS, Held, None], Generic[StagedS]):
         wanted = {*settings.chosen(), *(known.stages if known else ())}
         return Held(tuple(name for name in settings.order if name in wanted))
 
-    @property
-    def can_predict(self) -> bool:
-        """Not while a stage lacks one that it builds on."""
-        return True
-
     def save(self, folder: Path) -> None:
         super().save(folder)
         for name, stage in self.stages.items():

@@ -41,7 +41,7 @@ def test_simulate_prints_transcripts_and_both_rules(agent, files):
         assert part in shown
     made, real = (next(iter(corpus)).turns for corpus in (reparley.read("talks.jsonl"), TEST))
     assert [turn.text for turn in made[:5]] == [turn.text for turn in real[:5]]
-    scores = json.loads(run(f"simulate {agent} --count 4 --judges {agent} --json").stdout)
+    scores = json.loads(run(f"simulate {agent} --goals test --count 4 --judges {agent} --json").stdout)
     assert scores["dialogues"] == 4
     assert scores["strict_success"] == scores["frozen_strict_success"] >= 0.5
     assert scores["sentence_score"] < 1 < 2 * scores["session_score"]
@@ -57,7 +57,7 @@ def test_chat_has_real_names_and_numbers(agent):
 
 def test_only_the_stages_that_are_run_are_loaded(agent):
     assert list(reparley.chat(agent).model.network.stages) == ["agent"]
-    scores = reparley.simulate(agent, count=1, settings={"stages": "user,agent"}).scores
+    scores = reparley.simulate(agent, TEST, count=1, settings={"stages": "user,agent"}).scores
     assert "strict_success" in scores
     assert "sentence_score" not in scores
 
@@ -69,9 +69,23 @@ def test_a_simulation_names_the_domains_that_it_could_not_check(agent):
     assert "no table for restaurant" in " ".join(simulation_lines(scores))
 
 
-def test_a_split_needs_goals():
-    with pytest.raises(ReparleyError, match="--split takes a part of --goals"):
-        reparley.simulate("model", split="test")
+def test_a_simulation_is_not_on_the_goals_that_were_trained_on(agent):
+    assert "Missing option '--goals'" in run(f"simulate {agent}").stderr
+    first, second, *_ = TEST
+    both = Corpus.of([first, replace(second, held_out=True)], database=DATABASE)
+    assert [dialogue.id for dialogue in reparley.simulate(agent, both).dialogues] == [second.id]
+
+
+def test_a_corpus_is_refused_before_any_network_is_looked_for():
+    goalless = Corpus.of([replace(dialogue, goal=None) for dialogue in TEST], database=DATABASE)
+    with pytest.raises(ReparleyError, match="no user goals"):
+        reparley.train("agent", goalless, settings={"base": "./absent"})
+
+
+def test_a_model_without_an_agent_is_told_to_add_one(tiny, files):
+    changes = " ".join(f"--set {name}={value}" for name, value in (tiny | {"sentence_steps": 1}).items())
+    said = run(f"train agent test -o scorers --stages sentence {changes}").stderr.splitlines()
+    assert said[-1] == "Next: reparley train agent TRAIN --start scorers --stages agent -o NEW"
 
 
 def test_a_batch_changes_no_dialogue(agent):
@@ -95,7 +109,7 @@ def test_two_decoders_and_the_span_loss_learn_and_are_saved(tiny, tmp_path):
     assert predicted == list(trained.predict(TEST))
     assert reparley.score("agent", TEST, predicted)["bleu"] > 0.8
     with pytest.raises(ReparleyError, match="this model has no user stage"):
-        reparley.simulate(trained)
+        reparley.simulate(trained, TEST)
 
 
 def test_the_loss_is_the_discounted_reward_and_the_state_gets_no_bonus():
@@ -128,7 +142,7 @@ def test_a_simulator_that_learns_along_is_reported_beside_the_frozen_one(agent, 
     reparley.train("agent", TRAIN, tmp_path / "joint", start=agent, settings=settings | {"reinforce_batch": 2})
     stages = (model := reparley.load(tmp_path / "joint")).network.stages
     assert not torch.equal(stages["reinforce"].partner.vocabulary.vectors, stages["user"].vocabulary.vectors)
-    assert {"lenient_success", "frozen_lenient_success"} <= reparley.simulate(model, count=2).scores.keys()
+    assert {"lenient_success", "frozen_lenient_success"} <= reparley.simulate(model, TEST, count=2).scores.keys()
 
 
 def test_scorers_without_an_agent_score_the_corpus_itself(tiny):

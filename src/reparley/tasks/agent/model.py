@@ -48,9 +48,13 @@ class AgentModel(Staged[AgentSettings]):
         self._kept: Database = {}
         self._tables = Tables({})
 
+    @classmethod
+    def require(cls, settings: AgentSettings, corpus: Corpus, start: Path | None) -> None:
+        require_for_stages(corpus, settings.chosen(), bool(start and _database_in(start)))
+
     @property
-    def can_predict(self) -> bool:
-        return "agent" in self.stages
+    def missing(self) -> str:
+        return "" if "agent" in self.stages else "agent"
 
     @property
     def agent(self) -> Agent:
@@ -65,7 +69,6 @@ class AgentModel(Staged[AgentSettings]):
 
     def study(self, corpus: Corpus) -> None:
         self._kept = corpus.database or self._kept
-        require_for_stages(corpus, self.settings.chosen(), bool(self._kept))
         self.consult(corpus)
         for name in self.settings.chosen():
             self.stages[name].study(corpus)
@@ -116,7 +119,11 @@ class AgentModel(Staged[AgentSettings]):
     @classmethod
     def load(cls, folder: Path, settings: AgentSettings, labels: Held | None = None) -> Self:
         model = super().load(folder, settings, labels)
-        with sources.reading(folder / _DATABASE):
-            model._kept = jsonfile.load(folder / _DATABASE, dict[str, list[Row]])
+        model._kept = _database_in(folder)
         model.consult(Corpus.of(()))
         return model
+
+
+def _database_in(folder: Path) -> Database:
+    with sources.reading(folder / _DATABASE):
+        return jsonfile.load(folder / _DATABASE, dict[str, list[Row]])

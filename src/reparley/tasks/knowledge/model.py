@@ -42,16 +42,19 @@ class AspectModel(Staged[KnowledgeSettings]):
         self._kept: Sequence[Subject] = ()
         self._library, self._matcher = Library(()), self._matcher_for(())
 
+    @classmethod
+    def require(cls, settings: KnowledgeSettings, corpus: Corpus, start: Path | None) -> None:
+        require_aligned(corpus)
+
     @property
-    def can_predict(self) -> bool:
-        return "select" in self.stages or "generate" not in self.stages
+    def missing(self) -> str:
+        return "select" if "generate" in self.stages and "select" not in self.stages else ""
 
     def completed(self, corpus: Corpus) -> Corpus:
         return changed(corpus, knowledge=corpus.knowledge or self._kept)
 
     def study(self, corpus: Corpus) -> None:
         self._kept = corpus.knowledge or self._kept
-        require_aligned(corpus)
         self.consult(corpus)
         for name in self.settings.chosen():
             self.stages[name].library = self._library
@@ -81,7 +84,7 @@ class AspectModel(Staged[KnowledgeSettings]):
     def answer(self, histories: Sequence[History]) -> list[Ask | None]:
         """Without a detector every turn seeks knowledge, and without a generator responses are empty."""
         detector, selector = self.stages.get("detect"), self.stages.get("select")
-        if not self.can_predict:
+        if self.missing:
             raise ReparleyError(f"the generate stage needs the snippets of a select stage; {how_to_add('select')}")
         histories = [tuple(turn for turn in history if turn.speaker != "instructions") for history in histories]
         seeking = detector.seeks(histories) if detector else [True] * len(histories)
