@@ -120,9 +120,11 @@ def chosen_split(corpus: "reparley.Corpus", split: str | None) -> str:
     """The part that `--split` names. If it is left out, the user is told of any that is taken."""
     from reparley.tasks.splits import usual_split
 
-    if split is None and (split := usual_split(corpus)) != "all":
-        tell(f"Taking the {split} part of {corpus.name}; --split picks another, or all.")
-    return split
+    if split is not None:
+        return split
+    if (usual := usual_split(corpus)) != "all":
+        tell(f"Taking the {usual} part of {corpus.name}; --split picks another, or all.")
+    return usual
 
 
 @dataclass(frozen=True)

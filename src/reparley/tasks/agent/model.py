@@ -126,4 +126,5 @@ class AgentModel(Staged[AgentSettings]):
 
 def _database_in(folder: Path) -> Database:
     with sources.reading(folder / _DATABASE):
-        return jsonfile.load(folder / _DATABASE, dict[str, list[Row]])
+        database: Database = jsonfile.load(folder / _DATABASE, dict[str, list[Row]])
+    return database
