@@ -21,7 +21,9 @@ commands = Typer()
 def simulate(
     *,
     model: options.SavedModel,
-    goals: Annotated[Path, Option(metavar="PATH", help="Test dialogues, whose goals to take.")],
+    goals: Annotated[
+        Path | None, Option(metavar="PATH", help="Dialogues whose goals to take.  [default: the model's own]")
+    ] = None,
     count: Annotated[int | None, Option(metavar="N", help="Only the first N goals.")] = None,
     show: Annotated[int, Option(metavar="N", min=0, help="Print the first N transcripts.")] = 3,
     judges: Annotated[
@@ -39,7 +41,8 @@ def simulate(
     from reparley.report.transcripts import simulation_lines, transcript_lines
 
     corpus = read(goals)
-    split, inputs = options.chosen_split(corpus, split), [model, *filter(None, [judges]), *corpus.inputs]
+    split = split if corpus is None else options.chosen_split(corpus, split)
+    inputs = [model, *filter(None, [judges]), *(corpus.inputs if corpus else ())]
     with reserve([output], inputs, force=force) if output else nullcontext([]) as places:
         with model_work("Simulating") as progress:
             settings = running.settings()
@@ -52,4 +55,6 @@ def simulate(
     else:
         put(*(line for dialogue in islice(result.dialogues, show) for line in transcript_lines(dialogue)))
         put(*simulation_lines(result.scores))
+    if goals is None:
+        tell("Note: these goals are of the data that the model was trained or stopped on; --goals gives others.")
     tell(*(line for each in written for line in written_lines(each)))

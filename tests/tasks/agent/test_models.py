@@ -69,8 +69,15 @@ def test_a_simulation_names_the_domains_that_it_could_not_check(agent):
     assert "no table for restaurant" in " ".join(simulation_lines(scores))
 
 
-def test_a_simulation_is_not_on_the_goals_that_were_trained_on(agent):
-    assert "Missing option '--goals'" in run(f"simulate {agent}").stderr
+def test_a_simulation_without_goals_takes_the_models_own_and_says_so(agent):
+    done = run(f"simulate {agent} --count 2 --json")
+    assert json.loads(done.stdout)["dialogues"] == 2
+    assert "trained or stopped on" in done.stderr
+    with pytest.raises(ReparleyError, match="--split takes a part of --goals"):
+        reparley.simulate(agent, split="test")
+
+
+def test_a_simulation_takes_the_test_part_of_its_goals(agent):
     first, second, *_ = TEST
     both = Corpus.of([first, replace(second, held_out=True)], database=DATABASE)
     assert [dialogue.id for dialogue in reparley.simulate(agent, both).dialogues] == [second.id]

@@ -32,7 +32,7 @@ class Simulation:
 
 def simulate(
     model: Trained | str | PathLike[str],
-    goals: CorpusLike,
+    goals: CorpusLike | None = None,
     *,
     split: str | None = None,
     count: int | None = None,
@@ -43,15 +43,18 @@ def simulate(
     """Let an agent serve a simulated user, once for each goal.
 
     Args:
-        goals: Dialogues that have goals, and that the agent was not trained on.
-        split: The part of them to take, as for `predict`.
+        goals: Dialogues that have goals. Left out, they are the hundred that the frozen simulator keeps: of its
+            development set if it had one, and else of its training set.
+        split: The part of `goals` to take, as for `predict`.
         count: Only the first so many goals.
         judges: Another model, whose simulator is the frozen one, and whose scorers are used.
         settings: Changes to how a saved model is run, as for `load`.
     """
     if count is not None and count < 1:
         raise ReparleyError(f"--count must be at least 1, not {count}")
-    corpus = as_multiwoz(part(as_corpus(goals), split))
+    if split is not None and goals is None:
+        raise ReparleyError("--split takes a part of --goals, and none are given")
+    corpus = Corpus.of(()) if goals is None else as_multiwoz(part(as_corpus(goals), split))
     trained = loaded(model, settings)
 
     from reparley.tasks.agent.examining import agent_model, simulated  # It needs the extra, which is there by now.
@@ -60,8 +63,12 @@ def simulate(
     others = network if judges is None else agent_model(loaded(judges))
     network.consult(corpus)
     database = network.consulted().database
-    require_goals(corpus, bool(database))
-    sources, total, dialogues = list(filter(has_goal, corpus))[:count], Tally(), list[Dialogue]()
+    if goals is None:
+        sources = [Dialogue(str(n), (), goal=goal) for n, goal in enumerate(others.stage("user").labels.goals, 1)]
+    else:
+        require_goals(corpus, bool(database))
+        sources = list(filter(has_goal, corpus))
+    sources, total, dialogues = sources[:count], Tally(), list[Dialogue]()
     results = simulated(network, [source.goal for source in sources if source.goal], others)
     for source, (talk, means) in zip(sources, results, strict=True):
         said = sum(len(placeholders(step.response)) for step in talk.steps)

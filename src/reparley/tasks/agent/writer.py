@@ -36,7 +36,7 @@ class Labels(Struct, frozen=True, omit_defaults=True):
     slots: dict[str, tuple[str, ...]] = {}
     """The agent's, by domain."""
     goals: tuple[Goal, ...] = ()
-    """The simulator's: a sample of its data's, to time it on."""
+    """The simulator's, for when it is given none."""
 
 
 class Example(NamedTuple):
