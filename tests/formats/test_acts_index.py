@@ -2,6 +2,7 @@ import gzip
 import json
 import pickle
 from codecs import BOM_UTF8
+from unittest.mock import Mock
 
 import pytest
 
@@ -77,3 +78,12 @@ def test_a_file_that_has_been_indexed_can_be_sent_to_a_worker(tmp_path):
     (file := tmp_path / "a.json").write_text(json.dumps(acts(40)))
     sent = ActsFile(file)
     assert sent.entries == pickle.loads(pickle.dumps(sent)).entries
+
+
+def test_a_block_that_is_full_of_false_seams_is_not_decoded_for_each(tmp_path, monkeypatch):
+    monkeypatch.setattr(acts_index, "_BLOCK", 50_000)
+    monkeypatch.setattr(acts_index, "_decoded", decoded := Mock(wraps=acts_index._decoded))
+    content = {"a": {str(turn): {"dialog_act": {}} for turn in range(3000)}}
+    (file := tmp_path / "a.json").write_text(json.dumps(content))
+    assert entries(file) == content
+    assert decoded.call_count < 300

@@ -19,6 +19,8 @@ _Piece = tuple[bytes, dict[str, Raw]]
 _BLOCK = 1 << 20
 _SEAM = re.compile(rb'.*}\s*}\s*(,)\s*"', re.DOTALL)
 """The last comma that looks to be between two dialogues."""
+_TRIES = 200
+"""Seams in a block. Each costs a decoding of it, and a dialogue has at most a false one for each turn."""
 
 
 def extents(path: Path) -> Mapping[str, Extent]:
@@ -55,7 +57,9 @@ def _pieces(path: Path) -> Iterator[tuple[int, _Piece]]:
 def _leading(data: bytes) -> _Piece | None:
     """The dialogues before a seam. A false seam shows in that a brace in its place does not close the object."""
     end = len(data)
-    while seam := _SEAM.match(data, 0, end):
+    for _ in range(_TRIES):
+        if not (seam := _SEAM.match(data, 0, end)):
+            break
         if piece := _decoded(data[: (end := seam.start(1))] + b"}"):
             return piece
     return None
