@@ -156,3 +156,9 @@ def test_tags_mean_what_seqeval_takes_them_to_mean_in_every_scheme(tagged, schem
     assert [(span.slot, span.start, span.end) for span in turn.spans] == expected
     written = tags.write(turn, tags.Tokeniser().cut(turn, tokenised=True), scheme)
     assert tags.spaced(turn.text.split(), " ".join(written)) == turn
+
+
+def test_an_empty_token_of_the_corpus_is_not_handed_on_to_copies():
+    tokeniser = tags.Tokeniser()
+    tokeniser.learn(Turn("user", "Time的"), ["Time", "", "的"])
+    assert tokeniser.cut(Turn("user", "a Time的"), tokenised=False) == [(0, 1), (2, 6), (6, 7)]

@@ -129,7 +129,7 @@ class Tokeniser:
         if len(self._cuts) > _MAX_REMEMBERED:
             self._cuts.clear()
         self._segmented = self._segmented or any(map(UNSPACED_WORD.fullmatch, tokens))
-        ranges = _locate(turn.text, tokens)
+        ranges = _locate(turn.text, [token for token in tokens if token])
         whole = set(ranges)
         for start, end in _pieces(turn):
             if (start, end) in whole:
