@@ -388,3 +388,31 @@ def test_products_that_share_a_total_or_a_price_keep_their_own_prices(copies, re
         prices = [item["price"] for item in order["items"]]
         assert prices == [rows[item["product"]] for item in order["items"]]
         assert order.get("total", sum(prices)) == sum(prices)
+
+
+@pytest.mark.parametrize(
+    ("asked", "result", "answer"),
+    [
+        ({}, {"price": 59.0, "tax": 5.9}, "Done."),
+        ({}, {"price": 59.0, "charged": 118.0}, "Done."),
+        ({}, {"price": 59.0, "original_price": 70.0}, "Done."),
+        ({}, {"price": 59.0, "total": "118.00 USD"}, "Done."),
+        ({}, {"price": 59.0, "amount": -118.0}, "Done."),
+        ({}, {"unit_price": 59.0, "total": 118.0}, "Done."),
+        ({}, {"price": 5.0, "shipping": 10.0, "total": 15.0}, "Done."),
+        ({"amount": 4}, {"price": 2.0}, "You have ordered 4."),
+        ({}, {"price": 59.0}, "Two come to 118 pounds."),
+        ({}, {"price": 59.0}, "Two come to USD 118."),
+        ({}, {"price": 59.0}, "Two come to 118.00."),
+    ],
+)
+def test_a_product_stays_if_another_figure_would_not_fit_its_new_price(copies, tmp_path, asked, result, answer):
+    order = call("order", {"product": "Trail Pack"} | asked, {"product": "Trail Pack"} | result)
+    made = copies(chat(user("Order the Trail Pack"), order, reply(answer)), STOCK, values=table(tmp_path))
+    assert "Alpine Tent" not in json.dumps(made)
+
+
+def test_a_count_is_no_total(copies, tmp_path):
+    order = call("stock", {"product": "Trail Pack"}, {"price": 59.0, "total_stock": 118})
+    (copy,) = copies(chat(user("Any Trail Pack left?"), order), STOCK, values=table(tmp_path))
+    assert cells(copy) == {"product": "Alpine Tent", "price": 80.25, "total_stock": 118}

@@ -22,11 +22,15 @@ from reparley.methods.values.value import Value
 
 _JUDGING = word_set("cheap expensive pricey affordable bargain difference discount save saving off tax")
 _TOTALS = word_set("total subtotal amount refund")
-_TALLIES = word_set("count results hits matches found pages")
+_TALLIES = word_set("count results hits matches found pages stock quantity reviews")
 _PRICES = word_set("price cost")
+_MONEY = _PRICES | _TOTALS | word_set("tax vat fee shipping charge charged paid balance")
+_FIGURE = r"\d+(?:,\d{3})*(?:\.\d+)?"
 _SUM = re.compile(
-    r"(?<=[$€£])\d+(?:,\d{3})*(?:\.\d+)?|(?<![\d.,])\d+(?:,\d{3})*(?:\.\d+)?(?= ?(?:€|dollars|euros|USD|EUR))"
+    rf"(?:(?<=[$€£])|(?<=(?:USD|EUR|GBP) )){_FIGURE}"
+    rf"|(?<![\d.,]){_FIGURE}(?:(?= ?(?:€|dollars|euros|pounds|USD|EUR|GBP))|(?<=\.00)(?!\d))"
 )
+_CELL_SUM = re.compile(rf"-?[$€£]?({_FIGURE})(?: ?(?:€|[A-Z]{{3}}))?")
 _PAIR_OF = re.compile(r"\bpairs? of \Z", re.IGNORECASE)
 
 
@@ -87,6 +91,7 @@ def _swap(claims: Claims, lore: Lore, cell: Cell, link: Link, lead: str, rows: l
     def veto() -> bool:
         judged = bool(old) and not claims.spare_prose.isdisjoint(_JUDGING)
         unmade = any(not claims.owners(fact) for fact in told) or bool(priced and _has_worked_out_a_sum(claims))
+        unmade |= not old.keys().isdisjoint(priced) and _leaves_a_sum(claims, code, columns, values)
         paired = any(_PAIR_OF.search(claims.transcript.around(mention)[0]) for mention in name.mentions)
         return judged or unmade or paired or claims.has_traces(link.spoken) or claims.is_abbreviated(link.spoken)
 
@@ -98,6 +103,18 @@ def _has_worked_out_a_sum(claims: Claims) -> bool:
     transcript = claims.transcript
     known = {*(read_number(cell.text) for cell in transcript.cells), *policy_limits(transcript)}
     return not known.union(_sums(claims, "user")).issuperset(_sums(claims, "assistant"))
+
+
+def _leaves_a_sum(claims: Claims, code: Value, columns: tuple[str, ...], values: list[Value]) -> bool:
+    """Whether a product's calls have money that may rest on its price and does not follow it: a tax, a balance."""
+    transcript = claims.transcript
+    own = (cell for mention in code.mentions if not (cell := transcript.cells[mention.at]).spoken)
+    return any(
+        (found := _CELL_SUM.fullmatch(cell.text)) and read_number(found[1]) not in (0, 1)
+        for cell in {cell for one in own for cell in transcript.call_of(one)}
+        if cell.words & _MONEY and not cell.words & _TALLIES and cell.slot not in columns
+        if not any(owner in values for owner in claims.owners(cell))
+    )
 
 
 def _sums(claims: Claims, role: str) -> list[float]:
@@ -181,6 +198,9 @@ def _totals(
         column, times = _multiple(prices, total) or (next(iter(prices)), 0)
         if not times or (times > 1 and _may_be_a_sum(claims, code, cell)):
             value.keep("it rests on several prices")
+        sums = {mention[:2] for mention in transcript.search(_SUM)}
+        if any(transcript.cells[m.at].spoken and m.said.isalnum() and m[:2] not in sums for m in value.mentions):
+            value.keep("it is said as a count")
         found.append((value, column, times))
     return found
 
