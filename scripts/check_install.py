@@ -61,11 +61,19 @@ def augment(sandbox: Sandbox, output: str, *options: str) -> int:
     return new
 
 
+def track(sandbox: Sandbox) -> int:
+    """Train a tracker for a few updates, and count the turns that its predictions are scored on."""
+    corpus = "reparley-demo/original"
+    sandbox.run("reparley", "train", "state", corpus, "-o", "tracker", "--steps", "5")
+    sandbox.run("reparley", "predict", "tracker", corpus, "-o", "predicted")
+    return int(json.loads(sandbox.run("reparley", "score", "state", corpus, "predicted", "--json"))["turns"])
+
+
 def main() -> None:
     parser = ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--git", action="store_true", help="install the last commit from a git URL, not a wheel")
     parser.add_argument("--latest", action="store_true", help="ignore the versions in constraints.txt")
-    parser.add_argument("--extras", metavar="NAME,...", help="add these once the base install has passed")
+    parser.add_argument("--extras", metavar="NAME,...", help="then add these; with train or all, train a model")
     options = parser.parse_args()
     pins = () if options.latest else ("--constraint", ROOT / "constraints.txt")
 
@@ -88,6 +96,8 @@ def main() -> None:
             sandbox.run("pip", "check")
             new = augment(sandbox, "extras")
             print(f"With {options.extras}: {sandbox.megabytes():.0f} MB, {new} copies, no faults")
+            if {"all", "train"}.intersection(options.extras.split(",")):
+                print(f"A tracker: trained, and scored on {track(sandbox)} turns")
 
 
 if __name__ == "__main__":
