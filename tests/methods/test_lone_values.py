@@ -40,6 +40,25 @@ def test_a_word_gives_way_only_to_one_seen_between_like_words():
     assert copies("ask: will it [rain](sky)", *others) == {"will it [snow](sky)"}
 
 
+def test_values_that_stand_alone_after_a_preposition_replace_each_other_as_nouns():
+    others = ("book: sign up for [boxing](class)", "book: a spot in [zumba](class)", "book: a [hard](class) one")
+    found = copies("book: the [yoga](class) class", "book: get me into [yoga](class)", *others)
+    assert found == {"the [boxing](class) class", "the [zumba](class) class"}
+    assert not copies("ask: will it [rain](sky)", "ask: any chance of [rain](sky)", "ask: risk of [fog](sky)")
+
+
+def test_a_person_with_a_pronoun_stays_whatever_the_slot_is_called():
+    others = ("book: a class with [Maria](trainer)", "book: an hour with [Priya](trainer)")
+    assert copies("book: a session with [Tom](trainer)", *others)
+    assert not copies("book: a session with [Tom](trainer), he was great", *others)
+
+
+def test_no_part_of_the_day_comes_to_stand_beside_an_hour():
+    found = copies("book: yoga [tomorrow](day) at [6 am](time)", "book: yoga [tonight](day)")
+    assert found
+    assert not [text for text in found if "tonight" in text]
+
+
 def test_a_relative_is_not_swapped_for_a_name():
     others = ("pay: send it to my [sister](person)", "pay: send it to [Bob](person)")
     assert copies("pay: pay my [dad](person)", *others) == {"pay my [sister](person)"}

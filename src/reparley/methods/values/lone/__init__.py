@@ -46,6 +46,7 @@ _MOST_VALUES = 32
 """Of one utterance that may change. Each new value is compared with all the others."""
 _MADE_UP = (Kind.PLACE, Kind.PERSON, Kind.TITLE, Kind.CODE)
 _PORTABLE = (Kind.PLACE, Kind.PERSON, Kind.NAME)
+_HOURS = frozenset({"clock", "part of day"})
 _UNMARKABLE = frozenset("[]{}")
 
 
@@ -212,7 +213,7 @@ class _Plan:
             return True
         if value.is_name and f"<{span.slot}>" in (value.old.before[1], value.old.after) and " " in text:
             return True  # "[Austin] [Texas]"
-        if value.pool.kind is Kind.PERSON and self.spare & (cues.FEMALE | cues.MALE):
+        if self.spare & (cues.FEMALE | cues.MALE) and value.pool.holds_people:
             return True
         if not value.is_name and CHINESE_PART_OF_DAY.match(text, span.end):
             return True  # "[这个]下午"
@@ -274,6 +275,9 @@ class _Plan:
             meant(new) in (meant(now[other]), meant(other.old.text)) for other in self.all if other is not value
         ):
             return False
+        when = [timing(now[other]) & _HOURS for other in self.all if not other.is_name]
+        if timing(new) & _HOURS and not value.is_name and len({*filter(None, when)}) > 1:
+            return False  # "[tonight] at [6 am]"
         numbers = [(read_number(other.old.text), read_number(now[other])) for other in self.all]
         pairs = [(was, amount) for was, amount in numbers if was is not None and amount is not None]
         return all((a < b) == (c < d) and c != d for (a, c), (b, d) in combinations(pairs, 2))

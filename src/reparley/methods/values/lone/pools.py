@@ -10,6 +10,7 @@ from reparley.dialogue.kinds import Kind, slot_words
 from reparley.dialogue.lexicon import MEANINGFUL, PLAIN, word_set
 from reparley.dialogue.model import Dialogue, Turn
 from reparley.dialogue.words import fold, parts
+from reparley.methods.values.generators import gender_of
 from reparley.methods.values.lone.spoken import (
     DETERMINERS,
     PREPOSITIONS,
@@ -39,6 +40,7 @@ _TIMED = word_set("date time datetime day")
 GOVERNING = DETERMINERS | PREPOSITIONS | word_set("right next last later is was than till during since and or")
 _GOVERNING_CHINESE = frozenset("在个的从到于为之时内里前后")
 _SUBJECTS = word_set("i it we you they be is are was to")
+_BEFORE_NOUNS = word_set("for from in into of with about")
 
 
 class Sort(Enum):
@@ -49,7 +51,8 @@ class Sort(Enum):
     PHRASES = auto()
     """Many and various, as jobs or things to do are: the word before them."""
     WORDS = auto()
-    """A few, of any part of speech, such as "rain", "hot" and "umbrella": two words next to them."""
+    """A few, of any part of speech, such as "rain", "hot" and "umbrella": two words next to them, unless
+    both are known to be nouns."""
 
 
 def is_lone(dialogue: Dialogue) -> bool:
@@ -118,6 +121,12 @@ class Pool:
         various = len(counts) >= 25 and sum(count == 1 for count in counts.values()) > len(counts) / 2
         return Sort.PHRASES if various else Sort.WORDS
 
+    @cached_property
+    def holds_people(self) -> bool:
+        """By its name, or else by its values: a `trainer` called Tom."""
+        named = (text for text in self.texts if text.istitle() and self.kind is Kind.CATEGORY)
+        return self.kind is Kind.PERSON or any(gender_of(text.split()[0]) is not None for text in named)
+
     def is_name(self, text: str) -> bool:
         return self.sort is Sort.NAMES and is_name(text)
 
@@ -145,7 +154,15 @@ class Pool:
             return [*near, tuple(word if word in _GOVERNING_CHINESE else "" for word in (last, value.after))]
         if (when := timing(value.text)) and last not in GOVERNING and not value.modifies and value.after != "s":
             return [*near, ("adverb", "past" in when)]  # "tomorrow", "in an hour", "this week"
-        return near if last in _SUBJECTS else [*near, (shape, last, value.after)]
+        takes_any_noun = value.modifies or value.determiner != "a"
+        nouns = [("noun", shape)] if takes_any_noun and value.text in self._nouns else []
+        return near if last in _SUBJECTS else [*near, (shape, last, value.after), *nouns]
+
+    @cached_property
+    def _nouns(self) -> set[str]:
+        """The values that stand alone after a preposition somewhere, as no verb or adjective does: "for [yoga]"."""
+        spoken = (value for seen in self.by_intent.values() for value in seen)
+        return {v.text for v in spoken if v.before[1] in _BEFORE_NOUNS and not v.modifies and not timing(v.text)}
 
     def tells(self, turn: Turn) -> bool:
         """Whether an utterance's intent may rest on which of these values it has."""
