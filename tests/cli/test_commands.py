@@ -13,6 +13,7 @@ from reparley.cli.commands import app
 from reparley.demo.corpus import demo_corpus
 from reparley.methods import REGISTRY
 from reparley.pipeline.copier import Copier
+from reparley.report.accounts import remarks
 
 COMMAND = [sys.executable, "-m", "reparley"]
 
@@ -228,3 +229,25 @@ def test_the_summary_says_what_was_left_alone_and_what_would_give_more():
     said = run("augment a.csv -o b.csv --encoding cp1252 --only values,drop").stderr
     assert "not in English, which the English-only methods left alone: 1" in said
     assert "2 of the dialogues that fell short have no slot value to replace; --recipe neural" in said
+
+
+def test_a_shortfall_names_its_dialogues_and_the_copies_that_make_it_up():
+    rows = [f"{verb} to [Boston](city),travel" for verb in ("fly", "drive", "walk", "sail", "ride", "cycle")]
+    Path("few.csv").write_text("\n".join(["text,intent", "howdy,greet", *rows]))
+    said = run("augment few.csv -o out.csv --only values --copies 9").stderr
+    assert 'Dialogues with too few copies: 1, such as "howdy"' in said
+    assert "For 63 copies or more, try --copies 11:" in said
+    assert json.loads(run("augment few.csv -o more.csv --only values --copies 11 --json").stdout)["new"] >= 63
+
+
+def test_a_method_that_the_guard_refuses_is_shown_a_draw():
+    class Stutter(reparley.WordMethod, frozen=True, kw_only=True):
+        name = "stutter"
+
+        def edit(self, wording, rng):
+            return [reparley.Edit(word.start, word.start, f"{word.text[0]}-") for word in wording.free]
+
+    turn = reparley.Turn("user", "cancel the class", intent="cancel")
+    said = list(remarks(reparley.augment([reparley.Dialogue("1", (turn,))], recipe=[Stutter()]).summary))
+    assert 'Refused from `stutter` as new meaning, for example: "cancel the class" to "cancel t-the class"' in said
+    assert not [line for line in said if "--copies" in line]

@@ -31,7 +31,7 @@ _ADVICE = {
     Shortfall.NOTHING_TO_CHANGE: "these methods found nothing that they could safely change; "
     "add others (see `reparley methods`), or give --values",
     Shortfall.NO_MORE_VARIANTS: "further draws repeated an original or an earlier copy; "
-    "give --values, add methods, or ask for fewer copies",
+    "more --values or other methods would give new ones",
     Shortfall.REJECTED: "the guard refused the draws; "
     "mend the input's faults (see `reparley check`), lower the methods' rates, or add methods",
     Shortfall.RATED: "these methods would change the dialogues' ratings; the default recipe keeps them",
@@ -79,8 +79,12 @@ class Summary:
     """Of those read, the dialogues that English-only methods left alone."""
     skipped_as_rated: Counter[str] = field(default_factory=Counter)
     """The rated dialogues that each method left alone, as their ratings would no longer hold."""
+    short: int = 0
+    """Of those read, the dialogues that got too few copies."""
+    short_openings: list[str] = field(default_factory=list)
+    """What the user first says in the first few of them."""
     short_in_english: int = 0
-    """Of those read, the English dialogues that got too few copies."""
+    """Of those that got too few, the English ones."""
     short_of_values: int = 0
     """Of these, the ones that have no value to replace."""
     used_model: bool = False
@@ -98,6 +102,9 @@ class Summary:
         self.new += len(copied.copies)
         if copied.shortfall:
             self.shortfall[copied.shortfall] += wanted - len(copied.copies)
+            self.short += 1
+            if len(self.short_openings) < _EXAMPLES:
+                self.short_openings += [turn.text for turn in source.turns if turn.speaker == "user"][:1]
         methods = [name for copy in copied.copies if copy.origin for name in copy.origin.methods]
         for counts, names in (
             (self.methods, methods),

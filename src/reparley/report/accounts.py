@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from math import ceil
 from typing import TYPE_CHECKING
 
 from reparley.report.text import counted
@@ -13,6 +14,12 @@ if TYPE_CHECKING:
     from reparley.pipeline.check import Finding, Findings, Fixed
     from reparley.pipeline.summary import Summary
     from reparley.report.saving import Saved
+
+_OPENINGS, _QUOTED = 3, 70
+_SOME = 0.5
+"""If a smaller share of the sources got all their copies, the rest are about to run out too."""
+_STILL_GIVING = 0.8
+"""Of those that got all, the share that is counted on to give more."""
 
 
 def summary_lines(summary: "Summary") -> Iterator[str]:
@@ -41,8 +48,35 @@ def remarks(summary: "Summary") -> Iterator[str]:
         yield f"Faults already in the input (`reparley check` lists them): {_tally(summary.input_faults)}"
     for cause, missing in summary.shortfall.most_common():
         yield f"Short by {missing:,}: {cause.advice}"
+        if cause.name == "REJECTED" and summary.examples:
+            yield _commonest_refusal(summary)
+    if summary.short:
+        yield from _making_up(summary)
     if summary.suggestion:
         yield f"For more copies: {summary.suggestion}"
+
+
+def _commonest_refusal(summary: "Summary") -> str:
+    method, reason = max(summary.examples, key=lambda key: summary.rejected[key[1]])
+    first = summary.examples[method, reason][0]
+    texts = " to ".join(_quoted(text) for text in (first.before, first.after) if text)
+    return f"Refused from `{method}` as {reason}, for example: {texts or first.source}"
+
+
+def _making_up(summary: "Summary") -> Iterator[str]:
+    """Which dialogues fell short, and how many copies to ask of the rest to reach the same total."""
+    sources = summary.read - summary.held_out
+    each, others = summary.requested // sources, sources - summary.short
+    openings = ", ".join(map(_quoted, list(dict.fromkeys(summary.short_openings))[:_OPENINGS]))
+    yield f"Dialogues with too few copies: {summary.short:,}" + (f", such as {openings}" if openings else "")
+    if others >= _SOME * sources:
+        enough = each + ceil((summary.requested - summary.new) / (others * _STILL_GIVING))
+        yield f"For {summary.requested:,} copies or more, try --copies {enough}: the other {others:,} may give more"
+
+
+def _quoted(text: str) -> str:
+    line = text.partition("\n")[0]
+    return f'"{line}"' if len(line) <= _QUOTED else f'"{line[:_QUOTED]}…"'
 
 
 def saved_lines(saved: "Saved") -> Iterator[str]:
