@@ -354,6 +354,8 @@ def test_a_priced_row_stays_if_the_assistant_worked_out_a_sum(copies, tmp_path, 
     ("header", "row"),
     [
         ("SKU,Product,Price", 'AT-7,Alpine Tent,"$1,080.25"'),
+        ("price,sku,product", "1080.25,AT-7,Alpine Tent"),
+        ("sku,price,product", "AT-7,1080.25,Alpine Tent"),
         ("product;sku;price", "Alpine Tent;AT-7;1080,25"),
         ("product;sku;price", "Alpine Tent;AT-7;1.080,25 €"),
     ],

@@ -143,9 +143,10 @@ class Lore:
 
 
 def _asked_for(row: Row) -> list[str]:
-    """The columns that a user names a row by: its first, and after an id that nobody speaks the next too."""
-    first = next(iter(row))
-    return [*row][: 2 if SPOKEN not in row and is_id(Cell(str(row[first]), "argument", 0, slot=first)) else 1]
+    """The columns that a user names a row by: its first, and any up to the first that is no id or figure."""
+    cells = [Cell(str(value), "argument", 0, slot=slot) for slot, value in row.items()]
+    worded = (at for at, cell in enumerate(cells) if read_number(cell.text) is None and not is_id(cell))
+    return [*row][: 1 if SPOKEN in row else next(worded, 0) + 1]
 
 
 def is_short_text(cell: Cell) -> bool:
