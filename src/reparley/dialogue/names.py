@@ -16,13 +16,13 @@ _NO_NAMES = frozenset({"i", "ok", "id", "am", "pm", *WEEKDAYS, *MONTHS})
 
 _UNIT = "|".join(("minute", "hour", "day", "week", "weekend", "fortnight", "month", "quarter", "year"))
 _DAY = "|".join((*WEEKDAYS, "morning", "afternoon", "evening", "night"))
-_MANY = "|".join((r"\d+", "an?", "a few", "few", "couple of", *SMALL[1:13]))
+_MANY = "|".join((r"\d+", "an?", r"a\ few", "few", r"couple\ of", *SMALL[1:13]))
 _PERIOD = re.compile(
     rf"""\b(?:the\ (?:start|beginning|middle|end)\ of\ (?:the\ )?)?(?:
         (?:this|last|next|past|previous|coming)\ (?:(?:{_MANY}|fiscal|calendar)\ )?(?:{_UNIT}|{_DAY})s?
       | (?:{_MANY})\ (?:{_UNIT})s?\ (?:ago|from\ now) | (?:year|month)[\ -]to[\ -]date
       | (?:the\ day\ (?:after|before)\ )?(?:yesterday|today|tonight|tomorrow)(?:\ (?:{_DAY}))?
-      | (?<=of\ the\ )(?:{_UNIT}) )\b""".replace("a few", r"a\ few").replace("couple of", r"couple\ of"),
+      | (?<=of\ the\ )(?:{_UNIT}) )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 _IN_EVERY_PERIOD = re.compile(f"{_UNIT}|morning|afternoon|evening|night|tomorrow")

@@ -13,7 +13,7 @@ from reparley.dialogue.mentions import find_mentions
 from reparley.dialogue.model import Dialogue, Span, Turn
 from reparley.dialogue.revision import Revision, revise
 from reparley.dialogue.source import Source
-from reparley.dialogue.spoken.times import read_time
+from reparley.dialogue.spoken.times import clock, read_time
 from reparley.dialogue.words import fold, sentences
 
 _DISTINCTIVE = 4
@@ -119,7 +119,7 @@ def _correct_time(source: Source, fault: Fault) -> Repair | None:
     if not told or len(read_time(told[0].value)) != 1 or any(find_mentions(t.text, label.value) for t in turns):
         return None
     wrong = [at for at, turn in enumerate(turns) if held_forms(turn, label.domain, label.slot) == (label.value,)]
-    time = "{:02}:{:02}".format(*divmod(read_time(told[0].value)[0], 60))
+    time = clock(read_time(told[0].value)[0])
     return Repair(_with_value(source.dialogue, label, (time,), wrong), f"set it to {time!r}, which the user says")
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from reparley.dialogue.anchors import Anchor
-from reparley.dialogue.edit import Rewrite
+from reparley.dialogue.edit import Rewrite, spell
 from reparley.dialogue.model import Turn
 from reparley.dialogue.source import Source
 from reparley.dialogue.stretches import Stretches
@@ -48,4 +48,4 @@ class Passage(NamedTuple):
 
     def spell(self, rewrite: Rewrite) -> str:
         """The text of one of its rewrites."""
-        return "".join(piece if isinstance(piece, str) else self.text[piece[0] : piece[1]] for piece in rewrite)
+        return spell(self.text, rewrite)

@@ -41,4 +41,5 @@ def sample_donors(context: Context, kinds: Callable[[Script], Iterable[K]]) -> d
 
 def crediting(dialogue: Dialogue, donors: Iterable[str]) -> Dialogue:
     """A restructured dialogue that names its donors. What raters thought of its source does not hold for it."""
-    return replace(dialogue, ratings=None, origin=Origin(dialogue.id, (), 0, tuple(dict.fromkeys(donors))))
+    others = tuple(donor for donor in dict.fromkeys(donors) if donor != dialogue.id)
+    return replace(dialogue, ratings=None, origin=Origin(dialogue.id, (), 0, others))

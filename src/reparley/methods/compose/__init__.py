@@ -7,10 +7,11 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from reparley.dialogue.model import Origin, Turn
+from reparley.dialogue.model import Turn
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.source import Source
 from reparley.methods.base import Context, Draw, Method, Prepare, Share, Stage
+from reparley.methods.borrowing.donors import crediting
 from reparley.methods.compose.joining import can_join, join
 from reparley.methods.compose.lone import LoneComposer
 from reparley.methods.compose.questions import Questions, gather_questions
@@ -45,9 +46,7 @@ class Compose(Method, frozen=True, kw_only=True):
                     current = utterances(source.restructured(replace(dialogue, turns=turns)), roles)
                 turns, donors = self._spread(turns, current, questions, rng)
                 if turns != dialogue.turns:
-                    others = tuple(donor for donor in dict.fromkeys(donors) if donor != dialogue.id)
-                    origin = Origin(dialogue.id, (self.name,), context.seed, others)
-                    return Revision(dialogue=replace(dialogue, turns=turns, origin=origin))
+                    return Revision(dialogue=crediting(replace(dialogue, turns=turns), donors))
             return Revision()
 
         def prepare(sources: Sequence[Source]) -> list[Draw]:

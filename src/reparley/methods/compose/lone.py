@@ -105,8 +105,9 @@ class LoneComposer:
             if example and (made := change(example, rng)):
                 turn, donor = made
                 turn = replace(turn, spans=tuple(sorted(turn.spans, key=lambda span: span.start)))
-                donors = [donor] if donor not in ("", source.dialogue.id) else []
-                return Revision(dialogue=crediting(replace(source.dialogue, turns=(turn,)), donors))
+                return Revision(
+                    dialogue=crediting(replace(source.dialogue, turns=(turn,)), [donor] if donor else [])
+                )
         return Revision()
 
     def _relocated(self, example: _Example, rng: Random) -> tuple[Turn, str] | None:

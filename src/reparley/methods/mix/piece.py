@@ -13,7 +13,7 @@ from reparley.dialogue.language import is_english
 from reparley.dialogue.lexicon import ANSWERS, MEANINGFUL, NEGATIONS, PLAIN, word_set
 from reparley.dialogue.mentions import find_mentions, scan
 from reparley.dialogue.model import Turn
-from reparley.dialogue.states import Key, latest_states, told_values
+from reparley.dialogue.states import Key, is_exact, latest_states, told_values
 from reparley.dialogue.words import parts
 from reparley.methods.borrowing.excerpt import Knowledge
 from reparley.methods.borrowing.script import ASIDES, KIND_WORDS, OCCASIONS, Script
@@ -64,7 +64,7 @@ def asked(turn: Turn) -> frozenset[str]:
     """What a turn of the system's does, as far as a reply depends on it."""
     names = {act.name for act in turn.acts if act.name not in _SILENT_ACTS or not (act.slot or act.values)}
     names = (names - {"greet", "welcome"}) | {f"?{act.slot}" for act in turn.acts if act.name == "request"}
-    if not any(act.canonical is not None for act in turn.acts):
+    if not is_exact([turn]):
         names |= {"?"} if "?" in turn.text or "\uff1f" in turn.text else set()
         names |= {"else", "book", "sorry"} & scan(turn.text).vocabulary
     if not is_english([turn.text]):  # a remark on what it told is not known from other words

@@ -5,7 +5,7 @@
 import re
 from random import Random
 
-from reparley.dialogue.edit import Rewrite
+from reparley.dialogue.edit import Rewrite, touches_span
 from reparley.dialogue.model import Turn
 from reparley.dialogue.words import HAN, KANA
 from reparley.methods.phrases.bank import Bank
@@ -32,7 +32,7 @@ _END = " 。.！!？?"
 def is_chinese(turn: Turn) -> bool:
     """Whether a turn has Chinese outside its values, in the simplified characters that the bank is written in."""
     found = _HAN.finditer(text := turn.text)
-    characters = "".join(m[0] for m in found if not any(span.start <= m.start() < span.end for span in turn.spans))
+    characters = "".join(m[0] for m in found if not touches_span(turn, *m.span()))
     simplified = characters.encode("gb2312", "ignore").decode("gb2312")
     return bool(characters) and len(simplified) > 0.9 * len(characters) and not _KANA.search(text)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from reparley.dialogue.anchors import Anchor
@@ -105,9 +106,7 @@ def _sentences(text: str, words: list[Word]) -> Iterator[tuple[list[Word], Word 
 def _split(words: list[Word]) -> Iterator[tuple[list[Word], str]]:
     """The clauses of one sentence, each with its formula."""
     text, first = _spell(words), 0
-    offsets = [0]
-    for word in words:
-        offsets.append(offsets[-1] + len(word.text) + 1)
+    offsets = [0, *accumulate([len(word.text) + 1 for word in words])]
     while first < len(words):
         if words[first].text in _JOINERS:
             first += 1

@@ -11,12 +11,13 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from reparley.dialogue.model import Origin, Turn
+from reparley.dialogue.model import Turn
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.scene import Replay
 from reparley.dialogue.source import Source
 from reparley.dialogue.states import is_exact, spoken_states
 from reparley.methods.base import Context, Deferred, Draw, Method, Prepare, Share, Stage
+from reparley.methods.borrowing.donors import crediting
 from reparley.methods.phrases.roles import Roles
 from reparley.methods.phrases.utterance import Utterance, utterances
 from reparley.methods.volunteer.offers import ask_about, take_by_name
@@ -58,8 +59,7 @@ class Volunteer(Method, frozen=True, kw_only=True):
                 done.append(named or turn)
             if [turn.text for turn in done] == [turn.text for turn in dialogue.turns]:
                 return Revision()
-            origin = Origin(dialogue.id, (self.name,), context.seed)
-            return Revision(dialogue=replace(dialogue, turns=spoken_states(done), origin=origin))
+            return Revision(dialogue=crediting(replace(dialogue, turns=spoken_states(done)), ()))
 
         def prepare(source: Source) -> Draw:
             if not is_exact(source.dialogue.turns) or source.dialogue.goal:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from reparley.dialogue.edit import Edit, edit_turn
+from reparley.dialogue.edit import Edit, edit_turn, touches_span
 from reparley.dialogue.inventory import Inventory
 from reparley.dialogue.kinds import Kind
 from reparley.dialogue.mentions import find_mentions
@@ -131,9 +131,7 @@ def _recounted(turn: Turn, calls: tuple[Call, ...]) -> Turn | None:
     if old == new:
         return turn
     counts = [act for act in turn.acts if act.name == "inform_count"]
-    mentions = [
-        m for m in find_mentions(turn.text, str(old)) if not any(s.start <= m[0] < s.end for s in turn.spans)
-    ]
+    mentions = [m for m in find_mentions(turn.text, str(old)) if not touches_span(turn, m[0], m[0] + 1)]
     if new < 2 or len(mentions) != len(counts) or len(counts) > 1:  # "1 restaurants" would not agree
         return None
     if any(str(old) in (act.canonical or ()) for act in turn.acts if act not in counts):

@@ -12,6 +12,7 @@ from reparley.dialogue.articles import articles_before
 from reparley.dialogue.edit import edit_text
 from reparley.dialogue.model import DONTCARE, Row, Turn
 from reparley.dialogue.placeholders import lexicalise
+from reparley.dialogue.words import sentences
 from reparley.formats.multiwoz.predictions import ACTIVE
 from reparley.metrics.agent import whole_state
 from reparley.metrics.tables import UNKNOWN, Tables
@@ -23,7 +24,6 @@ _OF_ONE = ("address", "phone", "postcode")
 _CARS = ("black Skoda", "blue Honda", "grey Volvo", "red Toyota", "white Ford")
 _TOTAL = re.compile(r"\btotal\b[^.?!\[]*\[price\]|\[price\] (?:in )?total\b", re.IGNORECASE)
 _FARE, _PARTY = re.compile(r"\d+\.\d\d"), re.compile(r"[1-9][0-9]{0,3}")
-_SENTENCE_END = re.compile(r"(?<=[.?!]) ")
 _BLANK = "(no {})"
 _PUZZLED, _UNKNOWN = "I'm sorry, I did not understand that.", "I'm sorry, I do not have that information."
 
@@ -78,8 +78,8 @@ class Desk:
         unmet = domain in self._tables.rows and not self._rows(domain, whole_state(memory.belief).get(domain, {}))
         if unmet and (blanks or "[ref]" in response):
             return f"I'm sorry, I have found no {domain} that fits."
-        sentences = _SENTENCE_END.split(edit_text(turn.text, articles_before(turn.text, values)))
-        said = dict.fromkeys(_UNKNOWN if any(blank in it for blank in blanks) else it for it in sentences)
+        told = sentences(edit_text(turn.text, articles_before(turn.text, values)))
+        said = dict.fromkeys(_UNKNOWN if any(blank in it for blank in blanks) else it for it in told)
         return " ".join(sentence[:1].upper() + sentence[1:] for sentence in said)
 
     def _rows(self, domain: str, wanted: Mapping[str, str]) -> list[Row]:

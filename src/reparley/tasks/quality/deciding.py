@@ -6,6 +6,7 @@ that lies closest to what they choose is thinner and sharper than the chances: t
 
 from collections.abc import Collection, Sequence
 from itertools import product
+from math import prod
 from typing import NamedTuple
 
 from torch import Tensor
@@ -31,9 +32,7 @@ def best_rule(chances: Tensor, true: Sequence[Shares], distances: Collection[Dis
     """The one with the least product of mean distances, so that a percent of each counts the same."""
 
     def cost(rule: Rule) -> float:
-        answers, found = rule(chances).tolist(), 1.0
-        for distance in distances:
-            found *= sum(map(distance, answers, true))
-        return found
+        answers = rule(chances).tolist()
+        return prod(sum(map(distance, answers, true)) for distance in distances)
 
     return min((Rule(*pair) for pair in product(_CUTS, _POWERS)), key=cost)

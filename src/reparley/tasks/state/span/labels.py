@@ -12,7 +12,7 @@ from reparley.dialogue.kinds import PROPER, Kind, kind_of
 from reparley.dialogue.mentions import find_mentions
 from reparley.dialogue.model import DONTCARE, Dialogue
 from reparley.dialogue.spoken.numbers import read_number
-from reparley.dialogue.spoken.times import read_time
+from reparley.dialogue.spoken.times import clock, read_time
 from reparley.dialogue.states import Key, is_exact, state_changes
 from reparley.dialogue.words import fold, parts
 from reparley.tasks.state.span.settings import Context, SpanSettings
@@ -48,7 +48,7 @@ class SlotLabels(Struct, frozen=True, omit_defaults=True, dict=True):
         if self.style == "digits":
             return None if (number := read_number(said)) is None else f"{number:g}"
         if self.style == "clock":
-            return "{:02}:{:02}".format(*divmod(readings[0], 60)) if (readings := read_time(said)) else None
+            return clock(readings[0]) if (readings := read_time(said)) else None
         return self._spelt.get(fold(said)) or (said.lower() if self.style == "lower" else said)
 
     def means(self, said: str, forms: Iterable[str]) -> bool:
