@@ -87,10 +87,7 @@ def _labelled(turn: Turn, labels: Sequence[Label]) -> tuple[list[Anchor], tuple[
 @lru_cache(maxsize=1 << 10)
 def _evident(text: str) -> tuple[Anchor, ...]:
     """The times, dates, numbers and names that a text shows by itself."""
-    said = scan(text)
-    numbers = [one for one in said.numbers if text[one.start : one.end].lower() != "one"]
-    found: list[tuple[int, int, *tuple[object, ...]]] = [*said.times, *said.dates, *numbers, *find_names(text)]
-    return tuple(Anchor(start, end) for start, end, *_ in found)
+    return tuple(Anchor(found[0], found[1]) for found in (*scan(text).figures, *find_names(text)))
 
 
 def _miscounted(text: str, anchor: Anchor) -> bool:

@@ -1,5 +1,7 @@
 """English words by what they do for a label."""
 
+from collections.abc import Collection
+
 from reparley.dialogue.spoken.dates import MONTHS, WEEKDAYS
 from reparley.dialogue.spoken.numbers import NUMBER_WORDS
 
@@ -38,6 +40,9 @@ ANSWERS = word_set("""
 """)
 TRUTH_VALUES = word_set("yes no true false")
 """What a slot holds that is only on or off."""
+MODALS = word_set("can could would will may")
+"""Those that open a polite request."""
+
 AUXILIARIES = word_set("am is are was were do does did can could would will shall should may has have")
 QUESTIONS = word_set("what whats which where when who whom whose why how whether if")
 TASKS = word_set("""
@@ -63,3 +68,8 @@ PLAIN = FILLERS | word_set("""
 
 PLAIN_CHINESE = frozenset("我你您请帮让问想需要能可以不好吗了告诉麻烦打扰谢")
 """The characters of such words in Chinese."""
+
+
+def negates(pieces: Collection[str]) -> bool:
+    """Whether there is a negation among a text's pieces, of which "don't" leaves a "t"."""
+    return "t" in pieces or not NEGATIONS.isdisjoint(pieces)

@@ -1,10 +1,12 @@
 """Finds where a text speaks a value that has no span."""
 
 import re
+from collections.abc import Iterable
 from datetime import date
 from functools import lru_cache
 from itertools import accumulate
 
+from reparley.dialogue.model import Turn
 from reparley.dialogue.remembering import by_text, lazy
 from reparley.dialogue.spoken.dates import Date, find_dates, read_date
 from reparley.dialogue.spoken.numbers import NUMBER_WORDS, Number, find_numbers, read_number
@@ -48,6 +50,11 @@ class Scan:
         ranges = [time[:2] for time in self.times] + [day[:2] for day in self.dates]
         taken = {at for start, end in ranges for at in range(start, end)}
         return [number for number in numbers if number.start not in taken]
+
+    @property
+    def figures(self) -> list[Time | Date | Number]:
+        """Its times, dates and numbers, but for "one", which is mostly a pronoun."""
+        return [*self.times, *self.dates, *[n for n in self.numbers if self.text[n.start : n.end].lower() != "one"]]
 
     def find(self, value: str) -> list[tuple[int, int]]:
         """The offsets of each mention of `value`: "4" is in "four seats", and "8:40" is not in "18:40"."""
@@ -99,3 +106,8 @@ def scan(text: str) -> Scan:
 def find_mentions(text: str, value: str) -> list[tuple[int, int]]:
     """Where `text` speaks `value`, in any case, in digits or words, and only on word boundaries."""
     return scan(text).find(value)
+
+
+def words_in(turns: Iterable[Turn]) -> set[str]:
+    """Every piece that any of these turns has."""
+    return {word for turn in turns for word in scan(turn.text).vocabulary}

@@ -82,6 +82,11 @@ def told_values(turn: Turn) -> Iterator[tuple[str, Key, str, str]]:
                 yield act.name, (act.domain, act.slot), form, canonical
 
 
+def asked_slots(turn: Turn) -> set[Key]:
+    """Those that a turn's acts request."""
+    return {(act.domain, act.slot) for act in turn.acts if act.name == "request"}
+
+
 def canonical_states(turns: Sequence[Turn]) -> tuple[Turn, ...]:
     """The turns with canonical values in their states, which hold whichever forms the turns before them speak."""
     if not is_exact(turns):

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from reparley.dialogue.anchors import Anchor
 from reparley.dialogue.edit import Rewrite
-from reparley.dialogue.lexicon import word_set
+from reparley.dialogue.lexicon import AUXILIARIES, MODALS, word_set
 from reparley.guard import vocabulary
-from reparley.guard.vocabulary import AUXILIARIES, CUES, EQUIVALENTS, FRAMING
+from reparley.guard.vocabulary import CUES, EQUIVALENTS, FRAMING
 
 _TOKEN = re.compile(r"[^\W_]+(?:'[^\W_]+)?|[?.!,;]")
 _NEGATIVE = re.compile(r"(\w*)n't|(do|does|did|is|are|would)nt")
@@ -21,7 +21,6 @@ _PAUSES = _STOPS | {",", ";"}
 _DETERMINERS = word_set("the a an my our this")
 _POINTING = word_set("the that this which another other different good new first last any a next same")
 _SUBJECTS = word_set("i you we they it he she there that this the any these those")
-_MODALS = word_set("can could would will may")
 _PAST = word_set("was were had did been")
 
 
@@ -142,7 +141,7 @@ def _asks(tokens: list[str]) -> bool:
     for before, token, after in zip([".", *tokens], tokens, [*tokens[1:], ""], strict=False):
         embedded = token == "whether" or (token == "if" and before in ("know", "wondering", "check", "see"))
         inverted = before in (*_PAUSES, "and", "also") and token in AUXILIARIES and after in _SUBJECTS
-        if token in _MODALS and after in ("you", "i", "we"):
+        if token in MODALS and after in ("you", "i", "we"):
             polite = True
         elif embedded or inverted or (token == "?" and not polite):
             return True

@@ -5,14 +5,16 @@ from enum import Enum, auto
 
 from reparley.dialogue.anchors import Anchor, Anchors
 from reparley.dialogue.edit import Rewrite
+from reparley.dialogue.lexicon import AUXILIARIES
 from reparley.dialogue.mentions import scan
 from reparley.dialogue.remembering import by_text
+from reparley.dialogue.states import asked_slots
 from reparley.guard.cues import Cues, read_cues
 from reparley.guard.passage import Passage
 from reparley.guard.rewrite import reject_rewrite
 from reparley.guard.skeleton import same_skeleton
 from reparley.guard.tone import reject_tone
-from reparley.guard.vocabulary import AUXILIARIES, DISPENSABLE, HINTS, WANTING
+from reparley.guard.vocabulary import DISPENSABLE, HINTS, WANTING
 
 _AUXILIARY = f"(?:{'|'.join(sorted(AUXILIARIES))})"
 _HABITS = {
@@ -95,7 +97,7 @@ def _changed_cue(old: Cues, new: Cues) -> str | None:
 def _lost_evidence(passage: Passage, old: Cues, new: Cues) -> str | None:
     """Where a label is said in words that cannot be located, as in "nothing fancy" or a request, all must stay."""
     turn, unspoken = passage.turn, passage.source.anchors[passage.at].unspoken
-    requests = any(act.name == "request" for act in turn.acts) or any(state.requested for state in turn.states)
+    requests = asked_slots(turn) or any(state.requested for state in turn.states)
     if (unspoken or requests) and old.substance.keys() - new.substance.keys() - DISPENSABLE:
         return "evidence lost"
     gone, come = set(old.tokens).difference(new.tokens), set(new.tokens).difference(old.tokens)

@@ -57,7 +57,7 @@ def _reject(text: str, rewrite: Rewrite, spoken: tuple[Anchor, ...], value_words
         if (times := sum(start <= anchor.start and anchor.end <= end for start, end in carried)) != 1:
             return "value repeated" if times else "value lost"
     old, new = scan(text), scan(" | ".join([piece for piece in rewrite if isinstance(piece, str)]))
-    if new.times or new.dates or (new.numbers and any(new.text[a:b].lower() != "one" for a, b, _ in new.numbers)):
+    if new.has_numerals and new.figures:
         return "new number"
     if (new.vocabulary & value_words) - old.vocabulary - MEANINGFUL:
         return "new value"

@@ -2,7 +2,7 @@
 
 import re
 
-from reparley.dialogue.lexicon import TIME_WORDS, word_set
+from reparley.dialogue.lexicon import AUXILIARIES, TIME_WORDS, word_set
 
 
 def _groups(table: str) -> dict[str, str]:
@@ -115,7 +115,6 @@ SYNONYMS = _groups("""
 """Those of the words above that can take each other's place with no other change to a sentence."""
 
 WANTING = word_set("want wants wanted wanting need needs needed needing wish require required necessary prefer")
-AUXILIARIES = word_set("is are am was were do does did have has can could would will shall should may")
 FRAMING = (
     WANTING
     | AUXILIARIES

@@ -13,12 +13,12 @@ from reparley.dialogue.continuity import FLAGS
 from reparley.dialogue.edit import Edit, edit_turn
 from reparley.dialogue.inventory import Inventory
 from reparley.dialogue.kinds import NUMERIC, PROPER, Kind, slot_words
-from reparley.dialogue.lexicon import ANSWERS, NEGATIONS, word_set
+from reparley.dialogue.lexicon import ANSWERS, NEGATIONS, negates, word_set
 from reparley.dialogue.mentions import find_mentions, scan
 from reparley.dialogue.model import DONTCARE, Turn
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.source import Source
-from reparley.dialogue.states import Key, told_values
+from reparley.dialogue.states import Key, asked_slots, told_values
 from reparley.dialogue.words import parts
 from reparley.methods.base import Context, Draw, Method, Prepare, Stage
 from reparley.methods.borrowing.donors import crediting
@@ -187,12 +187,11 @@ class _Seams:
 
 
 def _requests(turn: Turn) -> set[Key]:
-    asked = {(act.domain, act.slot) for act in turn.acts if act.name == "request"}
-    return asked | {(state.domain, slot) for state in turn.states for slot in state.requested}
+    return asked_slots(turn) | {(state.domain, slot) for state in turn.states for slot in state.requested}
 
 
 def _denies(turn: Turn) -> bool:
-    return not (NEGATIONS | {"t"}).isdisjoint(scan(turn.text).vocabulary)
+    return negates(scan(turn.text).vocabulary)
 
 
 def _join(first: Turn, second: Turn) -> Turn:

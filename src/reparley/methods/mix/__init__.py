@@ -13,7 +13,7 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
-from reparley.dialogue.mentions import scan
+from reparley.dialogue.mentions import scan, words_in
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.source import Source
 from reparley.guard.structure import reject_structure
@@ -62,9 +62,7 @@ def _changes(script: Script) -> list[Change]:
 def _rare_words(donors: dict[Change, list[Script]]) -> frozenset[str]:
     """Those that only one donor has. Said on both sides of a cut, such a word is a topic of that dialogue's own."""
     scripts = {script for some in donors.values() for script in some}
-    counts = Counter(
-        word for s in scripts for word in {w for t in s.dialogue.turns for w in scan(t.text).vocabulary}
-    )
+    counts = Counter(word for script in scripts for word in words_in(script.dialogue.turns))
     return frozenset(word for word, count in counts.items() if count == 1 and len(scripts) >= _ENOUGH_DONORS)
 
 

@@ -11,9 +11,9 @@ from reparley.dialogue.kinds import PROPER, Kind
 from reparley.dialogue.labels import text_cells
 from reparley.dialogue.language import is_english
 from reparley.dialogue.lexicon import ANSWERS, MEANINGFUL, NEGATIONS, PLAIN, word_set
-from reparley.dialogue.mentions import find_mentions, scan
+from reparley.dialogue.mentions import find_mentions, scan, words_in
 from reparley.dialogue.model import Turn
-from reparley.dialogue.states import Key, is_exact, latest_states, told_values
+from reparley.dialogue.states import Key, asked_slots, is_exact, latest_states, told_values
 from reparley.dialogue.words import parts
 from reparley.methods.borrowing.excerpt import Knowledge
 from reparley.methods.borrowing.script import ASIDES, KIND_WORDS, OCCASIONS, Script
@@ -63,7 +63,7 @@ class Handover(NamedTuple):
 def asked(turn: Turn) -> frozenset[str]:
     """What a turn of the system's does, as far as a reply depends on it."""
     names = {act.name for act in turn.acts if act.name not in _SILENT_ACTS or not (act.slot or act.values)}
-    names = (names - {"greet", "welcome"}) | {f"?{act.slot}" for act in turn.acts if act.name == "request"}
+    names = (names - {"greet", "welcome"}) | {f"?{slot}" for _, slot in asked_slots(turn)}
     if not is_exact([turn]):
         names |= {"?"} if "?" in turn.text or "\uff1f" in turn.text else set()
         names |= {"else", "book", "sorry"} & scan(turn.text).vocabulary
@@ -121,7 +121,7 @@ class Piece:
         changed = {key for changes in self.script.changes[self.start + 1 : self.end] for key in changes}
         changed |= self.script.changes[self.start].keys() - self.handover.slots
         said = {key for turn in self.turns for _, key, _, _ in told_values(turn)}
-        asks = {(act.domain, "") for turn in self.turns for act in turn.acts if act.name == "request"}
+        asks = {key for turn in self.turns for key in asked_slots(turn)}
         return any(domain not in self.domains for domain, _ in changed) or any(d in others for d, _ in said | asks)
 
     @cached_property
@@ -205,7 +205,7 @@ class Piece:
             if kinds(*label[2:4]) in (Kind.NAME, Kind.CATEGORY)
             for word in parts(label.value)
         }
-        said = {word for turn in self.script.turns[: self.start] for word in scan(turn.text).vocabulary}
+        said = words_in(self.script.turns[: self.start])
         words |= said & (KIND_WORDS | ASIDES) | {word for word in said if word in self.rare}
         words |= {
             word.removesuffix("s") for s in self.script.segments if s.end <= self.start for word in parts(s.domain)

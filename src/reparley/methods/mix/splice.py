@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from reparley.dialogue.faults import same_value
 from reparley.dialogue.kinds import Kind
 from reparley.dialogue.lexicon import word_set
-from reparley.dialogue.mentions import find_mentions, scan
+from reparley.dialogue.mentions import find_mentions, words_in
 from reparley.dialogue.model import Dialogue, State, Turn
 from reparley.dialogue.states import Key, latest_states, spoken_states, with_other_states
 from reparley.methods.borrowing.script import Script
@@ -128,7 +128,7 @@ def _accepted(head: Script, at: int, piece: Piece, left_off: Place | None) -> di
 def _points_at_nothing(piece: Piece, turns: tuple[Turn, ...], head: Script, at: int) -> bool:
     """Whether the piece speaks of something that came before it in its own dialogue, and does not in this one."""
     before = head.turns[:at]
-    heard = {word.removesuffix("s") for turn in before for word in scan(turn.text).vocabulary}
+    heard = {word.removesuffix("s") for word in words_in(before)}
     heard |= _discussed(head, at)
     had, has = (" ".join(_discussed(*place)) for place in ((piece.script, piece.start), (head, at)))
     has += " ".join(piece.domains).lower()

@@ -92,8 +92,7 @@ def _problem(section: str, line: str, known: dict[str, list[str]]) -> str | None
         return "a phrasing must come under a section, such as [accept]"
     if section not in known:
         return unknown("section", section, known)
-    said = scan(line)
-    if said.times or said.dates or any(line[start:end].lower() != "one" for start, end, _ in said.numbers):
+    if scan(line).figures:
         return "a phrasing may not hold a number, a time or a date, which no label would cover"
     if section.endswith(SYNONYMS):
         group = [phrase.strip() for phrase in line.split("|")]

@@ -5,7 +5,7 @@ from random import Random
 
 from reparley.dialogue.edit import Rewrite
 from reparley.dialogue.kinds import slot_words
-from reparley.dialogue.lexicon import AUXILIARIES, MEANINGFUL, PLAIN, word_set
+from reparley.dialogue.lexicon import AUXILIARIES, MEANINGFUL, MODALS, PLAIN, word_set
 from reparley.methods.phrases.bank import Bank
 from reparley.methods.phrases.carriers import carriers, spell_roles
 from reparley.methods.phrases.clauses import VALUE, Clause
@@ -28,7 +28,6 @@ _OPENED = word_set(
 )
 _SENTENTIAL = AUXILIARIES | word_set("i you u we it he she they not please pls plz thanks thank what how ? , '")
 _INFORMING = word_set("inform enter provide")
-_REQUESTING = word_set("can could would will may")
 _NOUN_PHRASE = re.compile(r"(?:an?|the|my|our|\{\})(?= )(?: \{\})*(?: (?!\w+(?:s|ed)\b|me\b)\w+){0,2}")
 """Short, and with nothing that looks like a verb: "the past month", but not "the bot speaks Dutch"."""
 _CAPITALISED = re.compile(r"(?:A|[A-Z][a-z]+)\b")
@@ -111,7 +110,7 @@ class LoneSpeaker(Speaker):
                 return []
             section = "lone opener"
         else:
-            inquires = is_question(clause) and not reworded and clause.words[0].text not in _REQUESTING
+            inquires = is_question(clause) and not reworded and clause.words[0].text not in MODALS
             section = "lone question opener" if inquires else "request opener"
         line, rest = self._bank.say(section, self._rng), self._lowered(pieces)
         return [style.write(line.partition("{}")[0]), *rest] if line and rest else []

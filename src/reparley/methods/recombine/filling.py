@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from reparley.dialogue.kinds import PROPER, Kind
 from reparley.dialogue.labels import PSEUDO_SLOTS
 from reparley.dialogue.lexicon import NEGATIONS, word_set
-from reparley.dialogue.mentions import find_mentions, scan
+from reparley.dialogue.mentions import find_mentions, scan, words_in
 from reparley.dialogue.model import Row, State, Turn
 from reparley.dialogue.scene import Scene
-from reparley.dialogue.states import Key, latest_states, told_values, with_other_states
+from reparley.dialogue.states import Key, asked_slots, latest_states, told_values, with_other_states
 from reparley.dialogue.words import fold
 from reparley.methods.borrowing.script import ASIDES, KIND_WORDS
 from reparley.methods.recombine.pairs import Pair
@@ -57,7 +57,7 @@ class Filler:
 
     def __init__(self, pairs: list[Pair]) -> None:
         self.pairs = pairs
-        words = _words(turn for pair in pairs for turn in pair.turns)
+        words = words_in(turn for pair in pairs for turn in pair.turns)
         self._vocabulary = words | {word.removesuffix("s") for word in words} | {f"{word}s" for word in words}
         self._wishes: dict[Key, list[str]] = {}
         for changes in pairs[0].script.changes if pairs else ():
@@ -187,10 +187,6 @@ def _lacks_ground(pair: Pair, path: Path) -> bool:
     )
 
 
-def _words(turns: Iterable[Turn]) -> set[str]:
-    return {word for turn in turns for word in scan(turn.text).vocabulary}
-
-
 def _answers_what_was_not_said(pair: Pair, path: Path) -> bool:
     """Whether a pair takes up a greeting, question or aside that the path lacks: "yes, I can"."""
     if pair.system and pair.number == 1 and len(path.pairs) > 1 and _GREETING.match(pair.system.text):
@@ -201,8 +197,8 @@ def _answers_what_was_not_said(pair: Pair, path: Path) -> bool:
         )
         if asked_there and not asked_here:
             return True
-    asides = _words(pair.turns) & ASIDES
-    return bool(asides) and not asides & _words(pair.script.turns[: pair.start]) <= _words(path.turns)
+    asides = words_in(pair.turns) & ASIDES
+    return bool(asides) and not asides & words_in(pair.script.turns[: pair.start]) <= words_in(path.turns)
 
 
 def _doubled_words(turns: Iterable[Turn]) -> int:
@@ -225,7 +221,7 @@ def _asks_for_more(pair: Pair) -> bool:
 def _asks_again(pair: Pair, scene: Scene, answered: bool = False) -> bool:
     """Whether the user asks for what they have just been told, which they did not in their own dialogue."""
     own = pair.script.scenes[pair.start + 1 if answered and pair.number else pair.start]
-    asked = {(act.domain, act.slot) for act in pair.user.acts if act.name == "request"} if pair.user else set()
+    asked = asked_slots(pair.user) if pair.user else set()
     return not asked.isdisjoint(scene.told.keys() - own.told.keys())
 
 
@@ -246,5 +242,5 @@ def _says_only_what_is_labelled(template: Template) -> bool:
     )
     denies = not NEGATIONS.isdisjoint(scan(pair.system.text).vocabulary) and not pair.news
     counted = any(value.kind is Kind.COUNT for value in survey.said_in(1))
-    miscounts = bool(pair.bookings) and not counted and not _words([pair.system]).isdisjoint({*UNITS, "ticket"})
+    miscounts = bool(pair.bookings) and not counted and not words_in([pair.system]).isdisjoint({*UNITS, "ticket"})
     return bool(pair.system.acts) and not (vague or unsure or denies or miscounts)

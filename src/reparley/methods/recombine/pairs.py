@@ -5,7 +5,7 @@ from functools import cached_property
 
 from reparley.dialogue.labels import PSEUDO_SLOTS
 from reparley.dialogue.lexicon import word_set
-from reparley.dialogue.mentions import scan
+from reparley.dialogue.mentions import words_in
 from reparley.dialogue.model import DONTCARE, Row, Turn
 from reparley.dialogue.scene import Scene
 from reparley.dialogue.states import latest_states, told_values
@@ -96,7 +96,7 @@ class Pair:
             return False
         domains = {label.domain for turn in self.turns for labels in (turn.acts, turn.calls) for label in labels}
         domains |= {domain for domain, _ in script.changes[self.end - 1]}
-        words = {word for turn in self.turns for word in scan(turn.text).vocabulary}
+        words = words_in(self.turns)
         others = {state.domain for turn in script.turns for state in turn.states} - {self.domain}
         return domains.isdisjoint(others) and words.isdisjoint(_BACKWARD) and words.isdisjoint(others)
 

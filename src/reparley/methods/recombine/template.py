@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from reparley.dialogue.continuity import FLAGS
 from reparley.dialogue.kinds import PROPER, Kind
 from reparley.dialogue.labels import Label
-from reparley.dialogue.mentions import find_mentions, scan
+from reparley.dialogue.mentions import find_mentions, words_in
 from reparley.dialogue.model import State, Turn
 from reparley.dialogue.revision import revise
 from reparley.dialogue.states import Key, told_values
@@ -56,8 +56,7 @@ class Template:
 
     def _shows(self, value: str) -> bool:
         """Whether the pair has a part of a value, another form of it, or words that go with it."""
-        turns, script = self.pair.turns, self.pair.script
-        words = {word for turn in turns for word in scan(turn.text).vocabulary}
+        words, script = words_in(self.pair.turns), self.pair.script
         forms = {form for turn in script.turns for _, _, form, meant in told_values(turn) if meant == value}
         cued = any(fold(value) in values and not words.isdisjoint(cues) for values, cues in IN_OTHER_WORDS)
         return cued or any(leaves_traces(words, form) for form in {value, *forms})

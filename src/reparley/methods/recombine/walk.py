@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from reparley.dialogue.model import Dialogue, Turn
-from reparley.dialogue.states import latest_states, spoken_states
+from reparley.dialogue.states import asked_slots, latest_states, spoken_states
 from reparley.methods.borrowing.script import Script
 from reparley.methods.recombine.filling import Filler, Path
 from reparley.methods.recombine.links import Library, Link, by_states
@@ -102,5 +102,5 @@ class Walker:
 
 
 def _achieved(turns: tuple[Turn, ...]) -> object:
-    asked = {(a.domain, a.slot) for t in turns if t.speaker == "user" for a in t.acts if a.name == "request"}
+    asked = {key for turn in turns if turn.speaker == "user" for key in asked_slots(turn)}
     return asked, {d: (s.values, s.bookings) for d, s in latest_states(turns).items() if s.values or s.bookings}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from random import Random
 
 from reparley.dialogue.edit import Edit
-from reparley.dialogue.lexicon import NEGATIONS, QUANTITIES, word_set
+from reparley.dialogue.lexicon import NEGATIONS, QUANTITIES, negates, word_set
 from reparley.dialogue.model import Span, Turn
 from reparley.dialogue.spoken.heard import HESITATIONS, HOMOPHONES, RETRACTIONS
 from reparley.dialogue.stretches import Stretches
@@ -40,7 +40,12 @@ def restart(turn: Turn, rng: Random) -> list[Edit]:
         if first.lower() in _OPENERS and _CLAUSE.match(text, at):
             done = at - 1
             for start, end, word in words[n : n + 3]:
-                if start != done + 1 or not _goes_on(text, end) or _negates(word) or word.lower() in QUANTITIES:
+                if (
+                    start != done + 1
+                    or not _goes_on(text, end)
+                    or negates(parts(word))
+                    or word.lower() in QUANTITIES
+                ):
                     break
                 starts.append((at, done := end))
     if not starts:
@@ -57,7 +62,12 @@ def correct(turn: Turn, slip: Callable[[Span, str], str | None], rng: Random) ->
     for span in rng.sample(turn.spans, len(turn.spans)):
         clause = text[max(text.rfind(mark, 0, span.start) for mark in ".,!?") + 1 : span.start]
         alone = text[span.start - 1 : span.start] in ("", " ") and word_before(text, span.start) not in ("a", "an")
-        if span.slot and alone and not _negates(clause) and (wrong := slip(span, text[span.start : span.end])):
+        if (
+            span.slot
+            and alone
+            and not negates(parts(clause))
+            and (wrong := slip(span, text[span.start : span.end]))
+        ):
             return [Edit(span.start, span.start, f"{wrong}, {rng.choice(RETRACTIONS)} ")]
     return []
 
@@ -80,10 +90,6 @@ def _words(turn: Turn) -> list[Word]:
 
 def _goes_on(text: str, end: int) -> bool:
     return text[end : end + 1] == " " and text[end + 1 : end + 2].isalnum()
-
-
-def _negates(text: str) -> bool:
-    return "t" in parts(text) or not NEGATIONS.isdisjoint(parts(text))
 
 
 def _lead_in(turn: Turn, at: int, said: str) -> list[Edit]:

@@ -8,7 +8,7 @@ from itertools import combinations
 
 from reparley.dialogue.identity import Identity
 from reparley.dialogue.kinds import NUMERIC, PROPER, Kind, slot_words
-from reparley.dialogue.lexicon import NEGATIONS
+from reparley.dialogue.lexicon import negates
 from reparley.dialogue.mentions import scan
 from reparley.dialogue.spoken.dates import WEEKDAYS
 from reparley.dialogue.spoken.numbers import find_numbers
@@ -267,9 +267,7 @@ def _text(survey: Survey, value: Value) -> Iterator[str]:
                 yield "the words around it would not fit another"
             if mention.at < first:
                 yield "it is spoken before it is a value"
-            if mention.at not in labelled and not NEGATIONS.isdisjoint(
-                (*before, *("not" for w in before if w == "t"))
-            ):
+            if mention.at not in labelled and negates(before):
                 yield "it is negated"
             if before[-1:] and before[-1] in ("something", "city", "town", "too", "very", "more", "less", "most"):
                 yield "the words around it would not fit another"

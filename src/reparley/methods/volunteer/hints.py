@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from reparley.dialogue.inventory import Inventory
 from reparley.dialogue.kinds import Kind, slot_words
 from reparley.dialogue.lexicon import word_set
-from reparley.dialogue.mentions import scan
+from reparley.dialogue.mentions import scan, words_in
 from reparley.dialogue.model import Turn
 from reparley.dialogue.states import Key, state_changes, told_values
 from reparley.dialogue.words import fold, parts
@@ -23,7 +23,7 @@ _HINTS = {
 
 def is_hinted(turns: Sequence[Turn], key: Key, inventory: Inventory) -> bool:
     """Whether the user speaks of the slot with no label to show for it: "a park to visit", "with my family"."""
-    said = {word for turn in turns if turn.speaker == "user" for word in scan(turn.text).vocabulary}
+    said = words_in(turn for turn in turns if turn.speaker == "user")
     if (kind := inventory.kind(*key)) is not Kind.CATEGORY:
         return not said.isdisjoint(_HINTS.get(kind, ()))
     said -= {word for turn in turns for _, _, form, _ in told_values(turn) for word in parts(form)}
