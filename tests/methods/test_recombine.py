@@ -10,12 +10,12 @@ from reparley.dialogue.continuity import find_breaks
 from reparley.dialogue.inventory import Inventory
 from reparley.dialogue.model import Act, Call, State, Turn
 from reparley.dialogue.source import Source
-from reparley.methods.borrowing.excerpt import Knowledge
 from reparley.methods.borrowing.script import Script
 from reparley.methods.recombine import Recombine
 from reparley.methods.recombine.filling import Filler, Path
 from reparley.methods.recombine.pairs import pairs_of
 from reparley.methods.recombine.template import Template
+from reparley.methods.values.catalogue import Catalogue
 
 
 def search(id, city, hotel, opening, offer, ask=("What is the address?", "address")):
@@ -83,7 +83,7 @@ def test_a_dialogues_own_pairs_restore_it():
         pairs, path = pairs_of(script), Path()
         filler = Filler(pairs)
         for pair in pairs:
-            lent = pair.may_be_lent and filler.borrow(path, Template(pair, Knowledge(inventory)), Random(0))
+            lent = pair.may_be_lent and filler.borrow(path, Template(pair, Catalogue(inventory)), Random(0))
             path = filler.keep(path, pair)
             filled += bool(lent) and lent.turns == path.turns
         assert path.turns == script.turns

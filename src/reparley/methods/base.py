@@ -29,6 +29,11 @@ Prepare = Callable[[Sequence[Source]], Sequence[Draw]]
 """Does the work that all copies share, for a batch of sources at once."""
 
 
+def nothing(rng: Random) -> Revision:
+    """The `Draw` of a source that a method can do nothing with."""
+    return Revision()
+
+
 class Deferred:
     """A `Draw` that is prepared at its first call. Where every copy is restructured, that never comes."""
 

@@ -5,30 +5,13 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from reparley.dialogue.inventory import Inventory
 from reparley.dialogue.model import Act, Dialogue, Goal, Span, Turn
 from reparley.dialogue.source import Source
 from reparley.dialogue.states import Key, told_values
 from reparley.methods.borrowing.script import Script
-from reparley.methods.values.database.gazetteer import gazetteer
+from reparley.methods.values.catalogue import Catalogue
 from reparley.methods.values.survey import Survey
-from reparley.methods.values.table import Table
 from reparley.methods.values.value import Value
-
-
-class Knowledge:
-    """The corpus's values and entities, as retelling needs them."""
-
-    def __init__(self, inventory: Inventory) -> None:
-        self.inventory = inventory
-        domains = [*inventory.database, *(domain for domain, rows in inventory.rows.items() if rows)]
-        self.tables = {domain: Table(domain, inventory) for domain in domains}
-        self.names = gazetteer(self.tables.values()) if inventory.database else None
-
-    def proper_name(self, value: str) -> str:
-        """A value as the database has it, if it has it: "the copper kettle" for "copper kettle"."""
-        entry = self.names and self.names.get(value)
-        return entry.name if entry else value
 
 
 class Excerpt:
@@ -39,16 +22,16 @@ class Excerpt:
         script: Script,
         turns: Sequence[Turn],
         granted: Mapping[Key, str],
-        knowledge: Knowledge,
+        catalogue: Catalogue,
         goal: Goal | None = None,
     ) -> None:
-        self.granted, self.knowledge = granted, knowledge
+        self.granted, self.catalogue = granted, catalogue
         self.dialogue = Dialogue(script.dialogue.id, (_prologue(script, granted), *turns), goal=goal)
 
     @cached_property
     def survey(self) -> Survey:
-        inventory = self.knowledge.inventory
-        return Survey(Source(self.dialogue, inventory.schema), inventory, self.knowledge.names)
+        inventory = self.catalogue.inventory
+        return Survey(Source(self.dialogue, inventory.schema), inventory, self.catalogue.names)
 
     def value(self, key: Key) -> Value | None:
         """The value that is taken for granted in a slot, unless it is made of several."""

@@ -6,15 +6,13 @@ marks those that a spaCy pipeline finds, so that they can be renamed as if they 
 
 from collections.abc import Sequence
 from functools import cache
-from random import Random
 from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
 from reparley.backends.spacy_pipeline import ENGLISH
-from reparley.dialogue.revision import Revision
 from reparley.dialogue.source import Source
-from reparley.methods.base import Context, Draw, Method, Prepare, Stage
+from reparley.methods.base import Context, Draw, Method, Prepare, Stage, nothing
 from reparley.methods.entities.grounded import Namesakes
 from reparley.methods.entities.labelled import Renamer
 from reparley.methods.entities.recognised import Recogniser
@@ -49,16 +47,12 @@ class Entities(Method, frozen=True, kw_only=True):
             if namesakes and (draw := namesakes.plan(source.dialogue)):
                 return draw
             if any(turn.citations for turn in source.dialogue.turns):
-                return _nothing  # any other name in a response may come from the snippets
+                return nothing  # any other name in a response may come from the snippets
             if "labels" in find or marked is not source:
                 return renamer().plan(marked, labelled="labels" in find)
-            return _nothing
+            return nothing
 
         def prepare(sources: Sequence[Source]) -> list[Draw]:
             return list(map(plan, sources, recogniser.mark(sources) if recogniser else sources))
 
         return prepare
-
-
-def _nothing(rng: Random) -> Revision:
-    return Revision()

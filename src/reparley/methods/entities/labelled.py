@@ -5,22 +5,23 @@ from random import Random
 
 from reparley.dialogue.inventory import Inventory
 from reparley.dialogue.kinds import Kind, slot_words
+from reparley.dialogue.labels import text_cells
 from reparley.dialogue.lexicon import word_set
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.source import Source
 from reparley.dialogue.tools import is_transcript
 from reparley.dialogue.words import parts
-from reparley.methods.base import Context, Draw
+from reparley.methods.base import Context, Draw, nothing
 from reparley.methods.entities.recognised import UNLABELLED
 from reparley.methods.values import cues
-from reparley.methods.values.database.gazetteer import gazetteer
+from reparley.methods.values.catalogue import Catalogue
 from reparley.methods.values.generators import gender_of, generate
 from reparley.methods.values.given import Given
 from reparley.methods.values.keeping import keep_what_must_stay
 from reparley.methods.values.plan import Plan
 from reparley.methods.values.saying import say_choice
 from reparley.methods.values.survey import Survey
-from reparley.methods.values.table import LOCATED, Table
+from reparley.methods.values.table import LOCATED
 from reparley.methods.values.value import Choice, Value
 
 _NAMES = frozenset({Kind.NAME, Kind.TITLE, Kind.PERSON})
@@ -34,17 +35,15 @@ class Renamer:
     def __init__(self, context: Context, beyond_database: bool) -> None:
         self._beyond_database = beyond_database
         inventory = self._inventory = context.inventory
-        domains = [*inventory.database, *(domain for domain, rows in inventory.rows.items() if rows)]
-        self._tables = {domain: Table(domain, inventory) for domain in domains}
-        self._gazetteer = gazetteer(self._tables.values()) if inventory.database else None
+        self._catalogue = Catalogue(inventory)
         self._given = Given(context.given)
         self._holds_people = cache(partial(_holds_people, inventory))
 
     def plan(self, source: Source, labelled: bool) -> Draw:
         """Without `labelled`, only the names that NER marked are renamed."""
         if is_transcript(source.dialogue):
-            return lambda rng: Revision()  # a name in a tool's arguments is for `values`, which knows the tool
-        survey = Survey(source, self._inventory, self._gazetteer)
+            return nothing  # a name in a tool's arguments is for `values`, which knows the tool
+        survey = Survey(source, self._inventory, self._catalogue.names)
         if self._inventory.database:
             as_rows = labelled and not self._beyond_database
         else:
@@ -55,7 +54,7 @@ class Renamer:
             elif not labelled and any(domain != UNLABELLED for domain, _ in value.slots):
                 value.keep("it has a label")
         if as_rows:  # An entity's address and number change with its name.
-            return Plan(survey, self._tables, self._given, keep=(), generated=1).draw
+            return Plan(survey, self._catalogue.tables, self._given, keep=(), generated=1).draw
         keep_what_must_stay(survey, ())
         names = [value for value in survey.of_kind(*_NAMES) if not value.kept]
         return partial(self._draw, survey, [name for name in names if not _is_echoed(name, survey)])
@@ -63,14 +62,12 @@ class Renamer:
     def _draw(self, survey: Survey, names: list[Value], rng: Random) -> Revision:
         """Each entity keeps all that is said of it, under a name that no row has."""
         choice = Choice(survey.values.values(), survey.text)
-        female, male = survey.spare & cues.FEMALE, survey.spare & cues.MALE
         for value in names:
             domain, slot = next(iter(value.slots))
             kind = Kind.PERSON if value.kind is Kind.NAME and self._holds_people(domain, slot) else value.kind
-            if kind is Kind.PERSON and female and male:
+            if kind is Kind.PERSON and survey.gender is None:
                 continue
-            gender = "female" if female else "male" if male else ""
-            made_up = (generate(kind, value.name, rng, slot, gender=gender) for _ in range(_TRIES))
+            made_up = (generate(kind, value.name, rng, slot, gender=survey.gender or "") for _ in range(_TRIES))
             for new in (*self._given.draw(value, rng), *made_up):
                 if parts(new) != parts(value.name) and self._is_outside(new) and choice.bind(value, new):
                     break
@@ -80,16 +77,13 @@ class Renamer:
             for position, call in enumerate(turn.calls):
                 if call.results:
                     revision.results[at, position] = tuple(
-                        {
-                            slot: renamed.get(cell, cell) if isinstance(cell, str) else cell
-                            for slot, cell in row.items()
-                        }
+                        row | {slot: renamed.get(cell, cell) for slot, cell in text_cells(row)}
                         for row in call.results
                     )
         return revision
 
     def _is_outside(self, name: str) -> bool:
-        return not (self._gazetteer and self._gazetteer.get(name))
+        return not (self._catalogue.names and self._catalogue.names.get(name))
 
 
 def _holds_people(inventory: Inventory, domain: str, slot: str) -> bool:

@@ -13,16 +13,16 @@ from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
-from reparley.dialogue.mentions import scan, words_in
+from reparley.dialogue.mentions import words_in
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.source import Source
 from reparley.guard.structure import reject_structure
 from reparley.methods.base import Context, Draw, Method, Prepare, Stage
 from reparley.methods.borrowing.donors import crediting, sample_donors
-from reparley.methods.borrowing.excerpt import Knowledge
 from reparley.methods.borrowing.script import Script
 from reparley.methods.mix.piece import Piece
 from reparley.methods.mix.splice import fit, splice
+from reparley.methods.values.catalogue import Catalogue
 
 Change = tuple[str, str, bool]
 """The domain before and the domain after, and whether the dialogue is in English."""
@@ -47,7 +47,7 @@ class Mix(Method, frozen=True, kw_only=True):
     """What the donor gives: its turns about the new domain, or all its turns from the change on."""
 
     def start(self, context: Context) -> Prepare:
-        mixer = _Mixer(self, sample_donors(context, _changes), Knowledge(context.inventory))
+        mixer = _Mixer(self, sample_donors(context, _changes), Catalogue(context.inventory))
 
         def prepare(sources: Sequence[Source]) -> list[Draw]:
             return [partial(mixer.draw, Script(source)) for source in sources]
@@ -67,9 +67,9 @@ def _rare_words(donors: dict[Change, list[Script]]) -> frozenset[str]:
 
 
 class _Mixer:
-    def __init__(self, method: Mix, donors: dict[Change, list[Script]], knowledge: Knowledge) -> None:
-        self.method, self.donors, self.knowledge = method, donors, knowledge
-        self._cut = partial(Piece, knowledge=knowledge, rare=_rare_words(donors))
+    def __init__(self, method: Mix, donors: dict[Change, list[Script]], catalogue: Catalogue) -> None:
+        self.method, self.donors, self.catalogue = method, donors, catalogue
+        self._cut = partial(Piece, catalogue=catalogue, rare=_rare_words(donors))
         self._piece = lru_cache(_REMEMBERED_PIECES)(self._cut)
 
     def draw(self, source: Script, rng: Random) -> Revision:
@@ -83,7 +83,7 @@ class _Mixer:
 
     def _mix(self, source: Script, script: Script, used: list[str], rng: Random) -> tuple[Source, str] | None:
         """The mixed dialogue and its donor's id."""
-        inventory = self.knowledge.inventory
+        inventory = self.catalogue.inventory
         for number, piece, resumes in islice(self._offers(script, used, rng), MAX_SPLICES):
             mixed = splice(script, script.segments[number].start, piece, rng)
             if mixed and resumes:

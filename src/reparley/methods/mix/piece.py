@@ -15,8 +15,8 @@ from reparley.dialogue.mentions import find_mentions, scan, words_in
 from reparley.dialogue.model import Turn
 from reparley.dialogue.states import Key, asked_slots, is_exact, latest_states, told_values
 from reparley.dialogue.words import parts
-from reparley.methods.borrowing.excerpt import Knowledge
 from reparley.methods.borrowing.script import ASIDES, KIND_WORDS, OCCASIONS, Script
+from reparley.methods.values.catalogue import Catalogue
 
 _POINTING = word_set("same near nearby close closest nearest between there reservation booking booked")
 _ALIKE = re.compile(r"\bsame\b|\bthat (?:day|date|time|area)\b", re.IGNORECASE)
@@ -82,8 +82,8 @@ def handover(script: Script, at: int, old: str) -> Handover:
 class Piece:
     """The segments of a script from `first` up to `last`."""
 
-    def __init__(self, script: Script, first: int, last: int, knowledge: Knowledge, rare: Set[str]) -> None:
-        self.script, self.knowledge, self.rare = script, knowledge, rare
+    def __init__(self, script: Script, first: int, last: int, catalogue: Catalogue, rare: Set[str]) -> None:
+        self.script, self.catalogue, self.rare = script, catalogue, rare
         segments = script.segments[first:last]
         self.start, self.end, self.old = segments[0].start, segments[-1].end, script.segments[first - 1].domain
         self.turns = script.turns[self.start : self.end]
@@ -139,7 +139,7 @@ class Piece:
             likewise |= _THERE.search(turn.text) is not None
             for key, value in self._newcomers(at):
                 told = turn.speaker == "user" and self._is_told(key, value, at)
-                named = self.knowledge.inventory.kind(*key) in _ENTITIES
+                named = self.catalogue.inventory.kind(*key) in _ENTITIES
                 if (named or alike or likewise or not told) and (origins := self._origins(key, value)):
                     if found.setdefault(key, Carry(value, origins)).value != value:
                         return None
@@ -183,7 +183,7 @@ class Piece:
         return pointing and not self.script.exact and not any(value in forms for forms in inside)
 
     def _origins(self, key: Key, value: str) -> tuple[Key, ...]:
-        kind_of, name = self.knowledge.inventory.kind, self.knowledge.proper_name
+        kind_of, name = self.catalogue.inventory.kind, self.catalogue.proper_name
         proper = kind_of(*key) in PROPER
         holders = [
             other
@@ -198,7 +198,7 @@ class Piece:
     def echoes(self) -> frozenset[str]:
         """The words with which it may point back at what came before: "the church", "the hotel"."""
         before = [label for label in self.script.source.labels if 0 <= label.turn < self.start]
-        kinds = self.knowledge.inventory.kind
+        kinds = self.catalogue.inventory.kind
         words = {
             word
             for label in before
@@ -219,7 +219,7 @@ class Piece:
     def entities(self) -> frozenset[str]:
         """The names that came up before it, and the domains."""
         before = (label for label in self.script.source.labels if 0 <= label.turn < self.start)
-        names = {label.value for label in before if self.knowledge.inventory.kind(*label[2:4]) in _ENTITIES}
+        names = {label.value for label in before if self.catalogue.inventory.kind(*label[2:4]) in _ENTITIES}
         return frozenset(names | {segment.domain for segment in self.script.segments if segment.end <= self.start})
 
     def unlabelled_words(self, turns: tuple[Turn, ...]) -> Iterator[str]:

@@ -27,11 +27,11 @@ _PARTY = word_set("friends family kids children")
 
 def retell(piece: Piece, goal: Goal | None, values: Mapping[Key, str], rng: Random) -> Dialogue | None:
     """The piece's turns and goal with these values in its carried slots; None if that cannot be done right."""
-    old, name = {key: carry.value for key, carry in (piece.carried or {}).items()}, piece.knowledge.proper_name
+    old, name = {key: carry.value for key, carry in (piece.carried or {}).items()}, piece.catalogue.proper_name
     if all(same_value(name(values[key]), name(old[key])) for key in old):
         return Dialogue("", _respelt(piece.turns, old, values), goal=goal)
     own = [replace(turn, states=tuple(s for s in turn.states if s.domain in piece.domains)) for turn in piece.turns]
-    excerpt = Excerpt(piece.script, own, old, piece.knowledge, goal)
+    excerpt = Excerpt(piece.script, own, old, piece.catalogue, goal)
     pins: dict[Value, str] = {}
     for key, new in values.items():
         if (value := excerpt.value(key)) is None or pins.setdefault(value, name(new)) != name(new):
@@ -42,7 +42,7 @@ def retell(piece: Piece, goal: Goal | None, values: Mapping[Key, str], rng: Rand
     now = {(act.domain, act.slot): (act.canonical or act.values)[0] for act in retold.turns[0].acts}
     if not all(same_value(name(now[key]), name(new)) for key, new in values.items()):
         return None
-    if reject_values(excerpt.survey.source, retold, piece.knowledge.inventory):
+    if reject_values(excerpt.survey.source, retold, piece.catalogue.inventory):
         return None
     turns = []
     for before, after in zip(piece.turns, retold.turns[1:], strict=True):
@@ -75,7 +75,7 @@ class _Pinned(Plan):
     """A plan in which some values are decided beforehand, and no others change unless they have to."""
 
     def __init__(self, excerpt: Excerpt) -> None:
-        super().__init__(excerpt.survey, excerpt.knowledge.tables, Given({}), (), 0)
+        super().__init__(excerpt.survey, excerpt.catalogue.tables, Given({}), (), 0)
         self._in_rows = {value for entity in self._entities for value in entity.links.values()}
         self._in_rows.update(*(lookups.values for lookups in self.lookups))
         self._needs_rows = self._lacks_rows = False

@@ -49,10 +49,10 @@ def fit(head: Script, at: int, piece: Piece, left_off: Place | None = None) -> d
         if not options or not all(same_value(option, options[0]) for option in options):
             return None
         values[key] = options[0]
-        declared = piece.knowledge.inventory.declared(*key)
+        declared = piece.catalogue.inventory.declared(*key)
         if declared.closed and options[0] not in (*declared.values, old):
             return None
-        if piece.knowledge.inventory.kind(*key) is Kind.CATEGORY and "|" in options[0]:
+        if piece.catalogue.inventory.kind(*key) is Kind.CATEGORY and "|" in options[0]:
             return None
     return values
 

@@ -15,11 +15,11 @@ from reparley.guard.structure import reject_structure
 from reparley.guard.values import reject_values
 from reparley.methods.base import Context, Draw, Method, Prepare, Stage
 from reparley.methods.borrowing.donors import crediting, sample_donors
-from reparley.methods.borrowing.excerpt import Knowledge
 from reparley.methods.borrowing.script import Script
 from reparley.methods.recombine.links import Library
 from reparley.methods.recombine.walk import Walker
 from reparley.methods.values import Values
+from reparley.methods.values.catalogue import Catalogue
 
 
 class Recombine(Method, frozen=True, kw_only=True):
@@ -35,7 +35,7 @@ class Recombine(Method, frozen=True, kw_only=True):
     def start(self, context: Context) -> Prepare:
         donors = sample_donors(context, lambda script: [segment.domain for segment in script.segments[:1]])
         library = Library(
-            [script for scripts in donors.values() for script in scripts], Knowledge(context.inventory)
+            [script for scripts in donors.values() for script in scripts], Catalogue(context.inventory)
         )
         refill = Values(generated=0).start(context) if self.new_values else None
 

@@ -4,10 +4,10 @@ from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache, partial
 
 from reparley.dialogue.kinds import Kind
-from reparley.methods.borrowing.excerpt import Knowledge
 from reparley.methods.borrowing.script import Script
 from reparley.methods.recombine.pairs import Pair, pairs_of
 from reparley.methods.recombine.template import Template
+from reparley.methods.values.catalogue import Catalogue
 
 Link = Callable[[Pair], Hashable]
 """What must hold in front of a pair. None where only its own predecessor can lead to it."""
@@ -25,28 +25,28 @@ def by_states(pair: Pair) -> Hashable:
     return pair.previous.function, pair.function, pair.previous.prompt, pair.script.source.english
 
 
-def by_acts(knowledge: Knowledge, pair: Pair) -> Hashable:
+def by_acts(catalogue: Catalogue, pair: Pair) -> Hashable:
     """For dialogues too few to share states: what the system has to answer, and whether it has named an entity."""
     if pair.previous is None:
         return _START, pair.domain, pair.script.source.english
     if pair.previous.prompt is None:
         return None
     known = (key for key in (*pair.before.held, *pair.before.told) if key[0] == pair.previous.domain)
-    named = any(knowledge.inventory.kind(*key) in (Kind.NAME, Kind.CODE) for key in known)
+    named = any(catalogue.inventory.kind(*key) in (Kind.NAME, Kind.CODE) for key in known)
     return pair.previous.domain, pair.previous.prompt, named, pair.script.source.english
 
 
 class Library:
     """The donors' pairs, by each kind of link in front of them."""
 
-    def __init__(self, donors: Iterable[Script], knowledge: Knowledge) -> None:
-        self.loose: Link = partial(by_acts, knowledge)
+    def __init__(self, donors: Iterable[Script], catalogue: Catalogue) -> None:
+        self.loose: Link = partial(by_acts, catalogue)
         self._pairs: dict[tuple[Link, Hashable], list[Pair]] = {}
         for script in donors:
             for pair in pairs_of(script):
                 for link in (by_states, self.loose) if pair.user and pair.may_be_lent else ():
                     self._pairs.setdefault((link, link(pair)), []).append(pair)
-        self.template = lru_cache(_REMEMBERED_TEMPLATES)(partial(Template, knowledge=knowledge))
+        self.template = lru_cache(_REMEMBERED_TEMPLATES)(partial(Template, catalogue=catalogue))
 
     def instead_of(self, pair: Pair, link: Link) -> list[Pair]:
         """The pairs that could stand where this one does."""

@@ -13,8 +13,9 @@ from reparley.dialogue.model import State, Turn
 from reparley.dialogue.revision import revise
 from reparley.dialogue.states import Key, told_values
 from reparley.dialogue.words import fold
-from reparley.methods.borrowing.excerpt import Excerpt, Knowledge
+from reparley.methods.borrowing.excerpt import Excerpt
 from reparley.methods.recombine.pairs import Pair
+from reparley.methods.values.catalogue import Catalogue
 from reparley.methods.values.cues import IN_OTHER_WORDS
 from reparley.methods.values.keeping import keep_what_must_stay
 from reparley.methods.values.saying import say_choice
@@ -28,14 +29,14 @@ _NAMED = PROPER | {Kind.CATEGORY}
 class Template:
     """The excerpt of a pair: with no calls, and with only the changes in its state."""
 
-    def __init__(self, pair: Pair, knowledge: Knowledge) -> None:
-        self.pair, self.knowledge = pair, knowledge
+    def __init__(self, pair: Pair, catalogue: Catalogue) -> None:
+        self.pair, self.catalogue = pair, catalogue
         changed = {slot: forms for (_, slot), forms in pair.script.changes[pair.end - 1].items()}
         turns = [
             replace(turn, calls=(), states=(State(pair.domain, changed),) if turn is pair.user else ())
             for turn in pair.turns
         ]
-        self.excerpt = Excerpt(pair.script, turns, dict(self._granted(changed)), knowledge)
+        self.excerpt = Excerpt(pair.script, turns, dict(self._granted(changed)), catalogue)
         self.survey = self.excerpt.survey
         keep_what_must_stay(self.survey, ())
 
@@ -45,7 +46,7 @@ class Template:
         labelled = {(key, value) for turn in pair.turns for _, key, _, value in told_values(turn)}
         labelled |= {((pair.domain, slot), forms[0]) for slot, forms in changed.items() if forms}
         for key in dict.fromkeys((*before.held, *before.told)):
-            kind, value = self.knowledge.inventory.kind(*key), before.known(key)
+            kind, value = self.catalogue.inventory.kind(*key), before.known(key)
             if value is None or value.lower() in FLAGS or (kind is Kind.TALLY and pair.script.exact):
                 continue
             if key not in before.held and any(turn.calls for turn in pair.turns) and (key, value) in labelled:
@@ -74,7 +75,7 @@ class Template:
                 continue
             options = self._options(value, known, told, wanted)
             if not options or not all(
-                new and choice.bind(value, self.knowledge.proper_name(new)) for new in options
+                new and choice.bind(value, self.catalogue.proper_name(new)) for new in options
             ):
                 return None
         if not any(map(choice.moved, self.survey.values.values())):

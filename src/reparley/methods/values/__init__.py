@@ -15,12 +15,11 @@ from reparley.dialogue.source import Source
 from reparley.dialogue.tools import is_transcript
 from reparley.errors import ReparleyError, unknown
 from reparley.methods.base import Context, Deferred, Draw, Method, Prepare, Stage
-from reparley.methods.values.database.gazetteer import gazetteer
+from reparley.methods.values.catalogue import Catalogue
 from reparley.methods.values.given import Given
 from reparley.methods.values.lone import Lone, is_lone
 from reparley.methods.values.plan import Plan
 from reparley.methods.values.survey import Survey
-from reparley.methods.values.table import Table
 from reparley.methods.values.tools import Lore, TranscriptPlan
 
 _FEW = 20
@@ -46,9 +45,7 @@ class Values(Method, frozen=True, kw_only=True):
         slots = [name for d, service in inventory.schema.items() for s in service.slots for name in (s, f"{d}.{s}")]
         if slots and (misspelt := [slot for slot in self.keep if slot not in slots]):
             raise ReparleyError(f"values.keep: {unknown('slot', misspelt[0], slots)}")
-        domains = [*inventory.database, *(domain for domain, rows in inventory.rows.items() if rows)]
-        tables = {domain: Table(domain, inventory) for domain in domains}
-        names = gazetteer(tables.values()) if inventory.database else None
+        catalogue = Catalogue(inventory)
         lore = cache(lambda: Lore(context.corpus, context.given))  # a pass that only transcripts need
 
         scarce = min(1, _FEW / max(inventory.dialogues, 1))
@@ -60,6 +57,8 @@ class Values(Method, frozen=True, kw_only=True):
                 return lone.plan(source)
             if is_transcript(source.dialogue):
                 return TranscriptPlan(source.dialogue, lore(), self.keep).draw
-            return Plan(Survey(source, inventory, names), tables, given, self.keep, generated).draw
+            return Plan(
+                Survey(source, inventory, catalogue.names), catalogue.tables, given, self.keep, generated
+            ).draw
 
         return lambda sources: [Deferred(plan, source) for source in sources]

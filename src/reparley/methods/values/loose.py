@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from random import Random
 
 from reparley.dialogue.kinds import PROPER, Kind, slot_words
-from reparley.methods.values import cues
 from reparley.methods.values.chinese import is_chinese
 from reparley.methods.values.generators import CUISINE_SLOTS, CUISINES, generate
 from reparley.methods.values.survey import Survey
@@ -29,9 +28,8 @@ class Loose:
             for v in textual
             if v.kind in (Kind.NAME, Kind.TITLE)
         }
-        female, male = survey.spare & cues.FEMALE, survey.spare & cues.MALE
-        self._gender = "female" if female else "male" if male else ""
-        for value in survey.of_kind(Kind.PERSON) if female and male else ():
+        self._gender = survey.gender or ""
+        for value in survey.of_kind(Kind.PERSON) if survey.gender is None else ():
             value.keep("a pronoun may agree with it")
 
     def _is_told(self, value: Value) -> bool:

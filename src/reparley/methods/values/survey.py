@@ -19,6 +19,7 @@ from reparley.dialogue.spoken.dates import WEEKDAYS, is_relative
 from reparley.dialogue.spoken.numbers import Number
 from reparley.dialogue.spoken.times import clock, read_time
 from reparley.dialogue.words import Phrases, Word, fold, parts, word_before
+from reparley.methods.values import cues
 from reparley.methods.values.database.gazetteer import Entry
 from reparley.methods.values.value import Mention, Value
 
@@ -82,6 +83,12 @@ class Survey:
     def spare(self) -> set[str]:
         """The words that the speakers use outside any mention."""
         return {word.text for at, words in self.spare_words.items() if at >= 0 for word in words}
+
+    @lazy
+    def gender(self) -> str | None:
+        """What the spare words make of a person: "female", "male" or nothing; None if they speak of both."""
+        female, male = self.spare & cues.FEMALE, self.spare & cues.MALE
+        return None if female and male else "female" if female else "male" if male else ""
 
     @lazy
     def slot_vocabulary(self) -> set[str]:

@@ -16,7 +16,7 @@ from reparley.dialogue.revision import Revision
 from reparley.dialogue.scene import Replay
 from reparley.dialogue.source import Source
 from reparley.dialogue.states import is_exact, spoken_states
-from reparley.methods.base import Context, Deferred, Draw, Method, Prepare, Share, Stage
+from reparley.methods.base import Context, Deferred, Draw, Method, Prepare, Share, Stage, nothing
 from reparley.methods.borrowing.donors import crediting
 from reparley.methods.phrases.roles import Roles
 from reparley.methods.phrases.utterance import Utterance, utterances
@@ -63,7 +63,7 @@ class Volunteer(Method, frozen=True, kw_only=True):
 
         def prepare(source: Source) -> Draw:
             if not is_exact(source.dialogue.turns) or source.dialogue.goal:
-                return lambda _: Revision()
+                return nothing
             spoken = {at: it for at, it in utterances(source, roles).items() if it.clauses}
             return partial(draw, source, spoken, find_wishes(source.dialogue.turns, spoken, inventory))
 
