@@ -2,7 +2,6 @@ import pytest
 from msgspec.structs import replace
 
 from builders import dialogue, system, user
-from reparley.dialogue.inventory import Inventory
 from reparley.dialogue.source import Source
 from reparley.dialogue.spoken.heard import heard, ordinal_in_words
 from reparley.guard.delivery import reject_delivery
@@ -11,7 +10,7 @@ SAID = "No, pets are a must. I can't leave [Oslo](city) before [7:30 pm](time)."
 
 
 def verdict(before, after):
-    return reject_delivery(Source(before, {}), Source(after, {}), Inventory())
+    return reject_delivery(Source(before, {}), Source(after, {}))
 
 
 def delivered(marked):

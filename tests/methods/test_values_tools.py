@@ -8,7 +8,6 @@ from msgspec.structs import replace
 import reparley
 from benchmarks.audit import chat as audit
 from chats import ORDER, STRING, call, chat, load, prompt, reply, save, tool, user
-from reparley.dialogue.inventory import Inventory
 from reparley.dialogue.kinds import cities
 from reparley.dialogue.names import find_names, find_periods
 from reparley.dialogue.source import Source
@@ -260,7 +259,7 @@ def test_the_guard_compares_calls_with_words(tmp_path, text, arguments, reason):
     (source,) = reparley.read(save(tmp_path / "in.jsonl", record))
     asking, calling = source.turns
     turns = replace(asking, text=text), replace(calling, calls=(replace(calling.calls[0], arguments=arguments),))
-    assert reject_tools(Source(source, {}), replace(source, turns=turns), Inventory()) == reason
+    assert reject_tools(Source(source, {}), replace(source, turns=turns)) == reason
 
 
 @pytest.mark.parametrize(

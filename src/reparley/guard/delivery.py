@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from reparley.dialogue.anchors import Anchors
-from reparley.dialogue.inventory import Inventory
 from reparley.dialogue.lexicon import NEGATIONS, QUANTITIES
 from reparley.dialogue.model import Act, State, Turn
 from reparley.dialogue.source import Source
@@ -20,7 +19,7 @@ _MISHEARD = [(heard(word), heard(wrong)) for word, wrong in HOMOPHONES.items()]
 _FIRST_OF_MISHEARD = {wrong[0] for _, wrong in _MISHEARD}
 
 
-def reject_delivery(source: Source, candidate: Source, inventory: Inventory) -> str | None:
+def reject_delivery(source: Source, candidate: Source) -> str | None:
     """Why the labels may no longer be right, or None."""
     old, new = source.dialogue, candidate.dialogue
     if len(old.turns) != len(new.turns) or old.goal != new.goal:

@@ -59,9 +59,7 @@ class Latitude(Enum):
     """Small words and the order of words are held too."""
 
 
-def reject_words(
-    passage: Passage, rewrite: Rewrite, value_words: frozenset[str], latitude: Latitude = Latitude.FREE
-) -> str | None:
+def reject_words(passage: Passage, rewrite: Rewrite, value_words: frozenset[str], latitude: Latitude) -> str | None:
     """Why the words of a rewrite no longer bear out the passage's labels, or None."""
     if reason := reject_rewrite(passage.text, rewrite, Anchors(passage.anchors, ()), value_words):
         return reason

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from reparley.dialogue.inventory import Inventory
 from reparley.dialogue.mentions import find_mentions
 from reparley.dialogue.model import Call, Dialogue
 from reparley.dialogue.source import Source
@@ -21,7 +20,7 @@ class _Change(NamedTuple):
     new: Any
 
 
-def reject_tools(source: Source, candidate: Dialogue, inventory: Inventory) -> str | None:
+def reject_tools(source: Source, candidate: Dialogue) -> str | None:
     """Why a candidate's calls may be wrong where its source's were right, or None."""
     before = source.dialogue
     if _frame(before) != _frame(candidate):

@@ -104,7 +104,7 @@ class _Draft:
         else:
             self.dialogue, self._made = revise(self.dialogue, revision)
         if revision.dialogue and any(turn.calls for turn in self.dialogue.turns):
-            return reject_tools(self.source, self.dialogue, self.inventory)
+            return reject_tools(self.source, self.dialogue)
         return reject_values(self.source, self.dialogue, self.inventory)
 
     def reword(self, method: Method, revision: Revision) -> str | None:
@@ -180,7 +180,7 @@ class _Draft:
         self.dialogue = revision.dialogue or revise(self.dialogue, revision)[0]
         pairs = enumerate(zip(self.source.dialogue.turns, self.dialogue.turns, strict=True))
         self.noisy.update(at for at, (was, now) in pairs if method.noise and was.text != now.text)
-        return reject_delivery(self.source, Source(self.dialogue, self.source.schema), self.inventory)
+        return reject_delivery(self.source, Source(self.dialogue, self.source.schema))
 
 
 _APPLY = {

@@ -19,7 +19,7 @@ from reparley.tasks.trained import Trained
 from reparley.training.hardware import predicting
 
 RULES = ("lenient", "strict")
-AT_ONCE = 500
+_AT_ONCE = 500
 """Dialogues."""
 
 
@@ -34,9 +34,7 @@ def agent_model(trained: Trained) -> AgentModel:
     return trained.network
 
 
-def simulated(
-    model: AgentModel, goals: Sequence[Goal], judges: AgentModel, at_once: int = AT_ONCE
-) -> Iterator[Simulated]:
+def simulated(model: AgentModel, goals: Sequence[Goal], judges: AgentModel) -> Iterator[Simulated]:
     """Dialogues with the user that the agent learnt with, and again with the frozen one, if that is another.
 
     The frozen user and the scorers are those of `judges`.
@@ -47,11 +45,11 @@ def simulated(
         getattr(model.stages.get("reinforce"), "partner", None),
     )
     own = partner or model.stages.get("user", frozen)
-    for number, some in enumerate(chunks(goals, at_once)):
+    for number, some in enumerate(chunks(goals, _AT_ONCE)):
         with predicting(model.settings):
             talks = interact(own, agent, some)
             others = talks if own is frozen else interact(frozen, agent, some)
-            judged = talks[: max(0, model.settings.judged - number * at_once)]
+            judged = talks[: max(0, model.settings.judged - number * _AT_ONCE)]
             language = _language(judges, [talk.dialogue("") for talk in judged])
         for at, (talk, other) in enumerate(zip(talks, others, strict=True)):
             means = _verdicts(talk) | _verdicts(talk, "constant_", constant=True)
