@@ -54,6 +54,13 @@ def test_a_damaged_conversion_is_made_anew(model, name, content):
     assert converted(str(model), "loud", pytest.fail) == folder
 
 
+def test_a_conversion_without_its_checksum_is_made_anew(model):
+    folder = converted(str(model), "loud", shout)
+    (folder / "result").write_text("torn")
+    (folder / "checksum").unlink()
+    assert (converted(str(model), "loud", shout) / "result").read_text() == "WEIGHTS"
+
+
 def test_a_full_disk_is_named_whichever_library_meets_it(model, tmp_path):
     from safetensors.numpy import save_file
 

@@ -85,11 +85,10 @@ def test_an_unusable_checkpoint_is_named(tiny_masked_lm, tmp_path, damage, messa
         load(str(folder), WORDS)
 
 
-def test_a_damaged_cache_without_a_checksum_says_what_to_delete(tiny_masked_lm, tmp_path, monkeypatch):
+def test_a_sound_conversion_that_cannot_be_opened_says_what_to_delete(tiny_masked_lm, tmp_path, monkeypatch):
     monkeypatch.setenv("REPARLEY_CACHE", str(tmp_path))
     load(str(tiny_masked_lm), WORDS)
     [encoder] = tmp_path.rglob("model.bin")
-    encoder.unlink()
-    encoder.with_name("checksum").unlink()
+    monkeypatch.setattr("ctranslate2.Encoder", None)
     with pytest.raises(ReparleyError, match=f"Delete {encoder.parent}"):
         load(str(tiny_masked_lm), WORDS - {"want"})

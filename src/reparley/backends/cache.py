@@ -40,10 +40,7 @@ def _make(convert: Callable[[Path, Path], None], checkpoint: Path, folder: Path)
 
 
 def _is_sound(folder: Path) -> bool:
-    """A folder of an earlier release has no checksum, and is taken on trust."""
     try:
-        if not (folder / _CHECKSUM).exists():
-            return any(folder.iterdir())
         return (folder / _CHECKSUM).read_bytes() == _checksum(folder)
     except OSError:
         return False

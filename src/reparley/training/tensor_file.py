@@ -31,7 +31,7 @@ def save(file: Path, tensors: Mapping[str, Tensor], **notes: str) -> None:
 
 
 def load(file: Path) -> tuple[dict[str, Tensor], dict[str, str]] | None:
-    """The tensors and the notes. A file of an earlier release has no checksum, and is taken on trust."""
+    """The tensors and the notes."""
     try:
         with safe_open(file, "pt") as saved:
             notes = saved.metadata() or {}
@@ -39,7 +39,7 @@ def load(file: Path) -> tuple[dict[str, Tensor], dict[str, str]] | None:
     except (OSError, SafetensorError):
         return None
     recorded = notes.pop(_CHECKSUM, None)
-    return (tensors, notes) if recorded in (None, _checksum(tensors, notes)) else None
+    return (tensors, notes) if recorded == _checksum(tensors, notes) else None
 
 
 def _checksum(tensors: Mapping[str, Tensor], notes: Mapping[str, str]) -> str:
