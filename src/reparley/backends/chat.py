@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 import msgspec
 import openai
 
+from reparley.backends.memo import Memo
 from reparley.backends.replies import Replies, Reply
 from reparley.errors import ReparleyError
 
@@ -69,13 +70,12 @@ class Chat:
 
     def ask(self, requests: Sequence[dict[str, Any]]) -> list[Reply]:
         """A reply to each body. Raises `ReparleyError` if the endpoint is of no use."""
-        bodies = [msgspec.json.encode(request) for request in requests]
-        distinct = list(dict.fromkeys(bodies))
         with ThreadPoolExecutor(self._concurrency) as pool:
-            replies = dict(zip(distinct, pool.map(self._reply, distinct), strict=True))
+            once_each = Memo[bytes, Reply](lambda bodies: list(pool.map(self._reply, bodies)))
+            replies = once_each([msgspec.json.encode(request) for request in requests])
         if problem := self._stop or ("" if self._answered else self._complaint):
             raise ReparleyError(f"endpoint {self._endpoint}: {' '.join(self._redacted(problem).split())[:400]}")
-        return [replies[body] for body in bodies]
+        return replies
 
     def _reply(self, body: bytes) -> Reply:
         if (reply := self._replies.get(body) if self._replies else None) is None:

@@ -1,6 +1,6 @@
 """Contextual words: a masked language model chooses among words that cannot change a label."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from random import Random
 from typing import Annotated, ClassVar, NamedTuple
@@ -8,6 +8,7 @@ from typing import Annotated, ClassVar, NamedTuple
 from msgspec import Meta
 
 from reparley.backends.extras import require
+from reparley.backends.memo import Memo
 from reparley.dialogue.edit import Edit
 from reparley.dialogue.evidence import Wording
 from reparley.dialogue.lexicon import MEANINGFUL, PLAIN
@@ -19,7 +20,6 @@ from reparley.methods.contextual.frames import ADDITIONS, SWAPS
 VOCABULARY = MEANINGFUL | PLAIN | {option.split()[-1] for frame in SWAPS + ADDITIONS for option in frame.options}
 """What the model scores: the words that may be chosen, and common rivals that show when none of them fits."""
 
-_REMEMBERED = 50_000
 _OPENING = 0.3
 """Nearly any sentence can open with "So" or "Oh", so the blank before one is drawn less often than the others."""
 
@@ -64,7 +64,8 @@ class _Contextual(WordMethod, frozen=True, kw_only=True):
                 }
                 for s in sources
             ]
-            choices = judge.choices(sentence for t in turns for found in t.values() for _, sentence in found)
+            sentences = [sentence for t in turns for found in t.values() for _, sentence in found]
+            choices = dict(zip(sentences, judge.choices(sentences), strict=True))
             places = (
                 {w: [_Place(at, s, choice) for at, s in found for choice in choices[s]] for w, found in t.items()}
                 for t in turns
@@ -103,18 +104,15 @@ class _Judge:
         from reparley.backends import masked_lm
 
         self._model, self._floor = masked_lm.load(model, VOCABULARY), floor
-        self._known: dict[Sentence, list[_Choice]] = {}
+        self.choices = Memo(self._ask)
 
-    def choices(self, sentences: Iterable[Sentence]) -> dict[Sentence, list[_Choice]]:
-        """The blanks that some word fits, for these sentences at least."""
-        if len(self._known) > _REMEMBERED:
-            self._known = {}
-        new = [sentence for sentence in dict.fromkeys(sentences) if sentence not in self._known]
-        rows = self._model.fill([(s.as_read(), [blank[:2] for blank in s.blanks]) for s in new])
-        for sentence, shares in zip(new, rows, strict=True):
-            choices = map(self._choice, sentence.blanks, shares.tolist())
-            self._known[sentence] = [choice for choice in choices if choice.weights]
-        return self._known
+    def _ask(self, sentences: list[Sentence]) -> list[list[_Choice]]:
+        """For each, the blanks that some word fits."""
+        rows = self._model.fill([(s.as_read(), [blank[:2] for blank in s.blanks]) for s in sentences])
+        return [
+            [choice for choice in map(self._choice, sentence.blanks, shares.tolist()) if choice.weights]
+            for sentence, shares in zip(sentences, rows, strict=True)
+        ]
 
     def _choice(self, blank: Blank, shares: list[float]) -> _Choice:
         columns = self._model.columns

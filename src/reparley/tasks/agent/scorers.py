@@ -1,6 +1,7 @@
 """The sentence score, a language model's loss on each utterance, and the session score: how well each follows."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from math import exp
 from random import Random
@@ -12,6 +13,7 @@ from torch import Tensor, nn
 from transformers import AutoModelForCausalLM, AutoModelForNextSentencePrediction
 
 from reparley.backends.batching import map_batched
+from reparley.backends.memo import Memo
 from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue
 from reparley.dialogue.placeholders import delexicalise, placeholders
@@ -67,12 +69,12 @@ class SentenceScorer(Stage[AgentSettings, Symbols, list[int]]):
 
     def score(self, texts: Sequence[str]) -> list[float]:
         """Each text's mean loss in nats."""
-        distinct = list(dict.fromkeys(texts))
-        losses = map_batched(self._losses, list(map(self._tokens, distinct)), len, _BATCH_TOKENS)
-        found = {
-            text: some.mean().item() if len(some) else 0.0 for text, some in zip(distinct, losses, strict=True)
-        }
-        return [found[text] for text in texts]
+
+        def run(distinct: list[str]) -> list[float]:
+            losses = map_batched(self._losses, list(map(self._tokens, distinct)), len, _BATCH_TOKENS)
+            return [some.mean().item() if len(some) else 0.0 for some in losses]
+
+        return Memo(run)(texts)
 
     def _tokens(self, text: str) -> list[int]:
         return [*self.vocabulary.encode(text)[: self.backbone.tokens], self.backbone.tokenizer.eos_token_id or 0]
@@ -129,10 +131,8 @@ class SessionScorer(Stage[AgentSettings, Symbols, tuple[Pair, bool]]):
             chances: list[float] = self._logits(some).softmax(1)[:, 0].tolist()
             return chances
 
-        distinct = list(dict.fromkeys(pairs))
-        chances = map_batched(run, distinct, lambda pair: sum(map(len, pair)) // 4, 4 * _BATCH_TOKENS)
-        found = dict(zip(distinct, chances, strict=True))
-        return [found[pair] for pair in pairs]
+        batched = partial(map_batched, run, length=lambda pair: sum(map(len, pair)) // 4, tokens=4 * _BATCH_TOKENS)
+        return Memo[Pair, float](batched)(pairs)
 
     def _logits(self, pairs: Sequence[Pair]) -> Tensor:
         read = self.backbone.encode(pairs)
