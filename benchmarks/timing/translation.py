@@ -15,7 +15,7 @@ from reparley import Corpus
 from reparley.dialogue.source import Source
 from reparley.guard.passage import Passage
 from reparley.methods import REGISTRY, find_method
-from reparley.methods.paraphrase import Seq2SeqMethod
+from reparley.methods.rewriting.seq2seq import Seq2SeqMethod
 from reparley.methods.rewriting.spacing import as_prose
 
 

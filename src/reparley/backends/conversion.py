@@ -1,4 +1,4 @@
-"""Converts Transformers checkpoints for CTranslate2. The one backend module that needs torch."""
+"""Converts Transformers encoders for CTranslate2. It needs torch, so it is imported only to convert."""
 
 import json
 from collections.abc import Collection, Iterator
@@ -9,7 +9,13 @@ from typing import Any
 from ctranslate2.converters import TransformersConverter
 from safetensors import SafetensorError
 from safetensors.torch import save_file
-from transformers import AutoConfig, AutoModelForMaskedLM, AutoModelForSequenceClassification, AutoTokenizer
+from transformers import (
+    AutoConfig,
+    AutoModel,
+    AutoModelForMaskedLM,
+    AutoModelForSequenceClassification,
+    AutoTokenizer,
+)
 
 from reparley.backends.quiet import quietly
 from reparley.errors import InputError
@@ -27,6 +33,8 @@ _CLASSIFIERS = {
     "xlm-roberta": ("classifier.dense", "classifier.out_proj"),
 }
 """By architecture, the layers between the first token's state and the labels."""
+
+_ENCODERS = ("bert", "camembert", "distilbert", "roberta", "xlm-roberta")
 
 
 def convert_masked_lm(checkpoint: Path, folder: Path) -> None:
@@ -50,6 +58,27 @@ def convert_entailment(checkpoint: Path, folder: Path) -> None:
     segmented = model.config.model_type == "bert"
     facts = {"label": labels["entailment"], "tokens": _longest(model), "segmented": segmented}
     (folder / "entailment.json").write_text(json.dumps(facts))
+
+
+def convert_sentences(checkpoint: Path, folder: Path) -> None:
+    """Write the int8 encoder and the tokenizer. No head is needed, so the checkpoint may lack its pooler."""
+    with reading(checkpoint):
+        config = AutoConfig.from_pretrained(checkpoint, trust_remote_code=False)
+        if config.model_type not in _ENCODERS:
+            kinds = ", ".join(_ENCODERS)
+            raise InputError(checkpoint, f"it is a {config.model_type}, and the quick model needs one of {kinds}")
+        tokenizer = AutoTokenizer.from_pretrained(checkpoint, trust_remote_code=False)
+        if len(tokenizer) <= len(tokenizer.all_special_ids):
+            raise InputError(checkpoint, "the model has no vocabulary")
+        model, report = AutoModel.from_pretrained(
+            checkpoint, use_safetensors=True, trust_remote_code=False, output_loading_info=True
+        )
+        if lacking := [name for name in report["missing_keys"] if "pooler" not in name]:
+            raise InputError(checkpoint, f"its weights do not fit its config.json: {min(lacking)} is missing")
+        Converter(str(checkpoint)).convert(str(folder), quantization="int8")
+    tokenizer.backend_tokenizer.save(str(folder / "tokenizer.json"))
+    facts = {"width": config.hidden_size, "tokens": _longest(model)}
+    (folder / "sentences.json").write_text(json.dumps(facts))
 
 
 def _convert_encoder(checkpoint: Path, folder: Path, kind: Any, known: Collection[str], what: str) -> Any:

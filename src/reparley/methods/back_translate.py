@@ -7,7 +7,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from reparley.errors import ReparleyError
-from reparley.methods.paraphrase import Model, Reword, Seq2SeqMethod
+from reparley.methods.rewriting.seq2seq import Model, Reword, Seq2SeqMethod
 
 _LANGUAGES = dict(
     pair.split("=")
