@@ -1,1 +1,1 @@
-"""The measures of each task, as pure functions that need no extra."""
+"""The measures of each task, as pure functions without PyTorch. BLEU and ROUGE need the `score` extra."""

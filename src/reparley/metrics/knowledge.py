@@ -13,7 +13,7 @@ from reparley.dialogue.model import Citation, Dialogue, Turn
 from reparley.errors import ReparleyError, unknown
 from reparley.formats.wire import note
 from reparley.metrics.overlap import ROUGES, bleu, overlap
-from reparley.metrics.tally import Mistake, Tally, groups, mistake_kind, ratio
+from reparley.metrics.tally import Mistake, Tally, f_scores, groups, in_context, mistake_kind, ratio
 
 HEADLINES = ("selection_f1", "selection_exact_match", *ROUGES)
 """The measures that are ratios of sums, and so can be a study's."""
@@ -85,7 +85,7 @@ class KnowledgeScorer:
     def mistakes(self, gold: Dialogue, predicted: Dialogue) -> Iterator[Mistake]:
         """Each instance's first fault: in `detection`, in the `entity`, or else in each `review` and `faq`."""
         for pair in self._pairs(gold, predicted):
-            texts = gold.turns[pair.turn].text, gold.turns[pair.turn - 1].text if pair.turn else ""
+            texts = in_context(gold.turns, pair.turn)
             for label, true, found in self._faults(pair):
                 yield Mistake(gold.id, pair.turn, label, mistake_kind(true, found), true, found, *texts)
 
@@ -120,11 +120,7 @@ class KnowledgeScorer:
         return {name: +count for name, count in counts.items()}
 
     def _means(self, total: Tally, *where: str) -> dict[str, float]:
-        means = {}
-        for stage in ("detection", "selection"):
-            gold, predicted, right = (total[*where, f"{stage}_{name}"] for name in ("gold", "predicted", "right"))
-            means[f"{stage}_f1"] = ratio(2 * right, gold + predicted)
-            means |= {f"{stage}_precision": ratio(right, predicted), f"{stage}_recall": ratio(right, gold)}
+        means = f_scores(total, *where, prefix="detection_") | f_scores(total, *where, prefix="selection_")
         means["selection_exact_match"] = ratio(total[*where, "exact_selections"], total[*where, "selections"])
         written = {"bleu": bleu(lambda name: total[*where, name])}
         if self._meteor:

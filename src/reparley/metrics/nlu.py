@@ -9,7 +9,7 @@ from reparley.errors import ReparleyError, unknown
 from reparley.formats.utterances.examples import labelled
 from reparley.formats.utterances.marks import DETAILS
 from reparley.formats.wire import note
-from reparley.metrics.tally import Mistake, Tally, groups, mistake_kind, ratio
+from reparley.metrics.tally import Mistake, Tally, f_scores, groups, in_context, mistake_kind, ratio
 
 _JOINER = re.compile(r"(?<=\w)[+#](?=\w)")
 """What Rasa and ATIS write between the parts of a multi-intent."""
@@ -94,11 +94,11 @@ class NluScorer:
 
     def scores(self, total: Tally) -> dict[str, Any]:
         def of_values(*where: str) -> dict[str, float]:
-            gold, predicted, right = (total[*where, name] for name in ("gold", "predicted", "right"))
-            if not gold + predicted:  # nothing was to be found, and nothing was invented
+            if (
+                not total[*where, "gold"] + total[*where, "predicted"]
+            ):  # nothing was to be found, and nothing was invented
                 return {"f1": 1.0, "precision": 1.0, "recall": 1.0}
-            f1 = 2 * right / (gold + predicted)
-            return {"f1": f1, "precision": ratio(right, predicted), "recall": ratio(right, gold)}
+            return f_scores(total, *where)
 
         def means(*where: str) -> dict[str, float | None]:
             intents = ratio(total[*where, "right_intents"], total[*where, "intents"])
@@ -131,9 +131,10 @@ class NluScorer:
                 near = (v for v in spare if v.slot == value.slot and v.start < value.end and value.start < v.end)
                 wrong.append((value.slot, true.values[value], spare.pop(next(near, value), "")))
             wrong += [(value.slot, "", said) for value, said in spare.items()]
-            texts = gold.turns[at].text, gold.turns[at - 1].text if at else ""
             for label, *pair in wrong:
-                yield Mistake(gold.id, at, label, mistake_kind(*pair), pair[0], pair[1], *texts)
+                yield Mistake(
+                    gold.id, at, label, mistake_kind(*pair), pair[0], pair[1], *in_context(gold.turns, at)
+                )
 
     def _pairs(self, gold: Dialogue, predicted: Dialogue) -> Iterator[tuple[int, Meaning, Meaning]]:
         """A prediction does not count where the gold has no label of its kind to compare it with."""

@@ -10,7 +10,7 @@ from reparley.errors import InputError, ReparleyError, unknown
 from reparley.metrics import constants
 from reparley.metrics.distances import Distance, Shares, shares
 from reparley.metrics.scales import ACTION, Question, Scale, Votes, check, is_published, scales_of, spoken
-from reparley.metrics.tally import Mistake, Tally, groups, ratio
+from reparley.metrics.tally import Mistake, Tally, groups, in_context, ratio
 
 OVERALL = ""
 """In place of a criterion: each dialogue's mean over its criteria."""
@@ -112,8 +112,7 @@ class RatingScorer:
         for pair in self.pairs(gold, predicted) if turns else ():
             if wrong := self.mistake(pair):
                 at = last if pair.votes.turn is None else pair.votes.turn
-                texts = turns[at].text, turns[at - 1].text if at else ""
-                yield Mistake(gold.id, at, pair.votes.question.criterion, *wrong, *texts)
+                yield Mistake(gold.id, at, pair.votes.question.criterion, *wrong, *in_context(turns, at))
 
     def mistake(self, pair: Pair) -> tuple[str, str, str] | None:
         """Its kind, and what was true and predicted, if a prediction is far enough off to show."""

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from reparley.dialogue.model import Dialogue
 from reparley.dialogue.states import Belief, Key, beliefs
-from reparley.metrics.tally import Mistake, Tally, groups, mistake_kind, ratio
+from reparley.metrics.tally import Mistake, Tally, f_scores, groups, in_context, mistake_kind, ratio
 
 
 class TurnScores(NamedTuple):
@@ -74,8 +74,7 @@ class StateScorer:
             return {name: ratio(total[*where, name], turns) for name in TurnScores._fields} | {"turns": turns}
 
         def of_slot(slot: str) -> dict[str, float]:
-            gold, predicted, right = (total["slots", slot, name] for name in ("gold", "predicted", "right"))
-            return {"f1": ratio(2 * right, gold + predicted), "gold": gold}
+            return {"f1": f_scores(total, "slots", slot)["f1"], "gold": total["slots", slot, "gold"]}
 
         return means() | {
             "slot_count": self._slots.total(),
@@ -92,10 +91,11 @@ class StateScorer:
         standing: dict[Key, tuple[str, str]] = {}
         for at, true, found in self._pairs(gold, predicted):
             wrong = {key: (true.get(key, ("",))[0], found.get(key, ("",))[0]) for key in wrong_slots(true, found)}
-            said = gold.turns[at].text, gold.turns[at - 1].text if at else ""
             for key, pair in wrong.items():
                 if key not in standing or standing[key][1] != pair[1]:
-                    yield Mistake(gold.id, at, "-".join(key), mistake_kind(*pair), *pair, *said)
+                    yield Mistake(
+                        gold.id, at, "-".join(key), mistake_kind(*pair), *pair, *in_context(gold.turns, at)
+                    )
             standing = wrong
 
     def _pairs(self, gold: Dialogue, predicted: Dialogue) -> Iterator[tuple[int, Belief, Belief]]:

@@ -1,11 +1,11 @@
 """What every task's scorer offers. Scores come from counts that add up, so resampling dialogues is cheap."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 if TYPE_CHECKING:  # `--help` imports this module
-    from reparley.dialogue.model import Dialogue
+    from reparley.dialogue.model import Dialogue, Turn
 
 Tally = Counter[tuple[str, ...]]
 """Sums by name. A name says where, and then what is counted: ("domains", "hotel", "turns")."""
@@ -56,6 +56,13 @@ def ratio(part: float, whole: float) -> float:
     return part / whole if whole else 0.0
 
 
+def f_scores(total: Tally, *where: str, prefix: str = "") -> dict[str, float]:
+    """F1, precision and recall, from the counts `gold`, `predicted` and `right`. All six names take the prefix."""
+    gold, predicted, right = (total[*where, prefix + name] for name in ("gold", "predicted", "right"))
+    scores = {"f1": (2 * right, gold + predicted), "precision": (right, predicted), "recall": (right, gold)}
+    return {prefix + name: ratio(*counts) for name, counts in scores.items()}
+
+
 def groups(total: Tally, kind: str) -> list[str]:
     """The domains or slots that something was counted for."""
     return sorted({name[1] for name in total if len(name) > 2 and name[0] == kind})
@@ -63,3 +70,8 @@ def groups(total: Tally, kind: str) -> list[str]:
 
 def mistake_kind(gold: object, predicted: object) -> str:
     return "wrong value" if gold and predicted else "missed" if gold else "invented"
+
+
+def in_context(turns: Sequence["Turn"], at: int) -> tuple[str, str]:
+    """The `text` and `before` of a mistake in this turn."""
+    return turns[at].text, turns[at - 1].text if at else ""
