@@ -35,3 +35,9 @@ def _batches(lengths: list[int], tokens: int) -> Iterator[list[int]]:
         batch.append(at)
     if batch:
         yield batch
+
+
+def in_step(rows: Sequence[Sequence[In]]) -> Iterator[dict[int, In]]:
+    """The first item of every row, then the second of those that have one, and so on; each by its row's number."""
+    for step in range(max(map(len, rows), default=0)):
+        yield {number: row[step] for number, row in enumerate(rows) if step < len(row)}

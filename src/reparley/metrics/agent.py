@@ -1,12 +1,12 @@
 """An agent's measures: Inform, Success and BLEU on a corpus's turns, and what came of simulated dialogues."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from reparley.backends.extras import require
 from reparley.dialogue.corpus import Corpus
-from reparley.dialogue.model import Dialogue
+from reparley.dialogue.model import Dialogue, Goal
 from reparley.dialogue.placeholders import delexicalise
 from reparley.dialogue.states import Belief, beliefs
 from reparley.errors import InputError
@@ -114,6 +114,10 @@ class AgentScorer:
 
 def has_goal(dialogue: Dialogue) -> bool:
     return bool(dialogue.goal and dialogue.goal.targets)
+
+
+def goals_of(dialogues: Iterable[Dialogue]) -> list[Goal]:
+    return [dialogue.goal for dialogue in dialogues if dialogue.goal and dialogue.goal.targets]
 
 
 def tally_of(means: Means) -> Tally:

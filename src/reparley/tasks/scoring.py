@@ -11,6 +11,7 @@ from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue
 from reparley.dialogue.words import fold
 from reparley.errors import InputError, ReparleyError
+from reparley.formats.dialeval.submission import SUBMITTED
 from reparley.formats.wire import note
 from reparley.metrics.tally import Scorer, Tally, groups
 from reparley.pipeline.inputs import CorpusLike, as_corpus
@@ -105,7 +106,7 @@ def _named(dialogue: Dialogue) -> str:
 
 
 def _mismatch(gold: Dialogue, predicted: Dialogue) -> str | None:
-    if note(predicted.extra, "submitted"):  # a submission lacks the user's text
+    if note(predicted.extra, SUBMITTED):  # a submission lacks the user's text
         return None
     said, heard = ([turn.text for turn in d.turns if turn.speaker == "user"] for d in (gold, predicted))
     if len(said) != len(heard):

@@ -72,10 +72,16 @@ class Backbone(nn.Module):
         self.width: int = config.hidden_size
         self.tokens = max(tokens, _FEWEST_TOKENS)
         self.tokens = min(self.tokens, getattr(config, "max_position_embeddings", self.tokens + 2) - 2)
-        self._splitter = Tokenizer.from_str(self.tokenizer.backend_tokenizer.to_str())
-        self._splitter.no_padding()
+        self._splitter = self.splitter()
         self._splitter.enable_truncation(self.tokens)
-        self._splitter.encode_special_tokens = True  # a "[SEP]" that a user typed is only text
+
+    def splitter(self) -> Tokenizer:
+        """A copy of its tokenizer that neither pads nor truncates, and takes a typed "[SEP]" for text."""
+        splitter = Tokenizer.from_str(self.tokenizer.backend_tokenizer.to_str())
+        splitter.no_padding()
+        splitter.no_truncation()
+        splitter.encode_special_tokens = True
+        return splitter
 
     def encode(self, texts: Sequence[str | tuple[str, str]]) -> list[Encoding]:
         """Texts, or pairs of them, as tokens with their offsets."""

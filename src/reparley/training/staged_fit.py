@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from reparley.backends.progress import Progress
+from reparley.backends.progress import Progress, as_part
 from reparley.dialogue.corpus import Corpus
 from reparley.training.card import Card
 from reparley.training.destination import Destination, fit_as_planned
@@ -26,16 +26,12 @@ def fit_stages(
 ) -> Card:
     """The card with the updates and time of all stages, and the last one's loss."""
     done, whole = 0, replace(card, steps=0)
-
-    def report(step: int, _steps: int) -> None:
-        if progress:
-            progress(done + step, card.steps)
-
     model.to(device_for(model.settings))
     for name in model.settings.chosen():
         stage = model.stages[name]
         planned = replace(card, model=f"{card.model} {name}", steps=stage.settings.updates(examples))
         score = partial(_assess, stage, dev) if dev else None
+        report = as_part(progress, done, card.steps)
         made = fit_as_planned(
             planned, stage, stage.batches(feed), destination, score=score, progress=report, stage=name
         )

@@ -9,7 +9,7 @@ from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue, Goal
 from reparley.errors import ReparleyError
 from reparley.formats.wire import noted
-from reparley.metrics.agent import MEANS, Means, has_goal
+from reparley.metrics.agent import MEANS, Means, goals_of, has_goal
 from reparley.metrics.success import informed, succeeded
 from reparley.tasks.agent import TASK
 from reparley.tasks.agent.interaction import Talk, interact
@@ -39,12 +39,8 @@ def simulated(model: AgentModel, goals: Sequence[Goal], judges: AgentModel) -> I
 
     The frozen user and the scorers are those of `judges`.
     """
-    agent, frozen, partner = (
-        model.agent,
-        judges.stage("user"),
-        getattr(model.stages.get("reinforce"), "partner", None),
-    )
-    own = partner or model.stages.get("user", frozen)
+    agent, frozen = model.agent, judges.stage("user")
+    own = getattr(model.stages.get("reinforce"), "partner", None) or model.stages.get("user", frozen)
     for number, some in enumerate(chunks(goals, _AT_ONCE)):
         with predicting(model.settings):
             talks = interact(own, agent, some)
@@ -67,12 +63,8 @@ def examined(trained: Trained, corpus: Corpus, measure: str) -> Iterator[Dialogu
                 yield noted(TASK.blind(dialogue), **{MEANS: means})
         return
     model.consult(corpus)
-    goals = [dialogue.goal for dialogue in dialogues if dialogue.goal and has_goal(dialogue)]
-    results = (
-        iter(())
-        if measure in ("success", "inform") and "user" not in model.stages
-        else simulated(model, goals, model)
-    )
+    on_turns_only = measure in ("success", "inform") and "user" not in model.stages
+    results = iter(()) if on_turns_only else simulated(model, goals_of(dialogues), model)
     for dialogue, predicted in zip(dialogues, trained.predict(corpus), strict=True):
         result = next(results, None) if has_goal(dialogue) else None
         yield noted(predicted, **{MEANS: result.means}) if result else predicted

@@ -68,10 +68,8 @@ class Talk:
         ]
         self.answered.append(response)
         self.steps.append(Step(response.text, state, [memory.domain], self._booked(state)))
-        self.memory, self.agenda = (
-            memory.saying(response.text),
-            advanced(self.agenda, said, response, memory.domain),
-        )
+        self.memory = memory.saying(response.text)
+        self.agenda = advanced(self.agenda, said, response, memory.domain)
         self.idle = self.idle + 1 if sum(wish.left for wish in self.agenda) == before else 0
         if self.idle >= tries:
             self.agenda, self.idle = given_up(self.agenda, said), 0

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
+from reparley.backends.batching import in_step
 from reparley.dialogue.corpus import Corpus, Database
 from reparley.dialogue.model import Dialogue, Row, Turn
 from reparley.errors import ReparleyError
@@ -88,8 +89,7 @@ class AgentModel(Staged[AgentSettings]):
         """It goes by its own states. It reads the corpus's earlier responses, which are what the user answered."""
         turns, memories = [list(dialogue.turns) for dialogue in dialogues], [Memory() for _ in dialogues]
         asked = [[at for at, turn in enumerate(some) if turn.speaker == "user"] for some in turns]
-        for step in range(max(map(len, asked), default=0)):
-            going = {n: places[step] for n, places in enumerate(asked) if step < len(places)}
+        for going in in_step(asked):
             heard = [memories[n].hearing(self.agent.plain(turns[n][at].text)) for n, at in going.items()]
             for (n, at), (memory, lesson) in zip(going.items(), self.agent.respond(heard), strict=True):
                 turns[n][at] = replace(turns[n][at], states=states_of(memory))

@@ -15,7 +15,7 @@ from reparley.backends.batching import chunks
 from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue, Goal
 from reparley.errors import ReparleyError
-from reparley.metrics.agent import has_goal
+from reparley.metrics.agent import goals_of
 from reparley.metrics.success import succeeded
 from reparley.tasks.agent.agent import Agent
 from reparley.tasks.agent.interaction import Talk, interact
@@ -65,8 +65,8 @@ class Reinforcer(Stage[AgentSettings, NoLabels, Goal]):
                 )
         self.stages = stages
 
-    def examples(self, dialogues: Sequence[Dialogue]) -> Iterator[Goal]:
-        return (dialogue.goal for dialogue in dialogues if dialogue.goal and has_goal(dialogue))
+    def examples(self, dialogues: Sequence[Dialogue]) -> list[Goal]:
+        return goals_of(dialogues)
 
     def length(self, example: Goal) -> int:
         return 0
@@ -98,7 +98,7 @@ class Reinforcer(Stage[AgentSettings, NoLabels, Goal]):
         return loss / max(1, sum(len(talk.steps) for talk in talks))
 
     def assess(self, dev: Corpus) -> float:
-        return fmean([self._success(talk) for talk in self._roll_out(list(self.examples(list(dev))))] or [0])
+        return fmean([self._success(talk) for talk in self._roll_out(goals_of(dev))] or [0])
 
     def rewards(self, talks: Sequence[Talk]) -> list[list[Reward]]:
         """For each turn of either speaker."""

@@ -11,7 +11,7 @@ from reparley.dialogue.model import Dialogue
 from reparley.dialogue.placeholders import placeholders
 from reparley.errors import ReparleyError
 from reparley.formats.wire import noted
-from reparley.metrics.agent import has_goal, means_of, tally_of
+from reparley.metrics.agent import goals_of, has_goal, means_of, tally_of
 from reparley.metrics.success import unchecked
 from reparley.metrics.tally import Tally
 from reparley.pipeline.inputs import CorpusLike, as_corpus
@@ -69,7 +69,7 @@ def simulate(
         require_goals(corpus, bool(database))
         sources = list(filter(has_goal, corpus))
     sources, total, dialogues = sources[:count], Tally(), list[Dialogue]()
-    results = simulated(network, [source.goal for source in sources if source.goal], others)
+    results = simulated(network, goals_of(sources), others)
     for source, (talk, means) in zip(sources, results, strict=True):
         said = sum(len(placeholders(step.response)) for step in talk.steps)
         own = tally_of(means | {"turns": (len(talk.steps), 1), "placeholders": (said, len(talk.steps))})

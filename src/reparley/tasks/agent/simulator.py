@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 
 from msgspec import structs
 
 from reparley.dialogue.model import Act, Dialogue, Goal, Target
 from reparley.dialogue.placeholders import delexicalise
-from reparley.metrics.agent import has_goal
+from reparley.metrics.agent import goals_of, has_goal
 from reparley.tasks.agent.agenda import Agenda, Wish, advanced, agenda_of, with_places
 from reparley.tasks.agent.draft import Request
 from reparley.tasks.agent.memory import Exchange, exchanges
@@ -25,9 +24,9 @@ class Simulator(Writer):
         return replace(feed, recipe=None).batches(self)
 
     def calibrate(self, dialogues: Iterable[Dialogue]) -> None:
-        goals = (dialogue.goal.targets for dialogue in dialogues if dialogue.goal and has_goal(dialogue))
-        kept = [Goal(tuple(Target(t.domain, t.values, {}, t.requested) for t in some)) for some in goals]
-        self.labels = structs.replace(self.labels, goals=tuple(islice(kept, _KEPT_GOALS)))
+        goals = goals_of(dialogues)[:_KEPT_GOALS]
+        kept = [Goal(tuple(Target(t.domain, t.values, {}, t.requested) for t in goal.targets)) for goal in goals]
+        self.labels = structs.replace(self.labels, goals=tuple(kept))
 
     def lessons(self, dialogue: Dialogue) -> Iterator[Lesson]:
         """In hindsight: a wish holds just what came to be told or answered, and is at hand when it is spoken of."""

@@ -6,7 +6,6 @@ from math import sqrt
 from zlib import crc32
 
 import torch
-from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from reparley.dialogue.placeholders import PLACEHOLDER
@@ -24,10 +23,7 @@ class Vocabulary(nn.Module):
         self._tables = [layer.weight for layer in (network.get_input_embeddings(), network.get_output_embeddings())]
         for table in self._tables:
             table.requires_grad_(False)
-        self._splitter = Tokenizer.from_str(backbone.tokenizer.backend_tokenizer.to_str())
-        self._splitter.no_padding()
-        self._splitter.no_truncation()
-        self._splitter.encode_special_tokens = True
+        self._splitter = backbone.splitter()
         self._scales = [table[:2000].std().item() for table in self._tables]
         self.base: int = len(self._tables[0])
         """The number of the first symbol."""

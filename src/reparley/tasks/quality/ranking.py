@@ -100,11 +100,8 @@ def _expected(
     """From the model's own chances, which tell apart the dialogues that its decided answers would tie."""
     from reparley.training.hardware import predicting
 
-    rater, total, done = (
-        cast("Rater[Any, Any]", trained.network),
-        sum(1 for _ in corpus) if progress else 0,
-        count(1),
-    )
+    rater = cast("Rater[Any, Any]", trained.network)
+    total, done = sum(1 for _ in corpus) if progress else 0, count(1)
     for some in chunks(map(TASK.blind, corpus)):
         with predicting(rater.settings):
             predicted = rater.rate(some, decided=False)

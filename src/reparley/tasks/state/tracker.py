@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from reparley.backends.batching import in_step
 from reparley.dialogue.model import Dialogue, State
 from reparley.dialogue.states import Belief, Changes, beliefs, changed
 from reparley.formats.multiwoz import names
@@ -47,10 +48,8 @@ class Tracker(Model[S, L, Example]):
         turns = [list(dialogue.turns) for dialogue in dialogues]
         spoken = [[at for at, turn in enumerate(some) if turn.speaker == "user"] for some in turns]
         held: list[Belief] = [{} for _ in dialogues]
-        for step in range(max(map(len, spoken), default=0)):
-            going = {
-                n: Position(dialogues[n], ats[step], held[n]) for n, ats in enumerate(spoken) if step < len(ats)
-            }
+        for places in in_step(spoken):
+            going = {n: Position(dialogues[n], at, held[n]) for n, at in places.items()}
             for (n, position), changes in zip(going.items(), self.advance(list(going.values())), strict=True):
                 held[n] = changed(position.previous, _possible(changes, position.dialogue))
                 turns[n][position.at] = replace(turns[n][position.at], states=_states(held[n], position))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from reparley.backends.batching import chunks
-from reparley.backends.progress import Progress
+from reparley.backends.progress import Progress, as_part
 from reparley.dialogue.corpus import Corpus
 from reparley.errors import InputError
 from reparley.training.backbone import BASE
@@ -48,11 +48,6 @@ def run_stages(
 ) -> Card:
     """Train and save. Each stage's card has the one before it as its `start`."""
     done, total = 0, sum(stage.steps for stage in stages)
-
-    def report(step: int, _steps: int) -> None:
-        if progress:
-            progress(done + step, total)
-
     for stage in stages:
         planned = Card(
             task=PRETRAIN,
@@ -63,14 +58,16 @@ def run_stages(
             start=start,
             steps=stage.steps,
         )
-        start = _run(learner, stage, planned, destination, report)
+        start = _run(learner, stage, planned, destination, as_part(progress, done, total))
         done += stage.steps
     assert start
     destination.write(start, lambda folder: learner.backbone.save(folder / BASE))
     return start
 
 
-def _run(learner: Restorer, stage: Stage, planned: Card, destination: Destination, progress: Progress) -> Card:
+def _run(
+    learner: Restorer, stage: Stage, planned: Card, destination: Destination, progress: Progress | None
+) -> Card:
     learner.settings = stage.settings
     learner.train_only(fresh=stage.name == _HEAD)
     batches, name = Feed(stage.text, planned.seed).batches(learner), "" if stage.name == _TASK else stage.name
