@@ -48,6 +48,10 @@ class StagedSettings(Settings, frozen=True, kw_only=True):
         return list(dict.fromkeys(self.of(stage).base for stage in self.chosen()))
 
 
+class NoLabels(Struct, frozen=True):
+    """Those of a stage that needs none."""
+
+
 class Stage(Model[S, L, Example]):
     """One of the networks. Its labels start out empty: `study` and `calibrate` fill them in."""
 

@@ -1,5 +1,7 @@
 import pytest
 
+from reparley.tasks.alphabet import Alphabet
+
 pytest.importorskip("transformers")
 
 import torch
@@ -11,7 +13,7 @@ import reparley
 from builders import dialogue, system, user
 from reparley import Corpus, ReparleyError, State, Turn
 from reparley.tasks.state.spelling import SlotSpelling
-from reparley.tasks.state.t5.notation import Alphabet, Notation
+from reparley.tasks.state.t5.notation import Notation
 from reparley.training.decoding import generate
 from reparley.training.language import writing_loss
 from tiny_trackers import accuracy, hotel_corpus

@@ -11,7 +11,7 @@ from reparley.dialogue.mentions import find_mentions
 from reparley.dialogue.model import Turn
 from reparley.methods.compose.questions import only_asks, seems_to_ask, topic_of
 from reparley.methods.phrases.bank import built_in
-from reparley.methods.phrases.forms import find_frame, is_compound
+from reparley.methods.phrases.forms import find_frame
 from reparley.methods.phrases.informing import Informer
 from reparley.methods.phrases.style import Pieces, cased
 from reparley.methods.phrases.utterance import Utterance
@@ -36,7 +36,6 @@ _CUES = {
 }
 """What an answer must hold for a value's role to be clear without the question."""
 _POINTING = NEGATIONS | word_set("those these either any same sounds fine good great works too said already")
-_UNATTACHABLE = word_set("help information info assistance one that which where with there")
 
 
 def can_join(first: Utterance, answer: Utterance) -> bool:
@@ -69,7 +68,7 @@ def join(turn: Turn, first: Utterance, answer: Utterance, rng: Random) -> Turn |
     informer, style, details = Informer(built_in(), rng), answer.style, answer.details or []
     offset, pieces = len(turn.text.rstrip()), None
     if answer.only_informs:
-        attaches = turn is first.situation.turn and takes_more(first) and rng.random() < _ATTACHED
+        attaches = turn is first.situation.turn and first.takes_more and rng.random() < _ATTACHED
         if attaches and (fragments := informer.fragments(details)):
             offset, pieces = first.clauses[-1].end, [" ", *fragments]
         sentences = None if pieces else informer.say(details, (), False)
@@ -85,16 +84,6 @@ def join(turn: Turn, first: Utterance, answer: Utterance, rng: Random) -> Turn |
     states = {state.domain: state for state in (*turn.states, *told.states)}
     turn = replace(turn, acts=tuple(acts), states=tuple(states.values()))
     return insert_turn(turn, offset, rewrite_turn(told, style.written(pieces)))
-
-
-def takes_more(utterance: Utterance) -> bool:
-    """Whether it ends in asking for a thing, of which more can be said: "I need a train"."""
-    clause = utterance.clauses[-1]
-    frame = find_frame(clause.text)
-    if not frame or frame.section not in ("need", "look for"):
-        return False
-    rest = clause.text[frame.length :]
-    return not is_compound(rest) and _UNATTACHABLE.isdisjoint(rest.split()) and "," not in rest
 
 
 def _own_words(answer: Utterance) -> Pieces | None:

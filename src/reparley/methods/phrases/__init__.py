@@ -15,7 +15,7 @@ from reparley.guard.rewrite import reject_rewrite
 from reparley.guard.tone import reject_tone
 from reparley.methods.base import Context, Draw, Prepare, TurnMethod
 from reparley.methods.phrases.bank import load_bank
-from reparley.methods.phrases.chinese import ChineseSpeaker, is_chinese
+from reparley.methods.phrases.chinese import ChineseSpeaker, is_simplified_chinese
 from reparley.methods.phrases.lone import LoneSpeaker
 from reparley.methods.phrases.moods import Requests
 from reparley.methods.phrases.questions import Asker
@@ -40,7 +40,9 @@ class Phrases(TurnMethod, frozen=True, kw_only=True):
     """A file of phrasings to add to the built-in ones."""
 
     def suits(self, source: Source) -> bool:
-        return super().suits(source) or (is_lone(source.dialogue) and is_chinese(source.dialogue.turns[0]))
+        return super().suits(source) or (
+            is_lone(source.dialogue) and is_simplified_chinese(source.dialogue.turns[0])
+        )
 
     def start(self, context: Context) -> Prepare:
         bank, roles, requests = load_bank(self.bank), Roles(context.inventory), Requests(context.corpus)
@@ -48,7 +50,7 @@ class Phrases(TurnMethod, frozen=True, kw_only=True):
         def speaker(source: Source, utterance: Utterance, rng: Random) -> Speaker | ChineseSpeaker:
             if not is_lone(source.dialogue):
                 return (Asker if source.directory else Speaker)(utterance, bank, rng)
-            if is_chinese(utterance.situation.turn):
+            if is_simplified_chinese(utterance.situation.turn):
                 return ChineseSpeaker(utterance, bank, rng)
             return LoneSpeaker(utterance, bank, rng, utterance.situation.turn.intent in requests)
 

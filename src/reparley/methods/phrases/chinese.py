@@ -29,7 +29,7 @@ _REPORT = re.compile("[了不没，,]|失败|成功|错误")
 _END = " 。.！!？?"
 
 
-def is_chinese(turn: Turn) -> bool:
+def is_simplified_chinese(turn: Turn) -> bool:
     """Whether a turn has Chinese outside its values, in the simplified characters that the bank is written in."""
     found = _HAN.finditer(text := turn.text)
     characters = "".join(m[0] for m in found if not touches_span(turn, *m.span()))

@@ -9,6 +9,7 @@ from reparley.dialogue.remembering import lazy
 from reparley.dialogue.source import Source
 from reparley.dialogue.words import parts
 from reparley.methods.phrases.clauses import Clause, split_clauses
+from reparley.methods.phrases.forms import find_frame, is_compound
 from reparley.methods.phrases.roles import Detail, Roles, slot_noun
 from reparley.methods.phrases.situation import Situation, situations
 from reparley.methods.phrases.style import Style
@@ -32,6 +33,7 @@ _CARRIERS = (
 """)
 """Words that do nothing in an informing clause but give its values their roles."""
 _CORRECTING = word_set("no nope nah sorry instead rather but")
+_UNATTACHABLE = word_set("help information info assistance one that which where with there")
 ASKING = word_set("is are was were do does did can could would will may what where when which how who why")
 """Words that open a question."""
 
@@ -112,6 +114,15 @@ class Utterance:
         ):
             return False
         return self.by_acts or all(c.formula or at in self.informing for at, c in enumerate(self.clauses))
+
+    @property
+    def takes_more(self) -> bool:
+        """Whether it ends in asking for a thing, of which more can be said: "I need a train"."""
+        text = self.clauses[-1].text
+        if not (frame := find_frame(text)) or frame.section not in ("need", "look for"):
+            return False
+        rest = text[frame.length :]
+        return not is_compound(rest) and _UNATTACHABLE.isdisjoint(rest.split()) and "," not in rest
 
     def _has_words(self, detail: Detail) -> bool:
         """Whether the bank can say what a value is for without reciting its slot's name."""

@@ -13,7 +13,6 @@ from reparley.dialogue.spoken.dates import date_forms, read_date
 from reparley.dialogue.spoken.numbers import in_words
 from reparley.dialogue.states import Key
 from reparley.dialogue.words import Word
-from reparley.methods.compose.joining import takes_more
 from reparley.methods.phrases.bank import built_in
 from reparley.methods.phrases.informing import Informer
 from reparley.methods.phrases.roles import Detail, Roles, slot_noun
@@ -39,7 +38,7 @@ class Wording:
             return None
         if kind is Kind.COUNT and value != "1" and calls_it_one(turn.text, wish.key[1]):
             return None
-        attached = turn.text == utterance.text and takes_more(utterance) and rng.random() < _ATTACHED
+        attached = turn.text == utterance.text and utterance.takes_more and rng.random() < _ATTACHED
         told = self.bare("inform", wish.key, value, rng)
         if value == DONTCARE:
             pieces = self._indifference(wish.key[1], attached, rng)

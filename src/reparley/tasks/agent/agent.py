@@ -19,7 +19,7 @@ from reparley.tasks.agent.network import second_decoder
 from reparley.tasks.agent.notation import Lesson, read_state
 from reparley.tasks.agent.settings import AgentSettings
 from reparley.tasks.agent.writer import Example, Labels, Writer
-from reparley.tasks.state.t5.notation import Alphabet
+from reparley.tasks.alphabet import Alphabet
 
 _WORD = re.compile(r"(?<![\w'])[a-z]+")
 

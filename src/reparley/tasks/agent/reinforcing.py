@@ -8,7 +8,6 @@ from statistics import fmean
 from typing import Any, NamedTuple, Self
 
 import torch
-from msgspec import Struct
 from torch import Tensor
 
 from reparley.backends.batching import chunks
@@ -25,15 +24,11 @@ from reparley.tasks.agent.settings import AgentSettings
 from reparley.tasks.agent.simulator import Simulator
 from reparley.tasks.agent.writer import Example, Writer
 from reparley.training.feed import Feed
-from reparley.training.staged import Stage
+from reparley.training.staged import NoLabels, Stage
 
 _PARTNER = "user"
 _AT_ONCE = 12
 """Turns. More in one pass would need more padding."""
-
-
-class NoLabels(Struct, frozen=True):
-    pass
 
 
 class Reward(NamedTuple):

@@ -12,7 +12,8 @@ from reparley.dialogue.words import parts
 from reparley.metrics.tally import ratio
 from reparley.tasks.knowledge.library import transcript
 from reparley.tasks.knowledge.settings import KnowledgeSettings
-from reparley.tasks.knowledge.stage import Classifier, NoLabels, Tokens, tokens_of
+from reparley.tasks.knowledge.stage import Classifier, Tokens, tokens_of
+from reparley.training.staged import NoLabels
 
 History = Sequence[Turn]
 Example = tuple[Tokens, bool]

@@ -20,11 +20,12 @@ from reparley.errors import ReparleyError
 from reparley.pipeline.identity import fingerprint
 from reparley.tasks.knowledge.library import Ask, Library, transcript
 from reparley.tasks.knowledge.settings import KnowledgeSettings
-from reparley.tasks.knowledge.stage import KnowledgeStage, NoLabels
+from reparley.tasks.knowledge.stage import KnowledgeStage
 from reparley.training.backbone import Backbone
 from reparley.training.decoding import Contrastive, Sampling, Search, generate, greedy
 from reparley.training.hardware import seeded
 from reparley.training.language import writing_loss
+from reparley.training.staged import NoLabels
 
 _BATCH_TOKENS = 2048
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import torch
-from msgspec import Struct
 from torch import Tensor, nn
 from transformers import AutoModel
 
@@ -18,10 +17,6 @@ from reparley.training.staged import Stage
 
 Tokens = tuple[list[int], list[int]]
 """A text's tokens, and the segment of each."""
-
-
-class NoLabels(Struct, frozen=True):
-    pass
 
 
 class KnowledgeStage(Stage[KnowledgeSettings, L, Example]):

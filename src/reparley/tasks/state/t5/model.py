@@ -11,9 +11,10 @@ from reparley.backends.batching import map_batched
 from reparley.dialogue.corpus import Schema
 from reparley.dialogue.model import Dialogue
 from reparley.dialogue.states import Changes
+from reparley.tasks.alphabet import Alphabet
 from reparley.tasks.state.lessons import lessons, open_slots
 from reparley.tasks.state.spelling import SlotSpelling, Spellings, said_by
-from reparley.tasks.state.t5.notation import Alphabet, Notation
+from reparley.tasks.state.t5.notation import Notation
 from reparley.tasks.state.tracker import Position, Tracker
 from reparley.training.backbone import Backbone
 from reparley.training.decoding import generate
