@@ -86,10 +86,13 @@ def overall(study: Study) -> list[Row]:
 
 
 def study_table(study: Study) -> Table:
-    """Every arm at every size, by group; or by domain if there is one group. Published figures come last."""
+    """Every arm at every size, by group; or by domain if there is one group. Published figures come last.
+
+    A domain with nothing to predict, such as an intent without entities, has no column.
+    """
     rows, by_group, unit = overall(study), len(study.groups) > 1, unit_of(study.metric)
     whole, cells = rows[0].group, {(row.group, row.shots, row.arm): row.result.score for row in study.rows}
-    domains = list(study.empty[whole].get("domains", ()))
+    domains = [name for name, nil in study.empty[whole].get("domains", {}).items() if nil.get(study.metric) != 1]
     columns = list(study.groups) if by_group else domains if len(domains) > 1 else []
 
     def by_domain(scores: Scores) -> list[float | None]:
