@@ -23,7 +23,7 @@ class InputError(ReparleyError):
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
     """Word the complaint about a name that is not among `known`, with the likeliest mend."""
     names = sorted(set(known))
-    if close := get_close_matches(name, names, n=1):
+    if close := get_close_matches(name, names, n=1) or get_close_matches(name.lower(), names, n=1):
         return f"unknown {what} {name!r}; did you mean {close[0]!r}?"
     listed = ", ".join(names[:20]) + (", …" if len(names) > 20 else "")
     return f"unknown {what} {name!r}" + (f"; choose from {listed}" if names else "")

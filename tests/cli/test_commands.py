@@ -156,6 +156,8 @@ def test_bad_input_gets_one_message_and_writes_nothing(corpus, spoil, message):
         ("augment in -o out --recipe nueral", "did you mean 'neural'"),
         ("augment in -o out --copies 0", "--copies"),
         ("augment in -o out --to sdg", "did you mean 'sgd'"),
+        ("augment inn -o out", "inn: no such file or folder; did you mean 'in'?"),
+        ("augment in -o out --to SGD", "unknown format 'SGD'; did you mean 'sgd'?"),
         ("augment in -o out --recipe absent.yaml", "absent.yaml: no such file"),
         ("augment in -o out --values recipe.yaml --only drop", "leaves out"),
         ("augment in -o taken.json", "--force"),

@@ -128,7 +128,7 @@ def show(
     ids: Annotated[
         list[str] | None, Option("--id", metavar="ID", help="Only this dialogue and its copies. May be repeated.")
     ] = None,
-    limit: Annotated[int | None, Option("--limit", "-n", metavar="N", min=1, help="At most this many.")] = None,
+    limit: options.Limit = None,
     no_labels: Annotated[bool, Option("--no-labels", help="Leave out acts, states, calls and ratings.")] = False,
     predictions: Annotated[
         Path | None, Option(metavar="PATH", help="Draw these predicted ratings or nuggets beside the dialogues.")

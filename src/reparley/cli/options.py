@@ -56,6 +56,7 @@ Only = Annotated[
     list[str] | None,
     Option(metavar="METHOD,...", help="Make copies with just these methods.", autocompletion=completion.methods),
 ]
+Limit = Annotated[int | None, Option("--limit", "-n", metavar="N", min=1, help="Only the first N dialogues.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Work on the workers of this Dask scheduler.")]
 
 Task = Annotated[

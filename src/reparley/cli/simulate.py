@@ -24,7 +24,7 @@ def simulate(
     goals: Annotated[
         Path | None, Option(metavar="PATH", help="Dialogues whose goals to take.  [default: the model's own]")
     ] = None,
-    count: Annotated[int | None, Option(metavar="N", help="Only the first N goals.")] = None,
+    limit: options.Limit = None,
     show: Annotated[int, Option(metavar="N", min=0, help="Print the first N transcripts.")] = 3,
     judges: Annotated[
         Path | None, Option(metavar="MODEL", help="Take the frozen user and the scorers from this model.")
@@ -47,7 +47,7 @@ def simulate(
         with model_work("Simulating") as progress:
             settings = running.settings()
             result = reparley.simulate(
-                model, corpus, split=split, count=count, judges=judges, settings=settings, progress=progress
+                model, corpus, split=split, count=limit, judges=judges, settings=settings, progress=progress
             )
         written = [write_to(place, result.dialogues) for place in places]
     if as_json:

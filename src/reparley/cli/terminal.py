@@ -4,13 +4,15 @@ import json
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from difflib import get_close_matches
+from pathlib import Path
 from typing import Any
 
 from typer import Exit
 from typer.core import TyperGroup
 
-from reparley.errors import ReparleyError
+from reparley.errors import InputError, ReparleyError
 from reparley.report.text import printable
 
 FAULTS_FOUND, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
@@ -52,7 +54,16 @@ def _explain(error: Exception) -> str:
         return ": ".join(map(str, filter(None, (error.filename, error.strerror.lower()))))
     if isinstance(error, MemoryError):
         return "out of memory. A single JSON, YAML or spreadsheet file is read whole; split it into a folder"
-    return str(error)
+    return str(error) + (_likely_file(Path(error.path)) if isinstance(error, InputError) else "")
+
+
+def _likely_file(path: Path) -> str:
+    """For a path that does not exist, the neighbour whose name is most like it."""
+    with suppress(OSError):
+        names = [] if path.exists() else [other.name for other in path.parent.iterdir()]
+        if close := get_close_matches(path.name, names, n=1, cutoff=0.75):
+            return f"; did you mean {str(path.with_name(close[0]))!r}?"
+    return ""
 
 
 def tell(*lines: str) -> None:

@@ -41,7 +41,7 @@ def test_simulate_prints_transcripts_and_both_rules(agent, files):
         assert part in shown
     made, real = (next(iter(corpus)).turns for corpus in (reparley.read("talks.jsonl"), TEST))
     assert [turn.text for turn in made[:5]] == [turn.text for turn in real[:5]]
-    scores = json.loads(run(f"simulate {agent} --goals test --count 4 --judges {agent} --json").stdout)
+    scores = json.loads(run(f"simulate {agent} --goals test --limit 4 --judges {agent} --json").stdout)
     assert scores["dialogues"] == 4
     assert scores["strict_success"] == scores["frozen_strict_success"] >= 0.5
     assert scores["sentence_score"] < 1 < 2 * scores["session_score"]
@@ -70,7 +70,7 @@ def test_a_simulation_names_the_domains_that_it_could_not_check(agent):
 
 
 def test_a_simulation_without_goals_takes_the_models_own_and_says_so(agent):
-    done = run(f"simulate {agent} --count 2 --json")
+    done = run(f"simulate {agent} --limit 2 --json")
     assert json.loads(done.stdout)["dialogues"] == 2
     assert "trained or stopped on" in done.stderr
     with pytest.raises(ReparleyError, match="--split takes a part of --goals"):

@@ -51,7 +51,7 @@ def simulate(
         settings: Changes to how a saved model is run, as for `load`.
     """
     if count is not None and count < 1:
-        raise ReparleyError(f"--count must be at least 1, not {count}")
+        raise ReparleyError(f"`count` must be at least 1, not {count}")
     if split is not None and goals is None:
         raise ReparleyError("--split takes a part of --goals, and none are given")
     corpus = Corpus.of(()) if goals is None else as_multiwoz(part(as_corpus(goals), split))
