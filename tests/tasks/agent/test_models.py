@@ -90,7 +90,7 @@ def test_a_corpus_is_refused_before_any_network_is_looked_for():
 
 
 def test_a_model_without_an_agent_is_told_to_add_one(tiny, files):
-    changes = " ".join(f"--set {name}={value}" for name, value in (tiny | {"sentence_steps": 1}).items())
+    changes = " ".join(f"--set {name}={value}" for name, value in (tiny | {"steps": 1}).items())
     said = run(f"train agent test -o scorers --stages sentence {changes}").stderr.splitlines()
     assert said[-1] == "Next: reparley train agent TRAIN --start scorers --stages agent -o NEW"
 
