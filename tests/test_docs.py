@@ -36,7 +36,7 @@ def anchors(path):
 
 def section(text, name):
     """What stands under the one heading that has `name`."""
-    [found] = [part for part in re.split(r"^## ", text, flags=re.MULTILINE) if name in part.partition("\n")[0]]
+    [found] = [part for part in re.split(r"^###? ", text, flags=re.MULTILINE) if name in part.partition("\n")[0]]
     return found
 
 
