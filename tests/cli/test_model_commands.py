@@ -77,10 +77,10 @@ def test_score_leaves_out_what_a_corpus_has_no_labels_for():
     assert "Slot" not in head
 
 
-def test_score_says_when_training_dialogues_are_among_the_gold():
+def test_score_says_when_it_takes_a_part_of_the_gold():
     [first, *others] = reparley.to_dicts("test.jsonl")
     reparley.write([first | {"held_out": True}, *others], "mixed.jsonl")
-    assert "both training and held-out" in run("score state mixed.jsonl mixed.jsonl").stderr
+    assert "Taking the test part" in run("score state mixed.jsonl mixed.jsonl").stderr
     assert run("score state test.jsonl test.jsonl").stderr == ""
 
 
