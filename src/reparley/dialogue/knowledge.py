@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from reparley.dialogue.model import Citation, Dialogue, Subject, Turn
+from reparley.dialogue.model import Citation, Dialogue, Subject, Turn, conversation
 
 REFERENCES = "references"
 """The key of a turn's `extra` that marks it as a response even if it cites nothing."""
@@ -27,7 +27,7 @@ def response(text: str, citations: Iterable[Citation]) -> Turn:
 
 def instances(dialogue: Dialogue) -> Iterator[Instance]:
     """One for each response to the user, and one for the user's last turn if it has none. No system prompts."""
-    turns = tuple(turn for turn in dialogue.turns if turn.speaker != "instructions")
+    turns = conversation(dialogue.turns)
     ends = [at + 1 for at, turn in enumerate(turns) if turn.speaker == "user"]
     for end in ends:
         if end < len(turns) and is_response(turns[end]):

@@ -4,6 +4,7 @@ Objects are frozen and copies share their unchanged parts, so treat the dicts in
 Offsets count code points and exclude their end. A slot is named without its domain.
 """
 
+from collections.abc import Iterable
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -189,3 +190,16 @@ class Dialogue(Record, frozen=True):
     def rated(self) -> bool:
         """Whether people rated it, or any of its turns."""
         return bool(self.ratings) or bool([turn for turn in self.turns if turn.ratings])
+
+
+def conversation(turns: Iterable[Turn]) -> tuple[Turn, ...]:
+    """The turns, but for system prompts."""
+    return tuple([turn for turn in turns if turn.speaker != "instructions"])
+
+
+def is_lone(dialogue: Dialogue) -> bool:
+    """Whether a dialogue is one utterance, labelled by no more than an intent and values."""
+    if len(dialogue.turns) != 1 or dialogue.goal:
+        return False
+    (turn,) = dialogue.turns
+    return not (turn.states or turn.calls or turn.citations or any(act.domain for act in turn.acts))

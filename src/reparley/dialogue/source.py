@@ -10,7 +10,7 @@ from reparley.dialogue.faults import Fault, find_faults
 from reparley.dialogue.grounding import grounds
 from reparley.dialogue.labels import Label, labels
 from reparley.dialogue.language import is_english
-from reparley.dialogue.model import Dialogue, Speaker, Turn
+from reparley.dialogue.model import Dialogue, Speaker, Turn, conversation
 from reparley.dialogue.remembering import lazy
 from reparley.dialogue.states import canonical_states
 from reparley.dialogue.subjects import Directory
@@ -40,7 +40,7 @@ class Source:
 
     @lazy
     def english(self) -> bool:
-        return is_english([turn.text for turn in self.dialogue.turns if turn.speaker != "instructions"])
+        return is_english([turn.text for turn in conversation(self.dialogue.turns)])
 
     @lazy
     def anchors(self) -> dict[int, Anchors]:

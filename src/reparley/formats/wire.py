@@ -17,6 +17,8 @@ from reparley.dialogue.model import Extra, Record
 T = TypeVar("T")
 R = TypeVar("R", bound=Record)
 
+SUBMITTED = "submitted"
+"""In a dialogue's `extra`: it was read from a submission, which lacks the user's text."""
 UNKNOWN = "~unknown~"
 _ABSENT = "~absent~"
 _MARK = msgspec.json.encode(UNKNOWN)

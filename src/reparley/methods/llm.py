@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Meta
 
 from reparley.backends.extras import require
+from reparley.dialogue.model import conversation
 from reparley.errors import ReparleyError
 from reparley.guard.passage import Passage
 from reparley.methods.base import Context
@@ -110,7 +111,7 @@ class Llm(RewriteMethod, frozen=True, kw_only=True):
 
     def _messages(self, passage: Passage, style: str) -> list[dict[str, str]]:
         before = passage.source.dialogue.turns[: passage.at]
-        earlier = [turn.text for turn in before if turn.speaker != "instructions" and turn.text]
+        earlier = [turn.text for turn in conversation(before) if turn.text]
         keep = [passage.text[anchor.start : anchor.end] for anchor in passage.anchors]
         messages = [{"role": "system", "content": _INSTRUCTIONS}]
         for *record, rewrite in _EXAMPLES:

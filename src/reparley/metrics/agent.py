@@ -10,10 +10,9 @@ from reparley.dialogue.model import Dialogue, Goal
 from reparley.dialogue.placeholders import delexicalise
 from reparley.dialogue.states import Belief, beliefs
 from reparley.errors import InputError
-from reparley.formats.dialeval.submission import SUBMITTED
 from reparley.formats.multiwoz import predictions
 from reparley.formats.multiwoz.canonical import canonical_response
-from reparley.formats.wire import note
+from reparley.formats.wire import SUBMITTED, note
 from reparley.metrics.overlap import bleu, ngrams
 from reparley.metrics.success import Step, WholeState, active_domains, gamed, informed, judge, succeeded, unchecked
 from reparley.metrics.tables import Tables

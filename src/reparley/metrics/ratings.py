@@ -5,11 +5,11 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Any, ClassVar, NamedTuple
 
-from reparley.dialogue.model import Dialogue
+from reparley.dialogue.model import Dialogue, conversation
 from reparley.errors import InputError, ReparleyError, unknown
 from reparley.metrics import constants
 from reparley.metrics.distances import Distance, Shares, shares
-from reparley.metrics.scales import ACTION, Question, Scale, Votes, check, is_published, scales_of, spoken
+from reparley.metrics.scales import ACTION, Question, Scale, Votes, check, is_published, scales_of
 from reparley.metrics.tally import Mistake, Tally, groups, in_context, ratio
 
 OVERALL = ""
@@ -107,7 +107,7 @@ class RatingScorer:
 
     def mistakes(self, gold: Dialogue, predicted: Dialogue) -> Iterator[Mistake]:
         """That of a whole dialogue is shown at the user's last turn."""
-        turns = spoken(gold)
+        turns = conversation(gold.turns)
         last = max((at for at, turn in enumerate(turns) if turn.speaker == "user"), default=0)
         for pair in self.pairs(gold, predicted) if turns else ():
             if wrong := self.mistake(pair):
@@ -121,7 +121,7 @@ class RatingScorer:
     def pairs(self, gold: Dialogue, predicted: Dialogue) -> Iterator[Pair]:
         """Both sides have the bins of the gold's scale, and after those any other labels that were predicted."""
         answers = {(votes.question.criterion, votes.turn): votes for votes in type(self).votes(predicted)}
-        said, heard = len(spoken(gold)), len(spoken(predicted))
+        said, heard = len(conversation(gold.turns)), len(conversation(predicted.turns))
         if said != heard and any(turn is not None for _, turn in answers):
             problem = f"its nugget list has {heard} entries, and the dialogue has {said} turns"
             raise InputError("", problem, f"dialogue {gold.id}")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from reparley.dialogue.model import Dialogue, Turn
+from reparley.dialogue.model import Dialogue, conversation
 from reparley.errors import InputError
 from reparley.formats import uss
 from reparley.formats.dialeval import labels as dialeval
@@ -69,17 +69,12 @@ _PUBLISHED = {
 }
 
 
-def spoken(dialogue: Dialogue) -> list[Turn]:
-    """Its turns, but for system prompts."""
-    return [turn for turn in dialogue.turns if turn.speaker != "instructions"]
-
-
 def votes_on_dialogue(dialogue: Dialogue) -> Iterator[Votes]:
     return (Votes(Question(criterion), counts) for criterion, counts in (dialogue.ratings or {}).items())
 
 
 def votes_on_turns(dialogue: Dialogue) -> Iterator[Votes]:
-    for at, turn in enumerate(spoken(dialogue)):
+    for at, turn in enumerate(conversation(dialogue.turns)):
         action = {ACTION: {turn.intent: 1.0}} if turn.intent else {}
         for criterion, counts in (action | (turn.ratings or {})).items():
             yield Votes(Question(criterion, turn.speaker), counts, at)

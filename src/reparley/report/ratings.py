@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 
 from reparley.dialogue.corpus import Corpus
-from reparley.dialogue.model import Dialogue, Ratings
+from reparley.dialogue.model import Dialogue, Ratings, conversation
 from reparley.errors import InputError
 from reparley.formats.dialeval.submission import PREDICTED
 from reparley.formats.wire import note, noted
-from reparley.metrics.scales import Question, Votes, mean_rating, scales_of, spoken
+from reparley.metrics.scales import Question, Votes, mean_rating, scales_of
 from reparley.report.tables import Table
 
 if TYPE_CHECKING:
@@ -55,11 +55,11 @@ def with_predictions(corpus: Corpus, predictions: Corpus) -> Corpus:
         )
 
     def beside(dialogue: Dialogue) -> Dialogue:
-        predicted, said = by_id[dialogue.id], len(spoken(dialogue))
-        if (heard := len(spoken(predicted))) not in (0, said):
+        predicted, said = by_id[dialogue.id], len(conversation(dialogue.turns))
+        if (heard := len(conversation(predicted.turns))) not in (0, said):
             problem = f"its nugget list has {heard} entries, and the dialogue has {said} turns"
             raise InputError(predictions.name, problem, f"dialogue {dialogue.id}")
-        rest = (turn.ratings for turn in spoken(predicted))
+        rest = (turn.ratings for turn in conversation(predicted.turns))
         turns = (
             t if t.speaker == "instructions" else noted(t, **{_BESIDE: next(rest, None)}) for t in dialogue.turns
         )

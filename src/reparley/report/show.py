@@ -11,8 +11,7 @@ from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue, Turn
 from reparley.errors import ReparleyError, unknown
 from reparley.formats.api import StrPath, reserve
-from reparley.formats.dialeval.submission import SUBMITTED
-from reparley.formats.wire import note
+from reparley.formats.wire import SUBMITTED, note
 from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.report.labels import label_lines
 from reparley.report.page import page_path, write_page

@@ -11,8 +11,7 @@ from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue
 from reparley.dialogue.words import fold
 from reparley.errors import InputError, ReparleyError
-from reparley.formats.dialeval.submission import SUBMITTED
-from reparley.formats.wire import note
+from reparley.formats.wire import SUBMITTED, note
 from reparley.metrics.tally import Scorer, Tally, groups
 from reparley.pipeline.inputs import CorpusLike, as_corpus
 from reparley.tasks import find_task

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from reparley.dialogue.corpus import Schema
-from reparley.dialogue.model import Dialogue, Goal, State, Target, Turn
+from reparley.dialogue.model import Dialogue, Goal, State, Target, Turn, conversation
 from reparley.formats.convlab.acts import write_acts
 from reparley.formats.convlab.decode import NO_INTENT
 from reparley.formats.convlab.echoes import Echoes
@@ -22,7 +22,7 @@ def write_dialogue(dialogue: Dialogue, schema: Schema) -> DialogueEntry:
     echoes, latest, entries = Echoes(dialogue), dict[str, State](), list[TurnEntry]()
     if any(map(is_multiwoz, dialogue.domains)):
         dialogue = spoken_first(dialogue)
-    turns = [turn for turn in dialogue.turns if turn.speaker != "instructions"]
+    turns = conversation(dialogue.turns)
     usual = {"user": {"state": _blank_state(turns, schema)}, "system": {}}
     for at, turn in enumerate(turns):
         blank = note(turn.extra, "convlab form") if native else None

@@ -14,7 +14,7 @@ from typing import Any, Literal
 from msgspec import Raw
 
 from reparley.dialogue.corpus import Corpus, Part
-from reparley.dialogue.model import Dialogue, Origin, Ratings, Turn
+from reparley.dialogue.model import Dialogue, Origin, Ratings, Turn, conversation
 from reparley.errors import InputError
 from reparley.formats import jsonfile, losses, sources
 from reparley.formats.dialeval import submission
@@ -61,7 +61,7 @@ def write(corpus: Corpus, output: Output) -> None:
     lost, written = Counter[str](), 0
     with jsonfile.stream(output.main(_FILE), b"[]") as stream:
         for dialogue in corpus:
-            turns = [turn for turn in dialogue.turns if turn.speaker != "instructions"]
+            turns = conversation(dialogue.turns)
             if note(dialogue.extra, submission.PREDICTED):
                 stream.append(submission.encode(dialogue, turns))
                 continue
@@ -146,11 +146,11 @@ def _tally(labels: Sequence[object]) -> dict[str, float]:
     }
 
 
-def _ratings(dialogue: Dialogue, turns: list[Turn]) -> list[Ratings | None]:
+def _ratings(dialogue: Dialogue, turns: tuple[Turn, ...]) -> list[Ratings | None]:
     return [dialogue.ratings or None, *(turn.ratings or None for turn in turns)]
 
 
-def _write_dialogue(dialogue: Dialogue, turns: list[Turn]) -> _Entry:
+def _write_dialogue(dialogue: Dialogue, turns: tuple[Turn, ...]) -> _Entry:
     """Annotators are written as the source had them, unless the ratings have changed since."""
     annotations = note(dialogue.extra, "annotations")
     fits = all(len(one.get(NUGGET, turns)) == len(turns) for one in annotations or ())
@@ -173,7 +173,7 @@ def _write_turn(turn: Turn) -> _Turn:
     return _Turn("customer" if turn.speaker == "user" else "helpdesk", lines, unknown=note(turn.extra, _NAME))
 
 
-def _deal(dialogue: Dialogue, turns: list[Turn]) -> list[Annotation]:
+def _deal(dialogue: Dialogue, turns: tuple[Turn, ...]) -> list[Annotation]:
     """Annotators who between them give the counts. A task is left out unless all its ratings have as many."""
 
     def votes(ratings: Ratings | None, criterion: str, labels: Sequence[str]) -> list[str]:

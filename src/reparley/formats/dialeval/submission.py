@@ -7,12 +7,10 @@ import re
 
 from reparley.dialogue.model import Dialogue, Ratings, Turn
 from reparley.formats.dialeval.labels import NUGGET, NUGGETS
-from reparley.formats.wire import Wire, note
+from reparley.formats.wire import SUBMITTED, Wire, note
 
 PREDICTED = "predicted"
 """In a dialogue's `extra`: its ratings are a model's chances, and not votes."""
-SUBMITTED = "submitted"
-"""It was read from a submission, so its turns have no text, and their speakers are guessed."""
 NUMERIC_ID = "numeric id"
 
 _ByTurn = list[dict[str, float]]
@@ -40,7 +38,7 @@ def decode(entry: Submission) -> Dialogue:
     return Dialogue(str(entry.id), turns, ratings=entry.quality or None, extra=extra)
 
 
-def encode(dialogue: Dialogue, turns: list[Turn]) -> Submission:
+def encode(dialogue: Dialogue, turns: tuple[Turn, ...]) -> Submission:
     criteria = dict.fromkeys(criterion for turn in turns for criterion in turn.ratings or ())
     lists = {criterion: [(turn.ratings or {}).get(criterion, {}) for turn in turns] for criterion in criteria}
     return Submission(written_id(dialogue), dialogue.ratings, lists.pop(NUGGET, None), lists or None)

@@ -14,7 +14,7 @@ from reparley.dialogue.knowledge import (
     is_response,
     response,
 )
-from reparley.dialogue.model import Citation, Dialogue, Turn
+from reparley.dialogue.model import Citation, Dialogue, Turn, conversation
 from reparley.formats.wire import Wire, note, noted
 
 NAME = "dstc11"
@@ -97,7 +97,7 @@ def _read_response(label: Label, snippets: Snippets | None) -> Turn:
 
 def write_instances(dialogue: Dialogue, lost: Counter[str]) -> list[Entry]:
     """The log and the label of each of its instances."""
-    turns = [turn for turn in dialogue.turns if turn.speaker != "instructions"]
+    turns = conversation(dialogue.turns)
     log = [Said("U" if t.speaker == "user" else "S", t.text, unknown=note(t.extra, NAME)) for t in turns]
     cuts = [(len(history), answer) for history, answer in instances(dialogue)]
     if sum(answer is not None for _, answer in cuts) < sum(map(is_response, turns)):

@@ -11,10 +11,9 @@ from reparley.dialogue.corpus import Corpus, Part
 from reparley.dialogue.model import Dialogue, State, Turn
 from reparley.errors import InputError
 from reparley.formats import jsonfile, sources
-from reparley.formats.dialeval.submission import SUBMITTED
 from reparley.formats.multiwoz.canonical import slot_name
 from reparley.formats.output import Output
-from reparley.formats.wire import note
+from reparley.formats.wire import SUBMITTED, note
 
 FILE = "predictions.json"
 ACTIVE = "active_domains"

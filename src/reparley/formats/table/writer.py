@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from reparley.dialogue.corpus import Corpus
-from reparley.dialogue.model import Dialogue, Turn
+from reparley.dialogue.model import Dialogue, Turn, conversation
 from reparley.dialogue.words import fold, parts
 from reparley.formats.output import Output
 from reparley.formats.table import cells
@@ -60,7 +60,7 @@ class _Rows:
         self._others = [at for at in range(len(columns.headings)) if at not in known]
 
     def of(self, dialogue: Dialogue) -> list[Cells]:
-        turns = [turn for turn in dialogue.turns if turn.speaker != "instructions"]
+        turns = conversation(dialogue.turns)
         read = [note(turn.extra, NAME) if self._own else None for turn in turns]
         read = [row and [*row, *[""] * (len(self.columns.headings) - len(row))] for row in read]
         sources = [self.columns.read(row) if row else None for row in read]

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from reparley.dialogue.model import Turn
+from reparley.dialogue.model import Turn, is_lone
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.source import Source
 from reparley.methods.base import Context, Draw, Method, Prepare, Share, Stage
@@ -19,7 +19,6 @@ from reparley.methods.compose.reordering import reorder
 from reparley.methods.compose.splitting import split
 from reparley.methods.phrases.roles import Roles
 from reparley.methods.phrases.utterance import Utterance, utterances
-from reparley.methods.values.lone import is_lone
 
 _TRIES = 3
 """Draws that pass over every chance, after which there is taken to be none."""

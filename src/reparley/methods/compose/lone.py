@@ -13,14 +13,13 @@ from reparley.dialogue.edit import Edit, edit_turn, insert_turn
 from reparley.dialogue.kinds import slot_words
 from reparley.dialogue.lexicon import NEGATIONS, TIME_WORDS, word_set
 from reparley.dialogue.mentions import find_mentions
-from reparley.dialogue.model import Dialogue, Turn
+from reparley.dialogue.model import Dialogue, Turn, is_lone
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.source import Source
 from reparley.dialogue.spoken.numbers import NUMBER_WORDS
 from reparley.dialogue.words import parts
 from reparley.methods.borrowing.donors import MAX_OF_A_KIND, crediting
 from reparley.methods.phrases.carriers import role_of, slot_role
-from reparley.methods.values.lone import is_lone
 
 _MASKS = {"place": "P", "time": "T", "when": "W", "party": "N", "service": "S"}
 """What stands for each character of a value, in a text that is otherwise in lower case. Any other value is `X`."""

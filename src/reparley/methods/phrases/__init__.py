@@ -8,6 +8,7 @@ from typing import ClassVar
 
 from reparley.dialogue.edit import Rewrite, spell
 from reparley.dialogue.mentions import scan
+from reparley.dialogue.model import is_lone
 from reparley.dialogue.revision import Revision
 from reparley.dialogue.source import Source
 from reparley.dialogue.words import bare_pieces, lowered
@@ -22,7 +23,6 @@ from reparley.methods.phrases.questions import Asker
 from reparley.methods.phrases.roles import Roles
 from reparley.methods.phrases.speaker import Speaker
 from reparley.methods.phrases.utterance import Utterance, utterances
-from reparley.methods.values.lone import is_lone
 
 _TRIES = 4
 """Draws for one turn. One fails if it repeats the source, adds or loses a negation, or speaks a new value."""

@@ -11,13 +11,14 @@ from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
+from reparley.dialogue.model import is_lone
 from reparley.dialogue.source import Source
 from reparley.dialogue.tools import is_transcript
 from reparley.errors import ReparleyError, unknown
 from reparley.methods.base import Context, Deferred, Draw, Method, Prepare, Stage
 from reparley.methods.values.catalogue import Catalogue
 from reparley.methods.values.given import Given
-from reparley.methods.values.lone import Lone, is_lone
+from reparley.methods.values.lone import Lone
 from reparley.methods.values.plan import Plan
 from reparley.methods.values.survey import Survey
 from reparley.methods.values.tools import Lore, TranscriptPlan

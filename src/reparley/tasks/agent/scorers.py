@@ -15,7 +15,7 @@ from transformers import AutoModelForCausalLM, AutoModelForNextSentencePredictio
 from reparley.backends.batching import map_batched
 from reparley.backends.memo import Memo
 from reparley.dialogue.corpus import Corpus
-from reparley.dialogue.model import Dialogue
+from reparley.dialogue.model import Dialogue, conversation
 from reparley.dialogue.placeholders import delexicalise, placeholders
 from reparley.formats.multiwoz.canonical import detokenised
 from reparley.tasks.agent.notation import symbols
@@ -35,7 +35,7 @@ class Symbols(Struct, frozen=True):
 
 def utterances(dialogue: Dialogue) -> list[str]:
     """As the scorers read them: the user's as they are, the system's delexicalised, and no empty ones."""
-    turns = (turn for turn in dialogue.turns if turn.speaker != "instructions")
+    turns = conversation(dialogue.turns)
     texts = (detokenised(turn.text if turn.speaker == "user" else delexicalise(turn).text) for turn in turns)
     return list(filter(None, texts))
 

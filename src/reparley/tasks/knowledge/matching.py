@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
-from reparley.dialogue.model import Subject, Turn
+from reparley.dialogue.model import Subject, Turn, conversation
 from reparley.dialogue.words import parts
 from reparley.tasks.knowledge.namings import Mention, Namings
 
@@ -33,7 +33,7 @@ class Matcher:
 
     def match(self, history: Sequence[Turn]) -> list[int]:
         """The positions of the subjects that the user's last turn is about; none if no turn names any."""
-        if not (texts := [turn.text for turn in history if turn.speaker != "instructions"]):
+        if not (texts := [turn.text for turn in conversation(history)]):
             return []
         if asked := self._named(texts, len(texts) - 1):
             return list(dict.fromkeys(asked.values()))

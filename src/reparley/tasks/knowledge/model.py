@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.knowledge import cited_domains, response
-from reparley.dialogue.model import Dialogue, Subject, Turn
+from reparley.dialogue.model import Dialogue, Subject, Turn, conversation
 from reparley.errors import ReparleyError
 from reparley.formats.dstc11.instances import PREFIX
 from reparley.formats.dstc11.knowledge import read_knowledge, write_knowledge
@@ -86,7 +86,7 @@ class AspectModel(Staged[KnowledgeSettings]):
         detector, selector = self.stages.get("detect"), self.stages.get("select")
         if self.missing:
             raise ReparleyError(f"the generate stage needs the snippets of a select stage; {how_to_add('select')}")
-        histories = [tuple(turn for turn in history if turn.speaker != "instructions") for history in histories]
+        histories = list(map(conversation, histories))
         seeking = detector.seeks(histories) if detector else [True] * len(histories)
         asks = [self._ask(history) for history, seeks in zip(histories, seeking, strict=True) if seeks]
         asks = selector.select(asks) if selector else asks

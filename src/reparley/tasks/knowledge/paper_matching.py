@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz, process
 
-from reparley.dialogue.model import Subject, Turn
+from reparley.dialogue.model import Subject, Turn, conversation
 
 _THRESHOLD = 0.95
 _TOKEN = re.compile(r"\w+")
@@ -21,7 +21,7 @@ class PaperMatcher:
         self._closest = lru_cache(maxsize=1 << 14)(self._scores)
 
     def match(self, history: Sequence[Turn]) -> list[int]:
-        texts = [turn.text.lower() for turn in reversed(history) if turn.speaker != "instructions"]
+        texts = [turn.text.lower() for turn in reversed(conversation(history))]
         for text in texts:
             if named := list(self._closest(text, _THRESHOLD)):
                 return named

@@ -10,9 +10,8 @@ from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from reparley.dialogue.model import Dialogue, Turn
+from reparley.dialogue.model import Dialogue, Turn, conversation
 from reparley.errors import ReparleyError
-from reparley.metrics.scales import spoken
 from reparley.training.backbone import Backbone
 
 MARKS = LENGTH, TURN, SENDER, BLANK = range(-2, -6, -1)
@@ -66,7 +65,7 @@ class Marker:
 
     def singles(self, dialogue: Dialogue) -> Iterator[Window]:
         """Each turn by itself, as in the paper: `xxlen 3 xxtrn 1 xxsdr customer <s> ONE </s> </s> TWO </s>`."""
-        for at, turn in enumerate(turns := spoken(dialogue)):
+        for at, turn in enumerate(turns := conversation(dialogue.turns)):
             head = [*self._length(len(turns)), *self._heading(at, turn)]
             body = self._utterances(turn, self._between)[-max(1, self._room - len(head) - 2) :]
             tokens = [*head, *self._open, *body, *self._close]
@@ -84,7 +83,7 @@ class Marker:
 
     def _turns(self, dialogue: Dialogue) -> list[list[int]]:
         """Each with its heading, and cut so that it fits into a window by itself."""
-        turns, rows = spoken(dialogue), []
+        turns, rows = conversation(dialogue.turns), []
         for at, turn in enumerate(turns):
             heading = self._heading(at, turn)
             room = self._room - self._frame(len(turns)) - len(self._between) - len(heading)

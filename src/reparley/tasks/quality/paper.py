@@ -8,8 +8,7 @@ from torch import Tensor, nn
 from transformers import AutoModel
 
 from reparley.backends.batching import map_batched
-from reparley.dialogue.model import Dialogue
-from reparley.metrics.scales import spoken
+from reparley.dialogue.model import Dialogue, conversation
 from reparley.tasks.quality.labels import Labels
 from reparley.tasks.quality.marking import MARKS, Marker, Window
 from reparley.tasks.quality.rater import Rater
@@ -72,7 +71,7 @@ class PaperQuality(Rater[PaperSettings, Marked]):
         self.add_head(self.backbone.width)
 
     def read(self, dialogues: Sequence[Dialogue]) -> list[Marked]:
-        return [Marked(self._windows(dialogue), len(spoken(dialogue))) for dialogue in dialogues]
+        return [Marked(self._windows(dialogue), len(conversation(dialogue.turns))) for dialogue in dialogues]
 
     def states(self, readings: Sequence[Marked]) -> Tensor:
         windows = [window for reading in readings for window in reading.windows]
@@ -91,7 +90,7 @@ class PaperQuality(Rater[PaperSettings, Marked]):
         return embed
 
     def _windows(self, dialogue: Dialogue) -> list[Window]:
-        if not (self.by_turn and spoken(dialogue)):
+        if not (self.by_turn and conversation(dialogue.turns)):
             return [self.marker.ending(dialogue)]
         return list(self.marker.windows(dialogue) if self.settings.context else self.marker.singles(dialogue))
 

@@ -11,11 +11,11 @@ from torch import Tensor, nn
 
 from reparley.backends.batching import map_batched
 from reparley.dialogue.corpus import Schema
-from reparley.dialogue.model import Dialogue, Ratings
+from reparley.dialogue.model import Dialogue, Ratings, conversation
 from reparley.formats.dialeval.submission import PREDICTED
 from reparley.formats.wire import noted
 from reparley.metrics.quality import NuggetScorer, QualityScorer
-from reparley.metrics.scales import ACTION, Question, Scale, Votes, spoken
+from reparley.metrics.scales import ACTION, Question, Scale, Votes
 from reparley.tasks.quality.deciding import Rule, best_rule
 from reparley.tasks.quality.labels import Labels, all_votes, gather
 from reparley.tasks.quality.losses import chances, losses
@@ -129,8 +129,10 @@ class Rater(Model[S, Labels, Example[R]]):
 
     def rate(self, dialogues: Sequence[Dialogue], *, decided: bool) -> list[Dialogue]:
         """Unless `decided`, the ratings are the model's chances as they are."""
-        speakers = [speaker for d in dialogues for speaker in ("", *(turn.speaker for turn in spoken(d)))]
-        sizes = [1 + len(spoken(dialogue)) for dialogue in dialogues]
+        speakers = [
+            speaker for d in dialogues for speaker in ("", *(turn.speaker for turn in conversation(d.turns)))
+        ]
+        sizes = [1 + len(conversation(dialogue.turns)) for dialogue in dialogues]
         logits = torch.cat([own[:size] for own, size in zip(self._judge(self.read(dialogues)), sizes, strict=True)])
         ratings: list[Ratings] = [{} for _ in speakers]
         for (scale, columns), rule in zip(self._outputs.items(), self.rules.tolist(), strict=True):

@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue, Turn
 from reparley.errors import InputError
-from reparley.formats.dialeval.submission import NUMERIC_ID, SUBMITTED
-from reparley.formats.wire import note
+from reparley.formats.dialeval.submission import NUMERIC_ID
+from reparley.formats.wire import SUBMITTED, note
 from reparley.metrics.ratings import RatingScorer
 from reparley.metrics.scales import check
 from reparley.tasks.base import Aids, Task

@@ -6,8 +6,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from reparley.dialogue.model import Dialogue
-from reparley.metrics.scales import spoken
+from reparley.dialogue.model import Dialogue, conversation
 
 
 class Turns(NamedTuple):
@@ -44,10 +43,12 @@ class Batch(NamedTuple):
 
 
 def texts_of(dialogues: Iterable[Dialogue]) -> list[str]:
-    return [text for dialogue in dialogues for text in [turn.text for turn in spoken(dialogue)] or [""]]
+    return [text for dialogue in dialogues for text in [turn.text for turn in conversation(dialogue.turns)] or [""]]
 
 
 def as_turns(dialogues: Iterable[Dialogue], vectors: Tensor) -> list[Turns]:
     """`vectors` has a row for each of `texts_of(dialogues)`."""
-    users = [torch.tensor([[turn.speaker == "user"] for turn in spoken(d)] or [[False]]) for d in dialogues]
+    users = [
+        torch.tensor([[turn.speaker == "user"] for turn in conversation(d.turns)] or [[False]]) for d in dialogues
+    ]
     return list(map(Turns, torch.split(vectors.half(), [len(some) for some in users]), users))

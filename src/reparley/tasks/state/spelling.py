@@ -7,7 +7,7 @@ from unicodedata import combining
 from msgspec import Struct
 
 from reparley.dialogue.mentions import find_mentions
-from reparley.dialogue.model import DONTCARE, Dialogue
+from reparley.dialogue.model import DONTCARE, Dialogue, conversation
 from reparley.dialogue.states import Key, state_changes
 from reparley.dialogue.words import pieces
 
@@ -100,7 +100,7 @@ def squeezed(text: str) -> str:
 
 def said_by(dialogue: Dialogue, at: int) -> list[str]:
     """What both speakers have said up to and in a turn, the latest first."""
-    return [turn.text for turn in dialogue.turns[at::-1] if turn.speaker != "instructions"]
+    return [turn.text for turn in conversation(dialogue.turns[at::-1])]
 
 
 def form_said(forms: Sequence[str], texts: Iterable[str]) -> str:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from transformers import AutoModelForMaskedLM, AutoModelForSeq2SeqLM
 
-from reparley.dialogue.model import Dialogue
+from reparley.dialogue.model import Dialogue, conversation
 from reparley.errors import ReparleyError
 from reparley.training.backbone import Backbone
 from reparley.training.language import filling_loss, writing_loss
@@ -58,7 +58,7 @@ class Restorer(Learner[PretrainSettings, list[int]]):
             self.backbone.freeze()
 
     def examples(self, dialogues: Sequence[Dialogue]) -> Iterator[list[int]]:
-        texts = [turn.text for dialogue in dialogues for turn in dialogue.turns if turn.speaker != "instructions"]
+        texts = [turn.text for dialogue in dialogues for turn in conversation(dialogue.turns)]
         sentinels = set(self._sentinels)
         for encoding in self.backbone.encode(texts):
             if not self._special.issuperset(tokens := encoding.ids):

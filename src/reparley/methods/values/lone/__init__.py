@@ -24,7 +24,7 @@ from reparley.methods.base import Context, Draw
 from reparley.methods.values import cues
 from reparley.methods.values.generators import generate
 from reparley.methods.values.lone import kin, stock
-from reparley.methods.values.lone.pools import Pool, Pools, is_lone
+from reparley.methods.values.lone.pools import Pool, Pools
 from reparley.methods.values.lone.spoken import (
     CHINESE_PART_OF_DAY,
     DETERMINERS,
@@ -36,8 +36,6 @@ from reparley.methods.values.lone.spoken import (
 )
 from reparley.methods.values.lone.times import another_time
 from reparley.methods.values.misfits import fits_before
-
-__all__ = ["Lone", "is_lone"]
 
 _TRIES = 8
 _FEW = 6

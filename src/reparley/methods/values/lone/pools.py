@@ -8,7 +8,7 @@ from functools import cached_property
 from reparley.dialogue.inventory import MAX_VALUES, Inventory
 from reparley.dialogue.kinds import Kind, slot_words
 from reparley.dialogue.lexicon import MEANINGFUL, PLAIN, word_set
-from reparley.dialogue.model import Dialogue, Turn
+from reparley.dialogue.model import Dialogue, Turn, is_lone
 from reparley.dialogue.words import fold, parts
 from reparley.methods.values.generators import gender_of
 from reparley.methods.values.lone.spoken import (
@@ -53,14 +53,6 @@ class Sort(Enum):
     WORDS = auto()
     """A few, of any part of speech, such as "rain", "hot" and "umbrella": two words next to them, unless
     both are known to be nouns."""
-
-
-def is_lone(dialogue: Dialogue) -> bool:
-    """Whether a dialogue is one utterance, labelled by no more than an intent and values."""
-    if len(dialogue.turns) != 1 or dialogue.goal:
-        return False
-    (turn,) = dialogue.turns
-    return not (turn.states or turn.calls or turn.citations or any(act.domain for act in turn.acts))
 
 
 class Pool:

@@ -9,7 +9,7 @@ from transformers import AutoModelForSeq2SeqLM
 
 from reparley.backends.batching import map_batched
 from reparley.dialogue.corpus import Schema
-from reparley.dialogue.model import Dialogue
+from reparley.dialogue.model import Dialogue, conversation
 from reparley.dialogue.states import Changes
 from reparley.tasks.alphabet import Alphabet
 from reparley.tasks.state.lessons import lessons, open_slots
@@ -96,7 +96,7 @@ class T5Tracker(Tracker[T5Settings, Labels, Example]):
     def _prompt(self, position: Position) -> str:
         """The latest exchange, the state before it, and then earlier turns, going back."""
         dialogue, at, previous = position
-        turns = [turn for turn in dialogue.turns[at::-1] if turn.speaker != "instructions"]
+        turns = conversation(dialogue.turns[at::-1])
         said = [f"{turn.speaker}: {self._notation.plain(turn.text)}" for turn in turns[: 2 * self.settings.window]]
         state = self._notation.write({key: forms[0] for key, forms in previous.items()}, dialogue.domains)
         return " ".join([*said[:2], f"state: {state}".strip(), *said[2:]])
