@@ -15,12 +15,12 @@ PAIRS = [("I want a table", "I need a table please"), ("yes", "no"), ("I need a 
 def test_it_agrees_with_transformers(tmp_path, tiny_masked_lm, architecture):
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-    folder = save_judge(tmp_path, architecture, leaning=0.0, spread=0.35)
+    folder = save_judge(tmp_path, architecture, leaning=0.0, spread=0.28)
     inputs = AutoTokenizer.from_pretrained(folder)(
         *map(list, zip(*PAIRS, strict=True)), padding=True, return_tensors="pt"
     )
     expected = AutoModelForSequenceClassification.from_pretrained(folder)(**inputs).logits.softmax(1)[:, 1].tolist()
-    assert max(expected) - min(expected) > 0.06
+    assert max(expected) - min(expected) > 0.12
     chances = entailment.load(str(folder)).chances([*PAIRS, ("yes " * 200, "yes")])
     assert chances == pytest.approx([*expected, 0], abs=0.03)
 
