@@ -62,11 +62,14 @@ def tiny_settings(folder):
     """Saves the two tiny bases, and returns the settings that train them."""
     from tiny_trainees import save_bert, save_t5
 
-    bases = {"base": save_bert(folder / "bert", WORDS), "generate_base": save_t5(folder / "t5", WORDS)}
+    bert = save_bert(folder / "bert", WORDS)
     return {
-        **bases,
+        "base": bert,
+        "detect_base": bert,
+        "generate_base": save_t5(folder / "t5", WORDS),
         "steps": 60,
         "rate": 3e-3,
+        "detect_rate": 3e-3,
         "head_rate": 1e-2,
         "generate_rate": 1e-2,
         "new_tokens": 12,

@@ -14,7 +14,8 @@ arms:
   M1:
   M2: {settings: {generate_base: google-t5/t5-base}}
   M3: {settings: {generate_base: google-t5/t5-base, decoding: contrastive}}
-  M4: {settings: &large {base: microsoft/deberta-v3-large, generate_base: facebook/bart-large}}
+  M4:
+    settings: &large {base: &deberta microsoft/deberta-v3-large, detect_base: *deberta, generate_base: facebook/bart-large}
   M5: {recipe: {methods: {synonyms: {system: true}}}, share: 100%}
   M6:
     recipe: {methods: {back-translate: &german {model: "facebook/wmt19-{source}-{target}", pivots: [de], system: true}}}
@@ -79,7 +80,7 @@ profiles:
       - {label: "alpha 0.4, k 4", source: *table, scores: {all: 0.2777}}
   two-core:
     description: >-
-      The default selector, trained on 150 validation instances with two copies of each, and tested on 300 others.
+      The default selector on a small encoder, trained on 150 validation instances with two copies of each, and tested on 300 others.
     measure: selection_f1
     train: val
     dev: []
@@ -88,7 +89,7 @@ profiles:
     shots: [150]
     draws: 1
     model: aspects
-    settings: {stages: select, steps: 60}
+    settings: {stages: select, steps: 60, base: sentence-transformers/all-MiniLM-L6-v2, rate: 0.0002, frozen: 2}
     arms:
       none:
       synonyms: {recipe: {methods: {synonyms: {system: true}}}, <<: &twice {copies: 2, share: 100%}}

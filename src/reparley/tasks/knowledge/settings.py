@@ -22,20 +22,24 @@ class KnowledgeSettings(StagedSettings, frozen=True, kw_only=True):
         *("judge", "support"),
     )
 
-    base: str = ENCODER
+    base: str = "sentence-transformers/all-mpnet-base-v2"
+    """It finds aspects that training never asked about far better than a small encoder."""
     epochs: Positive = 1.0
     min_steps: Count = 120
     batch: Count = 4
-    rate: Positive = 2e-4
+    rate: Positive = 7e-5
     head_rate: Positive = 3e-3
-    frozen: Whole = 2
+    frozen: Whole = 6
     dropout: Fraction = 0.0
     turns: Count = 1
     """How many are read, back from the question."""
     tokens: Count = 96
 
+    detect_base: str = ENCODER
     detect_epochs: Positive = 5.0
     detect_batch: Count = 32
+    detect_rate: Positive = 2e-4
+    detect_frozen: Whole = 2
     detect_turns: Count = 1
     detect_tokens: Count = 96
     faqs: Fraction = 0.3
@@ -83,8 +87,11 @@ class CrossEncoderSettings(KnowledgeSettings, frozen=True, kw_only=True):
     turns: Count = 100
     tokens: Count = 510
 
+    detect_base: str = "microsoft/deberta-v3-base"
     detect_epochs: Positive = 20.0
     detect_batch: Count = 16
+    detect_rate: Positive = 3e-5
+    detect_frozen: Whole = 0
     detect_turns: Count = 100
     detect_tokens: Count = 510
     faqs: Fraction = 0.0

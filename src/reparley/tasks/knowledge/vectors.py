@@ -12,8 +12,8 @@ from reparley.backends.home import root
 from reparley.pipeline.identity import fingerprint
 from reparley.training import tensor_file
 
-_IN_MEMORY = 4096
-"""Lists of texts. One subject's take about 100 kB."""
+_IN_MEMORY = 2048
+"""Lists of texts. One subject's take about 250 kB."""
 
 
 class Vectors:
