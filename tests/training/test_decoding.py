@@ -9,7 +9,7 @@ torch = pytest.importorskip("torch")
 from transformers import AutoModelForSeq2SeqLM  # noqa: E402
 
 from reparley.training.backbone import Backbone  # noqa: E402
-from reparley.training.decoding import Contrastive, Sampling, generate  # noqa: E402
+from reparley.training.decoding import Contrastive, Sampling, generate, greedy  # noqa: E402
 from reparley.training.hardware import seeded  # noqa: E402
 from reparley.training.settings import Settings  # noqa: E402
 from tiny_models import save_seq2seq  # noqa: E402
@@ -52,9 +52,9 @@ def by_definition(backbone, source, alpha, k):
 @settings(max_examples=8)
 @given(texts)
 def test_without_a_penalty_or_a_choice_each_search_is_greedy(backbone, sources):
-    greedy = written(backbone, sources)
+    plain = written(backbone, sources)
     for search in (Contrastive(alpha=0, k=4), Contrastive(alpha=0.9, k=1), Sampling(temperature=5, top_p=0)):
-        assert written(backbone, sources, search) == greedy
+        assert written(backbone, sources, search) == plain
 
 
 def test_contrastive_search_follows_its_definition(backbone):
@@ -69,3 +69,14 @@ def test_sampling_varies_with_the_seed_alone(backbone):
             return written(backbone, list(LESSONS), Sampling(temperature=5, top_p=1))
 
     assert drawn(1) == drawn(1) != drawn(2)
+
+
+@settings(max_examples=8)
+@given(texts)
+def test_forks_of_one_source_lie_side_by_side(backbone, sources):
+    assert written(backbone, sources, greedy, 3) == [text for text in written(backbone, sources) for _ in range(3)]
+
+
+def test_forks_are_sampled_apart(backbone):
+    with seeded(1):
+        assert len(set(written(backbone, ["b"], Sampling(temperature=5, top_p=1), 8))) > 1

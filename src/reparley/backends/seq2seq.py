@@ -82,17 +82,20 @@ class Quantised(Seq2Seq):
         )
         return [result.hypotheses for result in results]
 
-    def best(self, sources: Sequence[Sequence[int]], beams: int, limit: int, penalty: float) -> list[list[int]]:
-        """The one best output of each source, as tokens. A higher `penalty` on their length favours long ones."""
+    def ranked(
+        self, sources: Sequence[Sequence[int]], beams: int, limit: int, penalty: float
+    ) -> list[list[list[int]]]:
+        """Each source's beams as tokens, best first. A higher `penalty` on their length favours long ones."""
         results = self._model.translate_batch(
             list(map(self._tokenizer.convert_ids_to_tokens, sources)),
             beam_size=beams,
+            num_hypotheses=beams,
             length_penalty=penalty,
             max_input_length=0,
             max_decoding_length=limit,
             no_repeat_ngram_size=_LONGEST_REPEAT + 1,
         )
-        return [self._tokenizer.convert_tokens_to_ids(result.hypotheses[0]) for result in results]
+        return [list(map(self._tokenizer.convert_tokens_to_ids, result.hypotheses)) for result in results]
 
 
 class Plain(Seq2Seq):

@@ -11,6 +11,8 @@ from reparley.training.backbone import Backbone
 
 _CACHE_NAMES = {"cache", "past_key_values"}
 """Transformers has renamed it."""
+_WIDEST = 50
+"""The most tokens that a sample is drawn from, as in Transformers. Sorting them all costs more than the network."""
 
 
 class Drafts:
@@ -37,6 +39,10 @@ class Drafts:
         self._read()
         return self._states
 
+    def likeliest(self, count: int, temperature: float = 1) -> tuple[Tensor, Tensor]:
+        """The probabilities of each draft's likeliest next tokens, and those tokens."""
+        return (self.logits / temperature).softmax(-1).topk(min(count, self._vocabulary))
+
     def append(self, tokens: Tensor) -> Tensor:
         self._read()
         self._unread = tokens
@@ -49,6 +55,11 @@ class Drafts:
         self._unread = None if self._unread is None else self._unread[rows]
         for cache in self._cache.values():
             cache.batch_select_indices(rows)
+
+    def fork(self, count: int) -> None:
+        """Each draft becomes `count` alike, side by side. What they share is computed once."""
+        self._read()
+        self.keep(torch.arange(len(self._source), device=self._source.device).repeat_interleave(count))
 
     def _read(self) -> None:
         if self._unread is None:
@@ -85,7 +96,7 @@ class Sampling:
     top_p: float
 
     def __call__(self, drafts: Drafts) -> Tensor:
-        chances, tokens = (drafts.logits / self.temperature).softmax(-1).sort(descending=True)
+        chances, tokens = drafts.likeliest(_WIDEST, self.temperature)
         drawn = (chances * (chances.cumsum(-1) - chances <= self.top_p)).multinomial(1)
         return drafts.append(tokens.gather(1, drawn)[:, 0])
 
@@ -101,9 +112,9 @@ class Contrastive:
     k: int
 
     def __call__(self, drafts: Drafts) -> Tensor:
-        chances, tokens = drafts.logits.softmax(-1).topk(min(self.k, drafts.logits.shape[1]))
+        chances, tokens = drafts.likeliest(self.k)
         rows, k = torch.arange(len(tokens), device=tokens.device), tokens.shape[1]
-        drafts.keep(rows.repeat_interleave(k))
+        drafts.fork(k)
         drafts.append(tokens.flatten())
         states = drafts.states.float()
         likeness = torch.cosine_similarity(states[:, -1:], states[:, :-1], -1).amax(1).view(-1, k)
@@ -112,10 +123,12 @@ class Contrastive:
         return tokens[rows, best]
 
 
-def generate(backbone: Backbone, tokens: Tensor, limit: int, search: Search = greedy) -> list[str]:
-    """What is written, in up to `limit` tokens, for rows that are filled up with -1. A finished row leaves."""
-    drafts, rows = Drafts(backbone, tokens), torch.arange(len(tokens), device=tokens.device)
-    written: list[list[int]] = [[] for _ in tokens]
+def generate(backbone: Backbone, tokens: Tensor, limit: int, search: Search = greedy, times: int = 1) -> list[str]:
+    """What is written `times` over, in up to `limit` tokens, for each of the rows, which are filled up with -1."""
+    drafts, rows = Drafts(backbone, tokens), torch.arange(len(tokens) * times, device=tokens.device)
+    if times > 1:
+        drafts.fork(times)
+    written: list[list[int]] = [[] for _ in rows]
     for _ in range(limit):
         latest = search(drafts)
         going = (latest != backbone.tokenizer.eos_token_id).nonzero()[:, 0]

@@ -26,7 +26,7 @@ def answer(model, subjects, name, question="Is the view good?", **settings):
     return predicted.turns[-1]
 
 
-@pytest.mark.parametrize("decoding", ["beam", "greedy", "sample", "contrastive"])
+@pytest.mark.parametrize("decoding", ["consensus", "beam", "greedy", "sample", "contrastive"])
 def test_new_entities_need_no_retraining(responder, decoding):
     found = scores(responder, decoding=decoding, temperature=0.1)
     assert (found["detection_f1"], found["selection_exact_match"], found["rouge_l"]) == (1, 1, 1)
@@ -65,7 +65,7 @@ def test_a_stage_is_added_to_a_saved_model_and_the_others_stay(tiny, tmp_path):
         ({"stages": "generate"}, "needs the snippets of a select stage"),
         ({"threshold": "tuned"}, "needs a model that was trained with that setting"),
         ({"rate": 1}, "the setting rate is fixed by training"),
-        ({"decoding": "best"}, "choose from beam"),
+        ({"decoding": "best"}, "choose from consensus, beam"),
     ],
 )
 def test_settings_that_cannot_be_run_are_refused(responder, settings, message):

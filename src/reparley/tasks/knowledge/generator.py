@@ -18,6 +18,7 @@ from reparley.dialogue.corpus import Corpus
 from reparley.dialogue.model import Dialogue
 from reparley.errors import ReparleyError
 from reparley.pipeline.identity import fingerprint
+from reparley.tasks.knowledge.consensus import consensus
 from reparley.tasks.knowledge.library import Ask, Library, transcript
 from reparley.tasks.knowledge.settings import KnowledgeSettings
 from reparley.tasks.knowledge.stage import KnowledgeStage
@@ -70,30 +71,36 @@ class Generator(KnowledgeStage[NoLabels, Example]):
         """Like questions with like snippets are answered once."""
         prompts = list(map(self._prompt, asks))
         distinct = list(dict.fromkeys(prompts))
-        write = self._search_beams if self.settings.decoding == "beam" else self._search_one
-        written = dict(
-            zip(distinct, map_batched(write, self.backbone.ids(distinct), len, _BATCH_TOKENS), strict=True)
-        )
-        return [" ".join(written[prompt].split()) for prompt in prompts]
+        written = map_batched(self._write, self.backbone.ids(distinct), len, _BATCH_TOKENS)
+        responses = dict(zip(distinct, written, strict=True))
+        return [" ".join(responses[prompt].split()) for prompt in prompts]
 
-    def _search_one(self, sources: list[list[int]]) -> list[str]:
+    def _write(self, sources: list[list[int]]) -> list[str]:
         settings = self.settings
-        searches: dict[str, Search] = {
-            "greedy": greedy,
-            "sample": Sampling(settings.temperature, settings.top_p),
-            "contrastive": Contrastive(settings.alpha, settings.k),
-        }
-        with seeded(int(fingerprint(sources), 16)):
-            return generate(
-                self.backbone, self.padded(sources, -1), settings.new_tokens, searches[settings.decoding]
-            )
+        sampling = Sampling(settings.temperature, settings.top_p)
+        match settings.decoding:
+            case "consensus":
+                samples = chunks(self._search(sources, sampling, settings.samples), settings.samples)
+                return list(map(consensus, self._beams(sources), samples))
+            case "beam":
+                return [beams[0] for beams in self._beams(sources)]
+            case "greedy":
+                return self._search(sources, greedy)
+            case "sample":
+                return self._search(sources, sampling)
+            case "contrastive":
+                return self._search(sources, Contrastive(settings.alpha, settings.k))
 
-    def _search_beams(self, sources: list[list[int]]) -> list[str]:
+    def _search(self, sources: list[list[int]], search: Search, times: int = 1) -> list[str]:
+        with seeded(int(fingerprint(sources), 16)):
+            return generate(self.backbone, self.padded(sources, -1), self.settings.new_tokens, search, times)
+
+    def _beams(self, sources: list[list[int]]) -> list[list[str]]:
         """In int8, which is about three times as fast."""
         settings = self.settings
         self._quantised = self._quantised or self._quantise()
-        best = self._quantised.best(sources, settings.beams, settings.new_tokens, settings.length_penalty)
-        return self.backbone.decode(best)
+        ranked = self._quantised.ranked(sources, settings.beams, settings.new_tokens, settings.length_penalty)
+        return list(map(self.backbone.decode, ranked))
 
     def _quantise(self) -> seq2seq.Quantised:
         if not self._trained:

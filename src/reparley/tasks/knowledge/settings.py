@@ -9,6 +9,7 @@ from reparley.training.settings import ENCODER, Count, Fraction, Positive, Whole
 from reparley.training.staged import StagedSettings
 
 Logit = Annotated[float, Meta(ge=-1e6, le=1e6)]
+Decoding = Literal["consensus", "beam", "greedy", "sample", "contrastive"]
 
 
 class KnowledgeSettings(StagedSettings, frozen=True, kw_only=True):
@@ -18,7 +19,7 @@ class KnowledgeSettings(StagedSettings, frozen=True, kw_only=True):
     of_running: ClassVar[tuple[str, ...]] = (
         *StagedSettings.of_running,
         *("stages", "detect_threshold", "matching", "threshold", "floor"),
-        *("decoding", "new_tokens", "beams", "length_penalty", "temperature", "top_p", "alpha", "k"),
+        *("decoding", "new_tokens", "beams", "length_penalty", "samples", "temperature", "top_p", "alpha", "k"),
         *("judge", "support"),
     )
 
@@ -60,10 +61,11 @@ class KnowledgeSettings(StagedSettings, frozen=True, kw_only=True):
     generate_warmup: Fraction = 0.1
     generate_turns: Count = 1
     generate_tokens: Count = 320
-    decoding: Literal["beam", "greedy", "sample", "contrastive"] = "beam"
+    decoding: Decoding = "consensus"
     new_tokens: Count = 60
     beams: Annotated[int, Meta(ge=1, le=64)] = 4
     length_penalty: Annotated[float, Meta(ge=0, le=10)] = 1.0
+    samples: Annotated[int, Meta(ge=2, le=64)] = 8
     temperature: Positive = 0.7
     top_p: Fraction = 0.9
     alpha: Fraction = 0.4
@@ -107,4 +109,5 @@ class CrossEncoderSettings(KnowledgeSettings, frozen=True, kw_only=True):
     generate_warmup: Fraction = 0.2
     generate_turns: Count = 100
     generate_tokens: Count = 766
+    decoding: Decoding = "beam"
     beams: Annotated[int, Meta(ge=1, le=64)] = 5
