@@ -15,3 +15,9 @@ def test_a_beam_may_win_but_beams_cannot_elect_one_another():
 def test_the_best_beam_wins_where_nothing_agrees():
     assert consensus(["Yes.", "No."], ["Perhaps.", "Never."]) == "Yes."
     assert consensus(["Yes.", ""], ["", "…"]) == "Yes."
+
+
+def test_a_response_that_stutters_gives_way():
+    for stutter in ("It is quiet and quiet at night.", "It is quiet, calm, and quiet at night."):
+        assert consensus([stutter], [stutter, stutter, "It is quiet and calm."]) == "It is quiet and calm."
+        assert consensus([stutter], [stutter] * 2) == stutter
