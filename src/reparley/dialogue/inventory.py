@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import date, timedelta
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from reparley.dialogue.corpus import Database, Schema, Slot, declared_slot
 from reparley.dialogue.kinds import NUMERIC, Kind, kind_of
@@ -33,9 +33,11 @@ class Inventory:
         self.schema, self.database = schema or {}, database or {}
         self.values: defaultdict[tuple[str, str], dict[str, list[str]]] = defaultdict(dict)
         """(domain, slot) → canonical value → other names that speakers gave it."""
-        self.rows: defaultdict[str, dict[tuple[tuple[str, str], ...], Row]] = defaultdict(dict)
+        self.rows: defaultdict[str, dict[tuple[str, ...], Row]] = defaultdict(dict)
         """By domain, the distinct rows that services returned."""
         self.dialogues = 0
+        self._texts: dict[str, str] = {}
+        """Rows share one copy of each, as most of their cells repeat."""
         self._held: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
         self._in_states: set[tuple[str, str]] = set()
         self._pools: dict[tuple[str, str], list[str]] = {}
@@ -68,7 +70,9 @@ class Inventory:
             for call in turn.calls:
                 rows = self.rows[call.domain]
                 for row in (call.results or ())[: MAX_ROWS - len(rows)]:
-                    rows.setdefault(tuple(text_cells(row)), row)
+                    if _key(row) not in rows:
+                        shared = {slot: self._texts.setdefault(text, text) for slot, text in text_cells(row)}
+                        rows[_key(shared)] = row | shared
 
     def declared(self, domain: str, slot: str) -> Slot:
         """What the schema says of a slot; nothing, where it has no such slot."""
@@ -123,3 +127,7 @@ class Inventory:
                 by_word = kind in (Kind.CATEGORY, Kind.PLACE)
                 words.update(word for value in pool if by_word or " " not in value for word in parts(value))
         return frozenset(word for word in words - PLAIN - PLAIN_CHINESE if len(word) > 1 or not word.isascii())
+
+
+def _key(row: Row) -> tuple[str, ...]:
+    return tuple(chain.from_iterable(text_cells(row)))
