@@ -127,7 +127,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     for name in ("train", "dev", "test"):
         parser.add_argument(name, type=Path)
-    parser.add_argument("--peer-python", type=Path, required=True, help="a Python with peers/requirements.txt installed")
+    parser.add_argument("--peer-python", type=Path, required=True, help="a Python with the peers installed")
     parser.add_argument("--shots", type=int, default=10)
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--rates", type=float, nargs="+", default=[2e-4, 5e-4])
